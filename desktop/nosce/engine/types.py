@@ -1,0 +1,124 @@
+"""What goes into the engine and what comes out."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal, Protocol
+
+from nosce.errors import NosceError
+
+Role = Literal["system", "user", "assistant"]
+Finish = Literal["stop", "length", "cancelled"]
+
+
+class PromptTooLong(NosceError):
+    """A prompt leaves no room for a reply in the model's context."""
+
+
+class Priority(IntEnum):
+    """Work of a lower value runs first, and holds up the rest at the next decode step."""
+
+    CHAT = 0
+    """A turn of a conversation. It has a cache of its own, which other work never evicts."""
+    URGENT = 1
+    """Side work that a person is waiting for."""
+    BACKGROUND = 2
+    """The loop's proposals and trials."""
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Role
+    content: str
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """Greedy unless ``temperature`` is above 0. With no ``seed``, each reply draws its own."""
+
+    temperature: float = 0.0
+    top_k: int = 40
+    top_p: float = 0.95
+    min_p: float = 0.05
+    repeat_penalty: float = 1.0
+    seed: int | None = None
+
+
+@dataclass(frozen=True)
+class Request:
+    """One reply to generate.
+
+    ``prefill`` is text that the reply is made to start with; it is not part of the completion.
+    ``grammar`` is GBNF with a ``root`` rule. A ``stop`` text ends the reply and is left out of it.
+    """
+
+    messages: tuple[Message, ...]
+    max_tokens: int = 256
+    sampling: Sampling = Sampling()
+    grammar: str | None = None
+    stop: tuple[str, ...] = ()
+    prefill: str = ""
+    logprobs: bool = False
+
+
+@dataclass(frozen=True)
+class Completion:
+    """A finished reply.
+
+    ``logprobs``, if asked for, holds the model's own natural-log probability of each token it
+    produced, the closing one included, before temperature or grammar. ``seconds`` runs from the
+    first token to the last.
+    """
+
+    text: str
+    finish: Finish
+    prompt: str
+    prompt_tokens: int = 0
+    cached_tokens: int = 0
+    tokens: int = 0
+    seconds: float = 0.0
+    logprobs: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    """What was really loaded. ``context`` is in tokens; ``layers`` counts the output layer."""
+
+    name: str
+    architecture: str
+    parameters: int
+    quantization: str
+    context: int
+    layers: int
+    layers_offloaded: int
+    device: str
+
+
+class Engine(Protocol):
+    """A loaded model. Any number of threads may call it at once."""
+
+    @property
+    def info(self) -> ModelInfo: ...
+
+    def generate(
+        self,
+        requests: Sequence[Request],
+        *,
+        priority: Priority = Priority.BACKGROUND,
+        on_text: Callable[[int, str], None] | None = None,
+        on_done: Callable[[int, Completion], None] | None = None,
+        cancel: threading.Event | None = None,
+    ) -> list[Completion]:
+        """Decode the requests as one batch, and return their completions in order.
+
+        The callbacks get a request's position, and run on the calling thread. Once ``cancel`` is
+        set, unfinished requests return what they have so far.
+        """
+        ...
+
+    def count_tokens(self, messages: Sequence[Message]) -> int:
+        """The length of the prompt that the model's chat template makes of these messages."""
+        ...
+
+    def close(self) -> None: ...

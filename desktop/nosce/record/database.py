@@ -1,0 +1,131 @@
+"""Connections and transactions."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from nosce.errors import NosceError
+from nosce.record.upgrade import upgrade
+
+Arguments = Sequence[Any] | Mapping[str, Any]
+
+_BUSY_SECONDS = 60
+_REMEDIES = {
+    sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again",
+    sqlite3.SQLITE_READONLY: "it is read-only. Check the folder's permissions",
+    sqlite3.SQLITE_CANTOPEN: "it cannot be opened. Check the folder's permissions",
+    sqlite3.SQLITE_IOERR: "the disk reported an error, and may be full",
+    sqlite3.SQLITE_BUSY: "another process has kept it locked for a minute",
+    sqlite3.SQLITE_CORRUPT: "it is damaged. Nothing in it was overwritten",
+    sqlite3.SQLITE_NOTADB: "it is damaged, or is not a Nosce record. It was left as it is",
+}
+
+
+def now() -> str:
+    """The local time with its UTC offset, in ISO 8601: the form of every time in the record."""
+    return datetime.now().astimezone().isoformat(timespec="seconds")
+
+
+def row_id(public_id: str) -> int:
+    """The row number behind an id. A malformed id gives 0, which no row has."""
+    well_formed = public_id.isascii() and public_id.isdigit() and len(public_id) < 19
+    return int(public_id) if well_formed else 0
+
+
+class Record:
+    """One home's database. Safe to share between threads, which each get a connection."""
+
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.path = home / "record.sqlite"
+        self._connections: dict[threading.Thread, sqlite3.Connection] = {}
+        self._lock = threading.Lock()
+        try:
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Switching a new file to WAL ignores the busy timeout, so first opens take turns.
+            with FileLock(home / "record.lock"), self._explained():
+                upgrade(self._connection(), self.path)
+        except OSError as error:
+            raise NosceError(f"Cannot use {home} as the data folder: {error.strerror}.") from error
+        except NosceError:
+            self.close()
+            raise
+
+    def all(self, sql: str, arguments: Arguments = ()) -> list[sqlite3.Row]:
+        with self._explained():
+            return self._connection().execute(sql, arguments).fetchall()
+
+    def one(self, sql: str, arguments: Arguments = ()) -> sqlite3.Row | None:
+        rows = self.all(sql, arguments)
+        return rows[0] if rows else None
+
+    def value(self, sql: str, arguments: Arguments = ()) -> Any:
+        """The first column of the first row, or None."""
+        row = self.one(sql, arguments)
+        return None if row is None else row[0]
+
+    def insert(self, table: str, **columns: Any) -> int:
+        """Add a row and return its number. The names come from code, never from input."""
+        marks = ", ".join("?" * len(columns))
+        with self.write() as db:
+            sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})"
+            return db.execute(sql, list(columns.values())).lastrowid or 0
+
+    @contextmanager
+    def write(self) -> Iterator[sqlite3.Connection]:
+        """A transaction that is on disk when the block ends. An inner block joins the outer."""
+        with self._explained():
+            db = self._connection()
+            if db.in_transaction:
+                yield db
+                return
+            db.execute("BEGIN IMMEDIATE")
+            try:
+                yield db
+                db.commit()
+            except BaseException:
+                db.rollback()
+                raise
+
+    def close(self) -> None:
+        with self._lock:
+            while self._connections:
+                self._connections.popitem()[1].close()
+
+    def _connection(self) -> sqlite3.Connection:
+        thread = threading.current_thread()
+        with self._lock:
+            if thread not in self._connections:
+                for ended in [other for other in self._connections if not other.is_alive()]:
+                    self._connections.pop(ended).close()
+                self._connections[thread] = self._connect()
+            return self._connections[thread]
+
+    def _connect(self) -> sqlite3.Connection:
+        db = sqlite3.connect(
+            self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        db.row_factory = sqlite3.Row
+        try:
+            for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+                db.execute(f"PRAGMA {pragma}")
+        except sqlite3.Error:
+            db.close()
+            raise
+        return db
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+            if remedy is None:
+                raise
+            raise NosceError(f"Cannot use the record {self.path}: {remedy}.") from error
