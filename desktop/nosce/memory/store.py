@@ -1,0 +1,273 @@
+"""The memories in the record: adding, listing, editing and forgetting."""
+
+import hashlib
+import sqlite3
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from nosce.errors import NosceError
+from nosce.memory import passages, words
+from nosce.memory.forgetting import echoes
+from nosce.memory.types import KINDS, Kind, Memory, Revision, memory_from
+from nosce.record import Record, now, row_id
+
+MAX_CHARACTERS = 1_000_000
+MAX_DOCUMENT_CHARACTERS = 20_000_000
+
+_STATEMENT_KINDS = ("fact", "self")
+_MAX_TYPED_WORDS = 32
+
+
+class Memories:
+    """The store. It touches SQLite alone, and its writes join the caller's transaction."""
+
+    def __init__(self, record: Record) -> None:
+        self._record = record
+
+    def add(
+        self,
+        text: str,
+        kind: Kind = "fact",
+        *,
+        source: str = "user",
+        source_id: str | None = None,
+        chat_id: str | None = None,
+        role: str | None = None,
+        speaker: str | None = None,
+        time: str | None = None,
+        derived_from: Sequence[str] = (),
+    ) -> Memory:
+        """Store a text word for word. A ``time`` with no UTC offset is local.
+
+        A ``fact`` or ``self`` statement that is there already is returned instead. If it had been
+        forgotten, it comes back only when the source is ``user``.
+        """
+        check_kinds([kind])
+        _check_text(text, kind)
+        for label in (source, source_id, role, speaker):
+            _check_unicode(label or "")
+        when = _parse_time(now() if time is None else time)
+        fingerprint = _fingerprint(text, kind)
+        with self._record.write() as db:
+            if twin := self._twin(fingerprint):
+                if twin.forgotten and source == "user":
+                    self._revive(db, twin)
+                return self.get(twin.id)
+            if chat_id is not None:
+                self._check_chat(chat_id)
+            number = self._record.insert(
+                "memories",
+                kind=kind,
+                text=text,
+                time=when.isoformat(timespec="seconds"),
+                moment=when.timestamp(),
+                chat_id=None if chat_id is None else row_id(chat_id),
+                role=role,
+                speaker=speaker,
+                source=source,
+                source_id=source_id,
+                fingerprint=fingerprint,
+            )
+            _write_passages(db, number, text)
+            # An origin may have been erased while the text was being written: that is no error.
+            db.executemany(
+                "INSERT OR IGNORE INTO derivations SELECT id, ? FROM memories WHERE id = ?",
+                [(number, row_id(origin)) for origin in derived_from],
+            )
+            return self.get(str(number))
+
+    def get(self, id: str) -> Memory:
+        """The memory with this id, forgotten or not."""
+        row = self._record.one("SELECT * FROM memories WHERE id = ?", [row_id(id)])
+        if row is None:
+            raise NosceError(f"There is no memory with the id {id!r}.")
+        return memory_from(row)
+
+    def browse(
+        self,
+        *,
+        kinds: Collection[str] = (),
+        chat_id: str | None = None,
+        containing: str = "",
+        forgotten: bool = False,
+        limit: int | None = None,
+        offset: int = 0,
+        oldest_first: bool = False,
+    ) -> list[Memory]:
+        """Memories by time, or one chat's in the order written; newest first by default.
+
+        ``containing`` wants every word, and takes the last as half typed. ``forgotten`` lists the
+        forgotten ones instead of the others.
+        """
+        where, arguments = _filter(kinds, chat_id, containing, forgotten)
+        way = "ASC" if oldest_first else "DESC"
+        order = f"moment {way}, id {way}" if chat_id is None else f"id {way}"
+        rows = self._record.all(
+            f"SELECT * FROM memories WHERE {where} ORDER BY {order} LIMIT ? OFFSET ?",
+            [*arguments, -1 if limit is None else limit, offset],
+        )
+        return [memory_from(row) for row in rows]
+
+    def count(
+        self,
+        *,
+        kinds: Collection[str] = (),
+        chat_id: str | None = None,
+        containing: str = "",
+        forgotten: bool = False,
+    ) -> int:
+        """How many memories ``browse`` has for these filters."""
+        where, arguments = _filter(kinds, chat_id, containing, forgotten)
+        return int(self._record.value(f"SELECT count(*) FROM memories WHERE {where}", arguments))
+
+    def edit(self, id: str, text: str, *, keep_history: bool = True) -> Memory:
+        """Replace the text. The old one is out of recall at once; the memory keeps its time."""
+        with self._record.write() as db:
+            memory = self.get(id)
+            _check_text(text, memory.kind)
+            if text == memory.text:
+                return memory
+            edited = replace(memory, text=text)
+            self._check_unique(edited)
+            number = row_id(id)
+            if keep_history:
+                self._record.insert("revisions", memory_id=number, time=now(), text=memory.text)
+            db.execute(
+                "UPDATE memories SET text = ?, fingerprint = ? WHERE id = ?",
+                [text, _fingerprint(text, memory.kind), number],
+            )
+            _write_passages(db, number, text)
+            return edited
+
+    def history(self, id: str) -> list[Revision]:
+        """The memory's earlier wordings, oldest first."""
+        sql = "SELECT text, time FROM revisions WHERE memory_id = ? ORDER BY id"
+        return [Revision(*row) for row in self._record.all(sql, [int(self.get(id).id)])]
+
+    def reach(self, id: str) -> list[Memory]:
+        """What ``forget`` would take: this memory, then the derived ones that repeat it."""
+        memory = self.get(id)
+        return [memory, *echoes(self._record, memory)]
+
+    def forget(self, id: str) -> list[Memory]:
+        """Take the memory's ``reach`` out of recall and of chat history, and return it."""
+        with self._record.write() as db:
+            reached = self.reach(id)
+            db.executemany(
+                "UPDATE memories SET forgotten = 1, forgotten_with = nullif(?, id) WHERE id = ?",
+                [(row_id(id), row_id(memory.id)) for memory in reached],
+            )
+            return [replace(memory, forgotten=True) for memory in reached]
+
+    def restore(self, id: str) -> list[Memory]:
+        """Undo ``forget``. Returns the memory, then those that had been forgotten with it."""
+        with self._record.write() as db:
+            memory = self.get(id)
+            self._check_unique(memory)
+            sql = "SELECT * FROM memories WHERE forgotten_with = ? ORDER BY id"
+            others = map(memory_from, self._record.all(sql, [row_id(id)]))
+            restored = [memory, *(other for other in others if not self._live_twin(other))]
+            return [self._revive(db, each) for each in restored]
+
+    def _revive(self, db: sqlite3.Connection, memory: Memory) -> Memory:
+        sql = "UPDATE memories SET forgotten = 0, forgotten_with = NULL WHERE id = ?"
+        db.execute(sql, [row_id(memory.id)])
+        return replace(memory, forgotten=False)
+
+    def _twin(self, fingerprint: bytes | None, besides: int = 0) -> Memory | None:
+        row = self._record.one(
+            "SELECT * FROM memories WHERE fingerprint = ? AND id != ? ORDER BY +forgotten LIMIT 1",
+            [fingerprint, besides],
+        )
+        return None if row is None else memory_from(row)
+
+    def _live_twin(self, memory: Memory) -> Memory | None:
+        twin = self._twin(_fingerprint(memory.text, memory.kind), besides=row_id(memory.id))
+        return None if twin is None or twin.forgotten else twin
+
+    def _check_unique(self, memory: Memory) -> None:
+        if twin := self._live_twin(memory):
+            raise NosceError(f"Memory {twin.id} already says that.")
+
+    def _check_chat(self, chat_id: str) -> None:
+        if not self._record.one("SELECT 1 FROM chats WHERE id = ?", [row_id(chat_id)]):
+            raise NosceError(f"There is no chat with the id {chat_id!r}.")
+
+
+def check_kinds(kinds: Collection[str]) -> None:
+    for kind in kinds:
+        if kind not in KINDS:
+            raise NosceError(f"{kind!r} is not a kind of memory. The kinds: {', '.join(KINDS)}.")
+
+
+def _check_text(text: str, kind: Kind) -> None:
+    most = MAX_DOCUMENT_CHARACTERS if kind == "document" else MAX_CHARACTERS
+    if len(text) > most:
+        raise NosceError(f"The text has {len(text):,} characters; a {kind} can have {most:,}.")
+    if not text.strip():
+        raise NosceError("The text is blank, so there is nothing to remember.")
+    _check_unicode(text)
+
+
+def _check_unicode(text: str) -> None:
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise NosceError(
+            f"The text is not valid Unicode: character {error.start + 1} is a lone surrogate. "
+            "It may have been read with the wrong encoding."
+        ) from None
+
+
+def _parse_time(time: str) -> datetime:
+    try:
+        when = datetime.fromisoformat(time)
+        return when if when.tzinfo else when.astimezone()
+    except (ValueError, OverflowError, OSError):
+        raise NosceError(f"{time!r} is not an ISO 8601 time.") from None
+
+
+def _fingerprint(text: str, kind: Kind) -> bytes | None:
+    if kind not in _STATEMENT_KINDS:
+        return None
+    plain = " ".join(words.fold(text).split()).rstrip(" .!?,;:。、")
+    return hashlib.blake2b(f"{kind} {plain}".encode(), digest_size=16).digest()
+
+
+def _write_passages(db: sqlite3.Connection, number: int, text: str) -> None:
+    db.execute("DELETE FROM passages WHERE memory_id = ?", [number])
+    db.executemany(
+        "INSERT INTO passages (memory_id, text, terms) VALUES (?, ?, ?)",
+        (
+            (number, None if passage == text else passage, words.terms(passage))
+            for passage in passages.split(text)
+        ),
+    )
+
+
+def _filter(
+    kinds: Collection[str], chat_id: str | None, containing: str, forgotten: bool
+) -> tuple[str, list[object]]:
+    check_kinds(kinds)
+    clauses = ["forgotten = ?"]
+    arguments: list[object] = [forgotten]
+    if kinds:
+        clauses.append(f"kind IN ({', '.join('?' * len(kinds))})")
+        arguments += kinds
+    if chat_id is not None:
+        clauses.append("chat_id = ?")
+        arguments.append(row_id(chat_id))
+    typed = words.words(containing)[:_MAX_TYPED_WORDS]
+    # A clause for each word, since the words of a long text may be in different passages.
+    for position, word in enumerate(typed, 1):
+        matches = "SELECT rowid FROM keywords(?)"
+        arguments.append(words.phrase(word))
+        if position == len(typed):
+            matches += " UNION ALL SELECT rowid FROM spellings(?)"
+            arguments.append(words.phrase(word) + "*")
+        clauses.append(f"id IN (SELECT memory_id FROM passages WHERE passages.id IN ({matches}))")
+    if not typed and (symbols := containing.strip()):
+        clauses.append("instr(text, ?)")
+        arguments.append(symbols.encode(errors="replace").decode())
+    return " AND ".join(clauses), arguments

@@ -1,0 +1,60 @@
+"""What the memory package hands out."""
+
+import sqlite3
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+Kind = Literal["message", "fact", "self", "belief", "document", "summary", "thought"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+@dataclass(frozen=True)
+class Memory:
+    """A text, word for word. ``source_id`` is its id in the place that ``source`` names."""
+
+    id: str
+    kind: Kind
+    text: str
+    time: str
+    source: str
+    source_id: str | None
+    chat_id: str | None
+    role: str | None
+    speaker: str | None
+    pinned: bool
+    forgotten: bool
+
+
+@dataclass(frozen=True)
+class Revision:
+    """What a memory said until ``time``."""
+
+    text: str
+    time: str
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A recalled memory, by its best passage. Scores compare only within one look-up."""
+
+    memory: Memory
+    passage: str
+    score: float
+    signals: Mapping[str, float]
+
+
+def memory_from(row: sqlite3.Row) -> Memory:
+    return Memory(
+        id=str(row["id"]),
+        kind=row["kind"],
+        text=row["text"],
+        time=row["time"],
+        source=row["source"],
+        source_id=row["source_id"],
+        chat_id=None if row["chat_id"] is None else str(row["chat_id"]),
+        role=row["role"],
+        speaker=row["speaker"],
+        pinned=bool(row["pinned"]),
+        forgotten=bool(row["forgotten"]),
+    )

@@ -1,0 +1,64 @@
+"""Turns text into the terms of the keyword indexes, and queries into FTS5 phrases.
+
+Scripts that are written without spaces are indexed a character at a time and searched as phrases,
+which finds a word of any length with no dictionary.
+"""
+
+import itertools
+import re
+import unicodedata
+
+from nosce.memory.stopwords import STOPWORDS
+
+# Thai and Lao, Myanmar, Khmer, kana, Han, Hangul (whose particles join the word), rarer Han.
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff"
+    "\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
+)
+_UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
+_WORD = re.compile(f"[{_UNSPACED}]+|[^ {_UNSPACED}]+")
+_VARIATION_SELECTORS = range(0xFE00, 0xFE10)
+
+
+class _Separators(dict[int, int]):
+    """A ``str.translate`` table that blanks all but letters, digits and their marks."""
+
+    def __missing__(self, code: int) -> int:
+        kept = unicodedata.category(chr(code))[0] in "LNM" and code not in _VARIATION_SELECTORS
+        self[code] = code if kept else ord(" ")
+        return self[code]
+
+
+_SEPARATORS = _Separators()
+
+
+def fold(text: str) -> str:
+    """The text without its differences of case and of Unicode form."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def words(text: str) -> list[str]:
+    """The folded words. A run of an unspaced script is one word, its characters set apart."""
+    found = _WORD.findall(fold(text).translate(_SEPARATORS))
+    return [" ".join(word) if _UNSPACED_CHARACTER.match(word) else word for word in found]
+
+
+def terms(text: str) -> str:
+    """The text as the keyword indexes read it."""
+    return " ".join(words(text))
+
+
+def content_words(text: str) -> list[str]:
+    """The distinct words that say what a text is about; in unspaced scripts, character pairs."""
+    found: list[str] = []
+    for word in words(text):
+        if " " in word:
+            found += map(" ".join, itertools.pairwise(word.split()))
+        elif word not in STOPWORDS:
+            found.append(word)
+    return list(dict.fromkeys(found))
+
+
+def phrase(word: str) -> str:
+    """One of ``words`` as an FTS5 query. It holds no quote mark, so it cannot become syntax."""
+    return f'"{word}"'
