@@ -1,0 +1,77 @@
+"""Turning a reply into plain statements, whatever its markup."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+_MARKUP = tuple(
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"\{,\}|,\\!|(?<=\d)\\,(?=\d)|(?<=\d)[\u2009\u202f](?=\d{3}\b)", ","),
+        (r"\\(?:text|textbf|mathrm|mathbf)\{([^{}]*)\}", r"\1"),
+        (r"\\d?frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2"),
+        (r"\\boxed\{([^{}]*)\}", r"answer: \1"),
+        (r"\\times|\\cdot", "×"),
+        (r"\\div", "÷"),
+        (r"\\approx", "≈"),
+        (r"(?<=[\d)]) ?\*(?!\*) ?(?=[\d(])", " × "),
+        (r"(?m)^[ \t]*(?:[-*•+]|#+|>)[ \t]+", ""),
+        (r"```\w*|\\[()\[\],;!]|[*`$\\]|(?<!\w)_+|(?<!_)_+(?!\w)", ""),
+        (r"[‘’]", "'"),
+        (r"[“”«»]", '"'),
+        (r"[−–‑]", "-"),
+        (r"(?i)\bstep \d+", "Step"),
+        (r"[^\S\n]+", " "),
+        (r" ?\n\s*", "\n"),
+        (r"(?i)(\b(?:is|are|be|answer|result|get|equals):|\bis|=)\n", r"\1 "),
+        (r"\n=", " ="),
+    )
+)
+_NUMBERING = re.compile(r"(?m)^\d{1,2}[.)](?: |\Z)")
+_BREAK = re.compile(r"\n|(?<!\bSt\.)(?<!\bMr\.)(?<!\w\.\w\.)(?:(?<=[.!?])|(?<=[.!?][\"'])) ")
+_NEW_EXCHANGE = re.compile(r"(?i)\n(?:q|question(?: \d+)?|user|human):")
+_COURTESY = re.compile(
+    r"(?i)(?:sure(?: thing)?|certainly|of course|ok(?:ay)?|alright|absolutely|hello|hi|hmm+|well"
+    r"|no problem|(?:that's an? )?(?:good|great|interesting) question)\W*"
+)
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A sentence or a line. It is not ``whole`` if the reply was cut off inside it."""
+
+    text: str
+    whole: bool
+
+
+def spoken(reply: str) -> str:
+    """The reply without a thinking model's reasoning, which may lack either of its tags."""
+    return reply.rpartition("</think>")[2].partition("<think>")[0].strip()
+
+
+def plain(text: str) -> str:
+    """The text without Markdown, LaTeX, list numbering or accents."""
+    for pattern, replacement in _MARKUP:
+        text = pattern.sub(replacement, text)
+    # A reply that opens "12. That is because..." gives an answer, not a twelfth point.
+    if re.search(r"\n\d{1,2}[.)](?: |\Z)", text):
+        text = _NUMBERING.sub("", text)
+    letters = unicodedata.normalize("NFD", text)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter)).strip()
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def split(text: str, finished: bool) -> list[Statement]:
+    """The statements of a plain text, up to any further exchange that the model made up."""
+    text, *invented = _NEW_EXCHANGE.split(text)
+    # A last "3." may have been on its way to "3.5".
+    closed = finished or bool(invented) or bool(re.search(r"(?:\D\.|[!?])[\"']?$", text))
+    parts = [part.strip() for part in _BREAK.split(text)]
+    return [
+        Statement(part, closed or position < len(parts) - 1)
+        for position, part in enumerate(parts)
+        if words(part) and not _COURTESY.fullmatch(part)
+    ]

@@ -1,0 +1,26 @@
+"""Tasks: the kinds of question that the loop tests the model on."""
+
+from collections.abc import Mapping
+
+from nosce.inquiry.tasks import arithmetic, claims
+from nosce.inquiry.tasks.base import Item, Params, Task
+
+__all__ = ["TASKS", "Item", "Params", "Task", "match_claim"]
+
+TASKS: Mapping[str, Task] = {
+    task.name: task
+    for task in (
+        arithmetic.Addition(),
+        arithmetic.Subtraction(),
+        arithmetic.Multiplication(),
+        arithmetic.Division(),
+    )
+}
+
+
+def match_claim(text: str) -> tuple[Task, Params] | None:
+    """The task and parameters that test a claim, whatever its polarity and strength.
+
+    None unless one task accounts for every other word of the claim.
+    """
+    return claims.match(text, TASKS.values())
