@@ -1,0 +1,22 @@
+"""The number formats that a model can be converted to."""
+
+from nosce.errors import NosceError
+
+DEFAULT_QUANT = "Q8_0"
+
+FLOAT_FORMATS = ("F16", "BF16", "F32")
+
+# llama.cpp has smaller ones, but they need an importance matrix to be of any use.
+QUANTS = (
+    *("Q2_K", "Q3_K_S", "Q3_K_M", "Q3_K_L", "IQ4_XS", "IQ4_NL", "Q4_0", "Q4_1", "Q4_K_S"),
+    *("Q4_K_M", "Q5_0", "Q5_1", "Q5_K_S", "Q5_K_M", "Q6_K", "Q8_0"),
+    *FLOAT_FORMATS,
+)
+
+
+def quant_named(name: str | None) -> str:
+    if name is None:
+        return DEFAULT_QUANT
+    if name.upper() not in QUANTS:
+        raise NosceError(f"There is no quantization '{name}'. Choose from {', '.join(QUANTS)}.")
+    return name.upper()

@@ -1,0 +1,160 @@
+"""A quick check that a file is a whole GGUF chat model, made before llama.cpp sees it.
+
+``gguf.GGUFReader`` makes an array for every token, which takes seconds. This walks past them.
+"""
+
+import math
+import mmap
+import struct
+from pathlib import Path
+
+from nosce.errors import NosceError
+
+_MAGIC = b"GGUF"
+_STRING, _ARRAY = 8, 9
+_NUMBERS = {
+    0: "B",
+    1: "b",
+    2: "H",
+    3: "h",
+    4: "I",
+    5: "i",
+    6: "f",
+    7: "?",
+    10: "Q",
+    11: "q",
+    12: "d",
+}
+_MAX_DIMENSIONS = 4
+
+
+class _Cursor:
+    """Raises ``EOFError`` past the end of the data, and ``ValueError`` on nonsense."""
+
+    def __init__(self, data: mmap.mmap, position: int) -> None:
+        self._data = data
+        self.position = position
+
+    def skip(self, length: int) -> int:
+        start = self.position
+        self.position += length
+        if self.position > len(self._data):
+            raise EOFError
+        return start
+
+    def number(self, code: str) -> int:
+        start = self.skip(struct.calcsize(code))
+        value: int = struct.unpack_from("<" + code, self._data, start)[0]
+        return value
+
+    def text(self) -> str:
+        start = self.skip(self.count(1))
+        return self._data[start : self.position].decode(errors="replace")
+
+    def count(self, least_bytes_each: int) -> int:
+        count = self.number("Q")
+        if count * least_bytes_each > len(self._data) - self.position:
+            raise EOFError
+        return count
+
+    def value(self) -> str | int | None:
+        """The next metadata value, or None for an array."""
+        kind = self.number("I")
+        if kind == _STRING:
+            return self.text()
+        if kind != _ARRAY:
+            return self.number(_code(kind))
+        kind = self.number("I")
+        if kind == _STRING:
+            self._skip_texts(self.count(8))
+        else:
+            self.skip(struct.calcsize(_code(kind)) * self.count(1))
+        return None
+
+    def _skip_texts(self, count: int) -> None:
+        length_at, data, position = struct.Struct("<Q").unpack_from, self._data, self.position
+        try:
+            for _ in range(count):
+                position += 8 + length_at(data, position)[0]
+        except (struct.error, OverflowError):
+            raise EOFError from None
+        self.skip(position - self.position)
+
+
+def _code(kind: int) -> str:
+    if kind not in _NUMBERS:
+        raise ValueError(f"a value has the unknown type {kind}")
+    return _NUMBERS[kind]
+
+
+def _tensor_end(cursor: _Cursor) -> int:
+    """Where the next listed tensor ends, in bytes from the start of the tensor data."""
+    from gguf import GGML_QUANT_SIZES
+
+    cursor.text()
+    dimensions = cursor.number("I")
+    if dimensions > _MAX_DIMENSIONS:
+        raise ValueError(f"a tensor has {dimensions} dimensions")
+    elements = math.prod(cursor.number("Q") for _ in range(dimensions))
+    kind, offset = cursor.number("I"), cursor.number("Q")
+    # A type newer than the gguf package may still be one that llama.cpp knows.
+    block, block_bytes = GGML_QUANT_SIZES.get(kind, (1, 0))  # type: ignore[call-overload]
+    return int(offset + elements // block * block_bytes)
+
+
+def _check_contents(path: Path, data: mmap.mmap) -> None:
+    cursor = _Cursor(data, len(_MAGIC))
+    if (version := cursor.number("I")) not in (2, 3):
+        raise NosceError(f"{path} is GGUF version {version}; Nosce reads versions 2 and 3.")
+    tensors, fields = cursor.count(24), cursor.count(13)
+    metadata = {cursor.text(): cursor.value() for _ in range(fields)}
+    data_bytes = max((_tensor_end(cursor) for _ in range(tensors)), default=0)
+    alignment = metadata.get("general.alignment", 32)
+    if not isinstance(alignment, int) or alignment <= 0:
+        raise ValueError(f"its alignment is {alignment!r}")
+    expected = cursor.position + -cursor.position % alignment + data_bytes
+    if tensors and len(data) < expected:
+        raise NosceError(
+            f"{path} is cut short: it has {len(data):,} of {expected:,} bytes. Download it again."
+        )
+    if (parts := metadata.get("split.count", 0)) not in (0, 1):
+        raise NosceError(
+            f"{path} is one of {parts} parts of a model. "
+            "Join them with `llama-gguf-split --merge` and add the result."
+        )
+    if not tensors:
+        raise NosceError(f"{path} is not a chat model: it holds no weights.")
+    if not metadata.get("tokenizer.chat_template"):
+        raise NosceError(
+            f"{path} is not a chat model: it has no chat template. "
+            "Look for the model's Instruct or Chat version."
+        )
+
+
+def check_chat_gguf(path: Path) -> None:
+    """Raise a ``NosceError`` that says what the file is, unless it is a whole chat model."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(64)
+            if not start:
+                raise NosceError(f"{path} is empty. Download it again.")
+            if not _MAGIC.startswith(start[: len(_MAGIC)]):
+                raise NosceError(f"{path} is not a GGUF model file.{_hint(path, start)}")
+            with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+                _check_contents(path, data)
+    except EOFError:
+        raise NosceError(f"{path} is cut short within its header. Download it again.") from None
+    except ValueError as error:
+        raise NosceError(f"{path} is damaged: {error}. Download it again.") from None
+    except OSError as error:
+        raise NosceError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _hint(path: Path, start: bytes) -> str:
+    if start.lstrip().lower().startswith((b"<!doctype", b"<html")):
+        return " It is a web page."
+    if start.startswith(b"version https://git-lfs"):
+        return " It is a Git LFS pointer: run `git lfs pull` to get the model."
+    if path.suffix == ".safetensors":
+        return " To convert a safetensors model, add the folder that holds it."
+    return ""
