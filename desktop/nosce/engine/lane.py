@@ -1,0 +1,207 @@
+"""Continuous batching over one llama.cpp context. Worker process only.
+
+Each slot is a sequence in a unified KV cache. A slot keeps its tokens after its job ends, and a
+new job starts from the longest prefix that any slot holds, whose cells are shared, not copied.
+"""
+
+import itertools
+import time
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from nosce.engine.job import Job
+from nosce.engine.model import Model, llama, logged_error
+from nosce.engine.types import Priority
+from nosce.errors import NosceError
+
+_MAX_BATCH = 512
+_MIN_CHUNK = 16
+# Cancelling and pre-empting happen between steps, so prompts are read in chunks of about this long.
+_STEP_SECONDS = 0.3
+# A job waits for another to read their common prefix if that saves at least this many tokens.
+_WORTH_WAITING = 8
+_CACHE_FULL = 1
+
+
+@dataclass(eq=False)
+class _Slot:
+    sequence: int
+    cached: list[int] = field(default_factory=list)
+    job: Job | None = None
+    last_used: int = 0
+
+
+def _common_length(first: list[int], second: list[int]) -> int:
+    for length, (one, other) in enumerate(zip(first, second, strict=False)):
+        if one != other:
+            return length
+    return min(len(first), len(second))
+
+
+class Lane:
+    def __init__(self, model: Model, slots: int, threads: int) -> None:
+        params = llama.llama_context_default_params()
+        params.n_ctx = model.info.context
+        params.n_batch = params.n_ubatch = _MAX_BATCH
+        params.n_seq_max = params.n_outputs_max = slots
+        params.n_threads = params.n_threads_batch = threads
+        params.kv_unified = True
+        params.swa_full = True  # Or a sliding window would drop cells that a shared prefix needs.
+        self._context = llama.llama_init_from_model(model.handle, params)
+        if not self._context:
+            raise NosceError(
+                f"Cannot make a context of {model.info.context:,} tokens: {logged_error()}"
+            )
+        self._model = model
+        self._memory = llama.llama_get_memory(self._context)
+        self._batch = llama.llama_batch_init(_MAX_BATCH, 0, 1)
+        self._slots = [_Slot(sequence) for sequence in range(slots)]
+        self._waiting: list[Job] = []
+        self._clock = itertools.count(1)
+        self._chunk = 2 * _MIN_CHUNK
+        self._most_running = slots
+
+    @property
+    def jobs(self) -> list[Job]:
+        return [slot.job for slot in self._slots if slot.job] + self._waiting
+
+    def add(self, job: Job) -> None:
+        self._waiting.append(job)
+
+    def cancel(self, call: int) -> None:
+        for job in self.jobs:
+            if job.call == call:
+                job.finish("cancelled")
+        self._drop_finished()
+
+    def step(self) -> None:
+        """One decode call, for the most urgent of the jobs."""
+        priority = min(job.priority for job in self.jobs)
+        self._admit(priority)
+        work = self._next_tokens(priority)
+        started = time.perf_counter()
+        status = self._decode(work)
+        if status == 0:
+            self._advance(work)
+            self._fit_chunk(sum(len(tokens) for _, _, tokens in work), started)
+        elif status != _CACHE_FULL or not self._make_room():
+            error = NosceError(f"The model could not run: {logged_error()}")
+            for slot, job, _ in work:
+                job.end(error)
+                self._truncate(slot, 0)
+        self._drop_finished()
+
+    def _admit(self, priority: Priority) -> None:
+        for job in [job for job in self._waiting if job.priority == priority]:
+            running = [slot for slot in self._slots if slot.job]
+            if len(running) >= self._most_running:
+                slower = [slot for slot in running if slot.job and slot.job.priority > priority]
+                if not slower:
+                    return
+                self._suspend(slower[-1])
+            source, shared = self._best_prefix(job)
+            if not self._prefix_is_coming(job, shared):
+                self._seat(job, source, shared)
+
+    def _best_prefix(self, job: Job) -> tuple[_Slot, int]:
+        if not self._model.can_share_prefix:
+            return self._slots[0], 0
+        head = job.tokens[:-1]  # The last token must be decoded, for its logits.
+        lengths = {slot: _common_length(slot.cached, head) for slot in self._slots}
+        return max(lengths.items(), key=lambda pair: pair[1])
+
+    def _prefix_is_coming(self, job: Job, shared: int) -> bool:
+        return self._model.can_share_prefix and any(
+            _common_length(slot.job.tokens, job.tokens[:-1]) >= shared + _WORTH_WAITING
+            for slot in self._slots
+            if slot.job and slot.job.priority == job.priority
+        )
+
+    def _seat(self, job: Job, source: _Slot, shared: int) -> None:
+        slot = min((slot for slot in self._slots if not slot.job), key=lambda slot: slot.last_used)
+        if slot is source:
+            self._truncate(slot, shared)
+        else:
+            self._truncate(slot, 0)
+            if shared:
+                llama.llama_memory_seq_cp(self._memory, source.sequence, slot.sequence, 0, shared)
+                slot.cached = job.tokens[:shared]
+        slot.job, slot.last_used = job, next(self._clock)
+        job.cached_tokens = len(slot.cached)
+        self._waiting.remove(job)
+
+    def _next_tokens(self, priority: Priority) -> list[tuple[_Slot, Job, list[int]]]:
+        unread = [
+            (slot, slot.job, slot.job.tokens[len(slot.cached) :])
+            for slot in self._slots
+            if slot.job and slot.job.priority == priority
+        ]
+        work = []
+        room = self._chunk
+        for slot, job, tokens in sorted(unread, key=lambda entry: len(entry[2])):
+            if room > 0:
+                work.append((slot, job, tokens[:room]))
+                room -= len(tokens)
+        return work
+
+    def _decode(self, work: list[tuple[_Slot, Job, list[int]]]) -> int:
+        batch, row = self._batch, 0
+        for slot, job, tokens in work:
+            for position, token in enumerate(tokens, len(slot.cached)):
+                batch.token[row], batch.pos[row] = token, position
+                batch.n_seq_id[row], batch.seq_id[row][0] = 1, slot.sequence
+                batch.logits[row] = position == len(job.tokens) - 1
+                row += 1
+        batch.n_tokens = row
+        status: int = llama.llama_decode(self._context, batch)
+        llama.llama_synchronize(self._context)
+        return status
+
+    def _advance(self, work: list[tuple[_Slot, Job, list[int]]]) -> None:
+        row = -1
+        for slot, job, tokens in work:
+            row += len(tokens)
+            slot.cached += tokens
+            if len(slot.cached) == len(job.tokens):
+                logits = llama.llama_get_logits_ith(self._context, row)
+                job.advance(np.ctypeslib.as_array(logits, (self._model.vocab_size,)))
+
+    def _fit_chunk(self, decoded: int, started: float) -> None:
+        if decoded >= self._chunk:
+            fitting = int(decoded * _STEP_SECONDS / (time.perf_counter() - started))
+            self._chunk = max(_MIN_CHUNK, min(fitting, 2 * decoded, _MAX_BATCH))
+
+    def _make_room(self) -> bool:
+        """Free cache cells: the idle slots' if they hold any, else the least urgent job's."""
+        idle = [slot for slot in self._slots if slot.cached and not slot.job]
+        for slot in idle:
+            self._truncate(slot, 0)
+        if idle:
+            return True
+        running = [(slot.job.priority, slot.last_used, slot) for slot in self._slots if slot.job]
+        if len(running) < 2:
+            return False
+        slot = max(running)[2]
+        self._suspend(slot)
+        self._truncate(slot, 0)
+        self._most_running = len(running) - 1
+        return True
+
+    def _suspend(self, slot: _Slot) -> None:
+        if slot.job:
+            self._waiting.insert(0, slot.job)
+            slot.job = None
+
+    def _truncate(self, slot: _Slot, length: int) -> None:
+        if not llama.llama_memory_seq_rm(self._memory, slot.sequence, length, -1):
+            llama.llama_memory_seq_rm(self._memory, slot.sequence, -1, -1)
+            length = 0
+        del slot.cached[length:]
+
+    def _drop_finished(self) -> None:
+        self._waiting = [job for job in self._waiting if not job.done]
+        for slot in self._slots:
+            if slot.job and slot.job.done:
+                slot.job = None
+                self._most_running = len(self._slots)

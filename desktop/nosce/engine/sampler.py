@@ -1,0 +1,99 @@
+"""Chooses each next token. Worker process only."""
+
+import ctypes
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nosce.engine.model import Model, llama
+from nosce.engine.types import Request
+from nosce.errors import NosceError
+
+Logits = NDArray[np.float32]
+
+_CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
+_PENALTY_WINDOW = 64
+
+
+def log_probability(logits: Logits, token: int) -> float:
+    top = logits.max()
+    return float(logits[token] - top - np.log(np.exp(logits - top).sum()))
+
+
+class Sampler:
+    """One reply's sampling state. ``close`` frees it."""
+
+    def __init__(self, model: Model, request: Request) -> None:
+        self._grammar: Any = None
+        if request.grammar:
+            self._grammar = llama.llama_sampler_init_grammar(
+                model.vocab, request.grammar.encode(), b"root"
+            )
+            if not self._grammar:
+                raise NosceError("The grammar is not valid GBNF with a root rule.")
+        sampling = request.sampling
+        self._plain_greedy = sampling.temperature <= 0 and sampling.repeat_penalty == 1
+        steps = [
+            llama.llama_sampler_init_penalties(
+                model.vocab_size, _PENALTY_WINDOW, sampling.repeat_penalty, 0.0, 0.0
+            )
+        ]
+        if sampling.temperature <= 0:
+            steps.append(llama.llama_sampler_init_greedy())
+        else:
+            seed = llama.LLAMA_DEFAULT_SEED
+            steps += [
+                llama.llama_sampler_init_top_k(sampling.top_k),
+                llama.llama_sampler_init_top_p(sampling.top_p, 1),
+                llama.llama_sampler_init_min_p(sampling.min_p, 1),
+                llama.llama_sampler_init_temp(sampling.temperature),
+                llama.llama_sampler_init_dist(
+                    seed if sampling.seed is None else sampling.seed % seed
+                ),
+            ]
+        self._chain = llama.llama_sampler_chain_init(llama.llama_sampler_chain_default_params())
+        for step in steps:
+            llama.llama_sampler_chain_add(self._chain, step)
+
+    def choose(self, logits: Logits) -> int | None:
+        """The next token, or None if the grammar allows none."""
+        token = int(logits.argmax()) if self._plain_greedy else self._draw(_candidates(logits))
+        if self._grammar:
+            # Checking one token is far cheaper than masking the vocabulary, and usually enough.
+            if not self._allowed(np.array([(token, 0, 0)], _CANDIDATE)).size:
+                allowed = self._allowed(_candidates(logits))
+                if not allowed.size:
+                    return None
+                token = self._draw(allowed)
+            llama.llama_sampler_accept(self._grammar, token)
+        llama.llama_sampler_accept(self._chain, token)
+        return token
+
+    def close(self) -> None:
+        llama.llama_sampler_free(self._chain)
+        if self._grammar:
+            llama.llama_sampler_free(self._grammar)
+
+    def _draw(self, candidates: NDArray[Any]) -> int:
+        array = _apply(self._chain, candidates)
+        return int(array.data[array.selected].id)
+
+    def _allowed(self, candidates: NDArray[Any]) -> NDArray[Any]:
+        _apply(self._grammar, candidates)
+        allowed: NDArray[Any] = candidates[np.isfinite(candidates["logit"])]
+        return allowed
+
+
+def _candidates(logits: Logits) -> NDArray[Any]:
+    candidates = np.zeros(len(logits), _CANDIDATE)
+    candidates["id"] = np.arange(len(logits), dtype=np.int32)
+    candidates["logit"] = logits
+    return candidates
+
+
+def _apply(sampler: Any, candidates: NDArray[Any]) -> Any:
+    data = ctypes.cast(candidates.ctypes.data, llama.llama_token_data_p)
+    array = llama.llama_token_data_array(data, len(candidates), -1, False)
+    llama.llama_sampler_apply(sampler, ctypes.byref(array))
+    return array
