@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from typing import Protocol
 
 from nosce.errors import NosceError
@@ -117,3 +118,34 @@ def list_answer(expected: Sequence[str], *, question: str) -> Checker:
     """A checker for words, or whole numbers below 1,000, in one order."""
     numeric = all(element.isdigit() for element in expected)
     return _run_checker(r"\b\d+\b" if numeric else _any_of(expected), _GAP, expected, question)
+
+
+def code_answer(expected: str, shape: str, *, question: str) -> Checker:
+    """A checker for a symbol or code that fits the pattern ``shape``. Leading zeros are optional."""
+    # "In", "As" and "I" are symbols too, but not where a sentence carries on from them.
+    pattern = rf"(?<![\w-])(?:{shape})(?![\w'-]| (?!(?:is|or|and|for|which|from|on|in)\b)[a-z])"
+    pattern = rf"(?!(?:It|The|Yes)\b|No,){pattern}"
+    find = matching(pattern, lambda code: code.lstrip("0"))
+    return Mentioned(find, expected.lstrip("0").__eq__, question)
+
+
+def next_term_answer(expected: int, *, question: str) -> Checker:
+    """A checker for the next term of a sequence, which a reply may give by writing it all out."""
+    shown = [mention.value for mention in numbers(question)]
+    written_out = re.compile(rf"\b{', ?'.join(shown)}, ?(?:and )?(\d+)(?:, ?\d+)*")
+
+    def prepare(text: str) -> str:
+        text = written_out.sub(r"answer: \1", text)
+        return re.sub(r"^(\d+)(?:, \d+)+", r"\1", text)
+
+    return Mentioned(numbers, str(expected).__eq__, question, "next|answer", prepare)
+
+
+def passage_answer(
+    expected: str, options: Iterable[str], *, passage: str, question: str, topic: str = ""
+) -> Checker:
+    """As ``choice_answer``. A sentence quoted from the passage may answer; a recital does not."""
+    sentences = [re.escape(sentence) for sentence in re.split(r"(?<=\.) ", passage)]
+    recital = re.compile(rf"(?:(?:{'|'.join(sentences)})\s*){{7,}}")
+    find = matching(_any_of(options))
+    return Mentioned(find, expected.casefold().__eq__, question, topic, partial(recital.sub, ""))

@@ -80,7 +80,7 @@ def _groups(text: str, mentions: Sequence[Mention]) -> list[list[Mention]]:
         if len(run) == 2 and _REFERENCE.search(lead) and text[run[0].end] == ",":
             run, lead = run[1:], ""
         if len(run) > 1 and " or " not in text[run[0].start : end]:
-            # "2 + 3 = 5, and 5 × 2 = 10" is two clauses, not a list.
+            # "2 + 3 = 5, and 5 + 2 = 10" is two clauses, not a list.
             if not lead.endswith("= "):
                 continue
             run, end = run[:1], run[0].end

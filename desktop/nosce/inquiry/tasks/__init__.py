@@ -2,7 +2,18 @@
 
 from collections.abc import Mapping
 
-from nosce.inquiry.tasks import arithmetic, claims
+from nosce.inquiry.tasks import (
+    arithmetic,
+    claims,
+    facts,
+    formats,
+    letters,
+    lists,
+    logic,
+    measures,
+    passages,
+    quantities,
+)
 from nosce.inquiry.tasks.base import Item, Params, Task
 
 __all__ = ["TASKS", "Item", "Params", "Task", "match_claim"]
@@ -14,6 +25,31 @@ TASKS: Mapping[str, Task] = {
         arithmetic.Subtraction(),
         arithmetic.Multiplication(),
         arithmetic.Division(),
+        quantities.LargestNumber(),
+        quantities.WordProblem(),
+        letters.CountLetters(),
+        letters.CountOneLetter(),
+        letters.Spell(),
+        letters.ReverseWord(),
+        letters.NthLetter(),
+        lists.SortNumbers(),
+        lists.SortWords(),
+        lists.ReverseList(),
+        lists.CountItems(),
+        logic.Ranking(),
+        logic.NextNumber(),
+        measures.Weekday(),
+        measures.AddDays(),
+        measures.ConvertUnits(),
+        facts.Capitals(),
+        facts.Elements(),
+        facts.CountryCodes(),
+        formats.ListOfLength(),
+        formats.SentenceOfLength(),
+        formats.AvoidLetter(),
+        formats.JsonObject(),
+        passages.FindFact(),
+        passages.CombineFacts(),
     )
 }
 
