@@ -1,0 +1,82 @@
+"""The launcher's three jobs: start Nosce, test it, or freeze it."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from launcher import system
+from launcher.environment import Environment
+from launcher.shell import Command, SetupError, say
+
+ROOT = Path(__file__).resolve().parents[2]
+
+# Run through Python and not as scripts, which stop working when the checkout is moved.
+_CHECKS = {
+    "ruff check": ["-m", "ruff", "check"],
+    "ruff format": ["-m", "ruff", "format", "--check"],
+    "mypy": ["-m", "mypy"],
+    "import-linter": [
+        "-c",
+        "from importlinter.cli import lint_imports_command; lint_imports_command()",
+        "--no-logo",
+    ],
+}
+
+
+def main(arguments: list[str]) -> int:
+    job = {"--test": _test, "--bundle": _bundle}.get(arguments[0]) if arguments else None
+    environment = Environment(ROOT)
+    try:
+        window = bool(job) or opens_window(arguments)
+        environment.prepare(environment.steps(window=window, tools=bool(job)))
+        if job:
+            return job(environment.python, arguments[1:])
+        return _start(environment.python, arguments)
+    except SetupError as error:
+        say(str(error))
+    except OSError as error:
+        say(f"Nosce could not be set up: {error}")
+    except KeyboardInterrupt:
+        say("Stopped. The same command carries on from here.")
+        return 130
+    return 1
+
+
+def opens_window(arguments: list[str]) -> bool:
+    """Whether Nosce is given no command. Its commands work on a server that lacks Qt's needs."""
+    rest = iter(arguments)
+    for argument in rest:
+        if argument == "--model":
+            next(rest, None)
+        elif not argument.startswith("--model="):
+            return False
+    return True
+
+
+def _start(python: Path, arguments: list[str]) -> int:
+    command = [str(python), "-P", "-m", "nosce", *arguments]
+    if sys.platform == "win32":
+        # Windows has no exec: the shell would get its prompt back while Nosce still ran.
+        return subprocess.call(command)
+    os.execv(python, command)
+
+
+def _test(python: Path, pytest_arguments: list[str]) -> int:
+    checks = _CHECKS | {"pytest": ["-m", "pytest", *pytest_arguments]}
+    settings = {"QT_QPA_PLATFORM": "offscreen", **os.environ}
+    failed = []
+    for name, arguments in checks.items():
+        say(f"\n== {name}")
+        if subprocess.call([python, *arguments], cwd=ROOT, env=settings):
+            failed.append(name)
+    say(f"\nFailed: {', '.join(failed)}." if failed else "\nAll checks passed.")
+    return 1 if failed else 0
+
+
+def _bundle(python: Path, pyinstaller_arguments: list[str]) -> int:
+    if sys.platform == "linux":
+        system.require([system.OBJDUMP], "build its bundle")
+    spec = ROOT / "packaging" / "nosce.spec"
+    build: Command = [python, "-m", "PyInstaller", "--noconfirm", *pyinstaller_arguments, spec]
+    return subprocess.call(build, cwd=ROOT)

@@ -1,0 +1,121 @@
+"""Builds llama-cpp-python, which PyPI has only as source, and keeps the wheel for other checkouts.
+
+pip's own wheel cache is of no use here: it returns a wheel whatever flags it was built with.
+"""
+
+import hashlib
+import os
+import platform
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Iterable
+from pathlib import Path
+
+from launcher import hardware, system
+from launcher.shell import Command, SetupError, cache_dir, say
+
+_LEAN = Path(__file__).with_name("lean.cmake")
+_STEP = re.compile(r"\s*\[ *(\d+)(?:/(\d+)|%)\]")
+
+
+def build_inputs() -> list[str]:
+    """All that shapes the wheel, besides its version and its back end. Quick to find."""
+    return [
+        os.environ.get("CMAKE_ARGS", ""),
+        _LEAN.read_text(encoding="utf-8"),
+        sys.implementation.cache_tag,
+        sysconfig.get_platform(),
+        *platform.libc_ver(),
+        hardware.cpu_identity(),
+    ]
+
+
+def wheel_folder(pin: str, backend: str) -> Path:
+    cards = hardware.nvidia_gpus() if backend == "cuda" else ""
+    inputs = [*hardware.BACKEND_FLAGS[backend], cards, *build_inputs()]
+    key = hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]
+    return cache_dir() / "wheels" / f"{pin.replace('==', '-')}-{backend}-{key}"
+
+
+def wheel(pip: Command, pin: str) -> Path:
+    """The wheel for this computer, from the cache or newly built."""
+    requested = hardware.requested_backend()
+    backend = requested or hardware.best_backend(hardware.detect())
+    try:
+        return _cached_or_built(pip, pin, backend)
+    except BuildFailed as failure:
+        if requested or backend == "cpu":
+            raise
+        say(f"{failure}\nNosce will use the CPU instead.")
+        return _cached_or_built(pip, pin, "cpu")
+
+
+class BuildFailed(SetupError):
+    """The compiler or pip gave up."""
+
+
+def _cached_or_built(pip: Command, pin: str, backend: str) -> Path:
+    folder = wheel_folder(pin, backend)
+    if not any(folder.glob("*.whl")):
+        system.require([system.COMPILER], "build llama.cpp")
+        draft = folder.with_name(f"{folder.name}.partial")
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(parents=True)
+        _build(pip, pin, backend, draft)
+        shutil.rmtree(folder, ignore_errors=True)
+        draft.rename(folder)
+    return next(folder.glob("*.whl"))
+
+
+def _build(pip: Command, pin: str, backend: str, folder: Path) -> None:
+    say(f"Building llama.cpp ({backend}). This takes several minutes, and happens only once.")
+    flags = shlex.join(hardware.BACKEND_FLAGS[backend])
+    environment = {
+        **os.environ,
+        "CMAKE_ARGS": f"{flags} {os.environ.get('CMAKE_ARGS', '')}",
+        "PYTHONUNBUFFERED": "1",
+    }
+    if backend == "cuda" and (compiler := hardware.cuda_compiler()):
+        environment["CUDACXX"] = compiler
+    command: Command = [
+        *pip,
+        *("wheel", "--verbose", "--no-deps", "--no-cache-dir", "--wheel-dir", folder, pin),
+        "--no-binary=llama-cpp-python",
+        f"--config-settings=cmake.define.CMAKE_PROJECT_INCLUDE={_LEAN.as_posix()}",
+    ]
+    log = folder / "build.log"
+    with (
+        log.open("w", encoding="utf-8", buffering=1) as kept,
+        subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=environment,
+            errors="replace",
+        ) as build,
+    ):
+        shown = -1
+        for line in build.stdout or ():
+            kept.write(line)
+            if (percent := percent_built(line)) is not None and percent // 5 > shown:
+                shown = percent // 5
+                say(f"  llama.cpp: {percent}% built")
+    if build.returncode:
+        cause = _first_error(log.read_text(encoding="utf-8").splitlines())
+        raise BuildFailed(f"llama.cpp did not build ({backend}): {cause}\nThe log is {log}.")
+
+
+def percent_built(line: str) -> int | None:
+    """Reads the counter that Ninja or Make puts before each step."""
+    step = _STEP.match(line)
+    return 100 * int(step[1]) // (int(step[2] or 100) or 1) if step else None
+
+
+def _first_error(lines: Iterable[str]) -> str:
+    errors = (line for line in lines if re.search(r"\b(error:|CMake Error|ERROR:)", line))
+    return next(errors, "it gave no reason").strip()[:300]
