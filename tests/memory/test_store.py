@@ -3,13 +3,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from nosce.errors import NosceError
-from nosce.memory import Memories
 from nosce.memory.store import MAX_CHARACTERS
-
-
-@pytest.fixture
-def memories(record):
-    return Memories(record)
 
 
 def texts(found):

@@ -1,7 +1,7 @@
 """How far forgetting a memory reaches."""
 
 from nosce.memory.types import Memory, memory_from
-from nosce.memory.words import content_words
+from nosce.memory.words import stems
 from nosce.record import Record
 
 _DERIVED = """
@@ -13,7 +13,6 @@ _DERIVED = """
     WHERE id != :id AND NOT forgotten ORDER BY id
 """
 _SHARED = 0.5
-_STEM_LETTERS = 5
 
 
 def echoes(record: Record, memory: Memory) -> list[Memory]:
@@ -24,17 +23,13 @@ def echoes(record: Record, memory: Memory) -> list[Memory]:
     """
     arguments = {"id": int(memory.id)}
     earlier = record.all("SELECT text FROM revisions WHERE memory_id = :id", arguments)
-    wordings = [_stems(text) for text in (memory.text, *(row["text"] for row in earlier))]
+    wordings = [stems(text) for text in (memory.text, *(row["text"] for row in earlier))]
     derived = map(memory_from, record.all(_DERIVED, arguments))
-    return [other for other in derived if _repeats(_stems(other.text), wordings)]
+    return [other for other in derived if _repeats(stems(other.text), wordings)]
 
 
-def _repeats(stems: set[str], wordings: list[set[str]]) -> bool:
+def _repeats(said: set[str], wordings: list[set[str]]) -> bool:
     return any(
-        len(stems & wording) >= max(1, _SHARED * min(len(stems), len(wording)))
+        len(said & wording) >= max(1, _SHARED * min(len(said), len(wording)))
         for wording in wordings
     )
-
-
-def _stems(text: str) -> set[str]:
-    return {word.removesuffix("s")[:_STEM_LETTERS] for word in content_words(text)}

@@ -18,6 +18,13 @@ _UNSPACED = (
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
 _WORD = re.compile(f"[{_UNSPACED}]+|[^ {_UNSPACED}]+")
 _VARIATION_SELECTORS = range(0xFE00, 0xFE10)
+_STEM_LETTERS = 5
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s|(?<=。)|\n")
+# People often leave the question mark off. The verb tells "When is" from "When I was young".
+_ASKS = re.compile(
+    r"(please,? )?(tell me|remind me (what|wh\w+|how)|explain|describe|define)\b"
+    r"|(what|which|who|when|where|why|how)(['’]s| (is|are|was|were|do|does|did|can|many|much))\b"
+)
 
 
 class _Separators(dict[int, int]):
@@ -57,6 +64,20 @@ def content_words(text: str) -> list[str]:
         elif word not in STOPWORDS:
             found.append(word)
     return list(dict.fromkeys(found))
+
+
+def stems(text: str) -> set[str]:
+    """The content words cut short: rough, but enough to tell whether two texts overlap."""
+    return {word.removesuffix("s")[:_STEM_LETTERS] for word in content_words(text)}
+
+
+def is_question(text: str) -> bool:
+    """Whether a text only asks: each of its sentences is a question, a request or a greeting."""
+    sentences = [part.strip() for part in _SENTENCE_END.split(fold(text))]
+    asking = [part.endswith("?") or bool(_ASKS.match(part)) for part in sentences]
+    return any(asking) and all(
+        asks or not content_words(part) for asks, part in zip(asking, sentences, strict=True)
+    )
 
 
 def phrase(word: str) -> str:

@@ -1,0 +1,132 @@
+"""The client of the encoder's process."""
+
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nosce.errors import Cancelled, NosceError
+from nosce.memory.background import SENTENCES
+from nosce.memory.encoder_files import encoder_folder, fetch
+from nosce.progress import OnProgress, Progress, ignore
+from nosce.workers import Worker, WorkerDied
+
+Vectors = NDArray[np.float32]
+
+# The model reads 512 tokens. Cutting here spares the tokenizer the rest of a huge query.
+_MAX_CHARACTERS = 4_000
+_ENVIRONMENT = {
+    "HF_HUB_OFFLINE": "1",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    # OpenMP threads spin for a while after each job by default, on cores that llama.cpp needs.
+    "OMP_WAIT_POLICY": "PASSIVE",
+    "KMP_BLOCKTIME": "0",
+    "OPENBLAS_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+}
+
+
+class EncoderFailed(NosceError):
+    """The encoder cannot be fetched, started or kept running."""
+
+
+class Encoder:
+    """Turns texts into unit vectors. It starts on first use, and any thread may call it."""
+
+    name = "intfloat/e5-small-v2"
+    _query_prefix = "query: "
+    _passage_prefix = "passage: "
+
+    def __init__(self, models_dir: Path) -> None:
+        self._folder = encoder_folder(models_dir, self.name)
+        self._lock = threading.RLock()
+        self._worker: Worker | None = None
+        self._dimension = 0
+        self._centres: tuple[Vectors, Vectors] | None = None
+        self._closed = False
+
+    @property
+    def ready(self) -> bool:
+        """Whether ``embed`` would answer without first loading the model."""
+        worker = self._worker
+        return worker is not None and self._dimension > 0 and worker.alive
+
+    def start(self, on_progress: OnProgress = ignore) -> None:
+        """Block until ready, downloading the model if it is missing."""
+        with self._lock:
+            if self.ready:
+                return
+            self._stop()
+            self._check_open()
+            try:
+                fetch(self.name, self._folder, on_progress)
+            except Cancelled:
+                raise
+            except NosceError as error:
+                raise EncoderFailed(str(error)) from error
+            on_progress(Progress("Starting the memory encoder"))
+            self._worker = Worker(
+                "memory encoder", "nosce.memory.encoder_worker:serve", _ENVIRONMENT
+            )
+            try:
+                self._dimension = self._ask(str(self._folder))
+            except WorkerDied as error:
+                raise EncoderFailed(
+                    f"{error} If its files are damaged, delete {self._folder} to fetch them again."
+                ) from error
+
+    def embed(self, texts: Sequence[str], *, query: bool = False) -> Vectors:
+        """A row for each text. A process that dies is replaced, once for each call."""
+        prefix = self._query_prefix if query else self._passage_prefix
+        inputs = [prefix + t[:_MAX_CHARACTERS].encode(errors="replace").decode() for t in texts]
+        with self._lock:
+            for _ in range(2):
+                self.start()
+                try:
+                    vectors = self._ask(inputs) if inputs else []
+                    return np.asarray(vectors, np.float32).reshape(len(inputs), self._dimension)
+                except WorkerDied as error:
+                    death = error
+            raise EncoderFailed(str(death)) from death
+
+    def centres(self) -> tuple[Vectors, Vectors]:
+        """The mean vector of everyday text, as a query and as a passage.
+
+        e5 puts every text in one narrow cone, so that all cosines lie between 0.7 and 0.9. Seen
+        from these points, texts with no bearing on each other are at right angles.
+        """
+        if self._centres is None:
+            queries, passages = self.embed(SENTENCES, query=True), self.embed(SENTENCES)
+            self._centres = queries.mean(axis=0), passages.mean(axis=0)
+        return self._centres
+
+    def close(self) -> None:
+        """End the process for good. A call that is waiting on it raises ``Cancelled``."""
+        self._closed = True
+        self._stop()
+
+    def _ask(self, message: object) -> Any:
+        worker = self._worker
+        try:
+            self._check_open()
+            assert worker is not None
+            worker.send(message)
+            return worker.receive()
+        except BaseException:
+            # After Ctrl+C too: the unread answer would be taken for the next question's.
+            self._stop()
+            self._check_open()
+            raise
+
+    def _stop(self) -> None:
+        worker, self._worker, self._dimension = self._worker, None, 0
+        if worker is not None:
+            worker.close()
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise Cancelled("The memory encoder was closed.")

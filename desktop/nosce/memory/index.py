@@ -1,0 +1,147 @@
+"""Keeps the LanceDB index in line with the record, and rebuilds it on any doubt.
+
+The record names the table and the version that match it. A crash between the two writes, a
+restored backup, a copied or a deleted folder all break that match, and all get the same cure.
+"""
+
+import contextlib
+import shutil
+import sqlite3
+import uuid
+from collections.abc import Callable, Collection, Iterator
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
+
+from nosce.errors import NosceError
+from nosce.memory.embeddings import unpack
+from nosce.memory.encoder import Vectors
+from nosce.memory.vector_table import VectorTable
+from nosce.progress import OnProgress, Progress, ignore
+from nosce.record import Record
+
+_T = TypeVar("_T")
+
+_BATCH = 4_096
+_BRIEF_WAIT_SECONDS = 1
+
+
+class IndexFailed(NosceError):
+    """LanceDB cannot run here, even on a fresh folder."""
+
+
+class IndexBusy(NosceError):
+    """Another thread or process has the index, and the caller would not wait."""
+
+
+class VectorIndex:
+    """Safe across threads and processes. Readers lock too, as compaction deletes their files."""
+
+    def __init__(self, record: Record, encoder: str) -> None:
+        self._record = record
+        self._encoder = encoder
+        self._folder = record.home / "index"
+        self._table: VectorTable | None = None
+
+    def sync(self, on_progress: OnProgress = ignore) -> None:
+        self._use(lambda _: None, on_progress, wait=True)
+
+    def nearest(
+        self, vector: Vectors, count: int, kinds: Collection[str] = (), *, wait: bool = True
+    ) -> list[int]:
+        """The ids of the nearest embeddings, after catching up with the record."""
+        return self._use(lambda table: table.nearest(vector, count, kinds), ignore, wait) or []
+
+    def _use(
+        self, action: Callable[[VectorTable], _T], on_progress: OnProgress, wait: bool
+    ) -> _T | None:
+        def attempt(rebuild: bool) -> _T | None:
+            with _failures_explained():
+                table = self._caught_up(rebuild, on_progress)
+                return None if table is None else action(table)
+
+        lock = FileLock(self._record.home / "index.lock")
+        with _failures_explained():
+            lock.acquire(timeout=-1 if wait else _BRIEF_WAIT_SECONDS)
+        try:
+            return attempt(rebuild=False)
+        except IndexFailed:
+            return attempt(rebuild=True)
+        finally:
+            lock.release()
+
+    def _caught_up(self, rebuild: bool, on_progress: OnProgress) -> VectorTable | None:
+        stamp = self._record.one("SELECT * FROM vector_index WHERE encoder = ?", [self._encoder])
+        if stamp and not rebuild and (table := self._open(stamp)):
+            self._apply_changes(table, stamp["last_embedding_id"], on_progress)
+            return table
+        if table := self._create():
+            self._apply_changes(table, 0, on_progress)
+        return table
+
+    def _open(self, stamp: sqlite3.Row) -> VectorTable | None:
+        if self._table is None or self._table.name != stamp["name"]:
+            table = VectorTable(self._folder, stamp["name"])
+            table.open()
+            self._table = table
+        return self._table if self._table.version == stamp["version"] else None
+
+    def _create(self) -> VectorTable | None:
+        """An empty table in an empty folder, or None while there is nothing to put in it."""
+        self._table = None
+        # Overwriting is not enough: an empty manifest blocks that too.
+        with contextlib.suppress(FileNotFoundError):
+            shutil.rmtree(self._folder)
+        table = VectorTable(self._folder, uuid.uuid4().hex)
+        sql = "SELECT vector FROM embeddings WHERE encoder = ? LIMIT 1"
+        sample = self._record.value(sql, [self._encoder])
+        if sample is not None:
+            table.create(unpack([sample]).shape[1])
+            self._table = table
+        return self._table
+
+    def _apply_changes(self, table: VectorTable, last: int, on_progress: OnProgress) -> None:
+        removed = [row[0] for row in self._record.all("SELECT * FROM embeddings_to_unindex")]
+        total = self._record.value("SELECT count(*) FROM embeddings WHERE id > ?", [last])
+        if not removed and not total:
+            return
+        version, rows = table.version, table.rows
+        indexed = [number for number in removed if number <= last]
+        for start in range(0, len(indexed), _BATCH):
+            table.delete(indexed[start : start + _BATCH])
+        done = 0
+        while batch := self._embeddings_after(last):
+            on_progress(Progress("Indexing memories", min(done, total), total))
+            ids, kinds, blobs = zip(*batch, strict=True)
+            table.add(ids, kinds, unpack(blobs))
+            last, done = ids[-1], done + len(ids)
+        table.tidy(version, rows)
+        with self._record.write() as db:
+            db.execute(
+                "REPLACE INTO vector_index VALUES (1, ?, ?, ?, ?)",
+                [table.name, table.version, self._encoder, last],
+            )
+            db.executemany(
+                "DELETE FROM embeddings_to_unindex WHERE embedding_id = ?",
+                [(number,) for number in removed],
+            )
+
+    def _embeddings_after(self, last: int) -> list[sqlite3.Row]:
+        return self._record.all(
+            "SELECT embeddings.id, kind, vector FROM embeddings "
+            "CROSS JOIN recallable_passages AS passage ON passage.id = passage_id "
+            "WHERE embeddings.id > ? AND encoder = ? ORDER BY embeddings.id LIMIT ?",
+            [last, self._encoder, _BATCH],
+        )
+
+
+@contextlib.contextmanager
+def _failures_explained() -> Iterator[None]:
+    try:
+        yield
+    except Timeout:
+        raise IndexBusy("The memory index is being rebuilt.") from None
+    except (NosceError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A panic in LanceDB's Rust is not an Exception.
+        raise IndexFailed(f"The memory index (LanceDB) cannot run: {error}") from error

@@ -1,0 +1,24 @@
+"""Turns signals into one score for each candidate."""
+
+import numpy as np
+
+from nosce.memory.signals import Column, Signals
+
+_STEP_DOWN = 0.01
+
+
+def score(signals: Signals) -> Column:
+    """The sum of the encoder's and BM25's z-scores; higher is better."""
+    scores = signals["cosine_z"] + signals["bm25_z"]
+    # An earlier asking matches better than any answer can, so it is held just below the best one.
+    answers = scores[signals["question"] == 0]
+    if not answers.size:
+        return scores
+    return np.where(signals["repeat"], np.minimum(scores, answers.max() - _STEP_DOWN), scores)
+
+
+def rank(signals: Signals, scores: Column) -> list[int]:
+    """Positions in the pool, best first. Of the query's earlier askings only the closest stays."""
+    order = np.lexsort((-signals["bm25"], -signals["cosine"], -scores)).tolist()
+    surplus = set([i for i in order if signals["repeat"][i]][1:])
+    return [i for i in order if i not in surplus]

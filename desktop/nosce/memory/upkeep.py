@@ -1,0 +1,120 @@
+"""Keeps the encoder running and the vectors current, and knows why when it cannot."""
+
+import contextlib
+import sqlite3
+import threading
+import time
+from collections.abc import Collection, Iterator
+
+from nosce.errors import Cancelled, NosceError
+from nosce.memory import embeddings
+from nosce.memory.encoder import Encoder, Vectors
+from nosce.memory.index import IndexBusy, VectorIndex
+from nosce.memory.query import Meaning
+from nosce.progress import OnProgress, Progress, ignore
+from nosce.record import Record
+
+_RETRY_SECONDS = 60
+_CLOSING_SECONDS = 2
+
+
+class Upkeep:
+    """The half of recall that can fail. A failure sets ``problem``, and is not raised."""
+
+    def __init__(self, record: Record, encoder: Encoder) -> None:
+        self._record = record
+        self._encoder = encoder
+        self._index = VectorIndex(record, encoder.name)
+        self._batch_lock = threading.Lock()
+        self._background_lock = threading.Lock()
+        self._background: threading.Thread | None = None
+        self._started = False
+        self._closed = False
+        self._retry_at = 0.0
+        self.problem: str | None = None
+
+    def catch_up(self, on_progress: OnProgress = ignore, *, start: bool = False) -> None:
+        """Embed and index all that waits. With ``start``, run the encoder even if nothing does."""
+        self._started = True
+        with self._noting_failure():
+            if start:
+                self._encoder.start(on_progress)
+                self._encoder.centres()
+            embeddings.retire_other_encoders(self._record, self._encoder.name)
+            self._embed_backlog(on_progress)
+            self._check_open()
+            self._index.sync(on_progress)
+            if self._encoder.ready:
+                self.problem = None
+
+    def meaning(self, text: str, *, wait: bool) -> Meaning | None:
+        """Catch up, then embed a query; None if only keywords can be used for now."""
+        if not wait and (self.problem or not self._encoder.ready):
+            if self._started and self._may_retry():
+                self._catch_up_in_background()
+            return None
+        if wait and self._may_retry():
+            self.catch_up(start=True)
+        if not self._encoder.ready:
+            return None
+        with self._noting_failure():
+            if not wait:
+                embeddings.embed_batch(self._record, self._encoder)
+                if embeddings.backlog(self._record):
+                    self._catch_up_in_background()
+            [vector] = self._encoder.embed([text], query=True)
+            return Meaning(vector, self._encoder.name, *self._encoder.centres())
+        return None
+
+    def nearest(self, key: Vectors, count: int, kinds: Collection[str], *, wait: bool) -> list[int]:
+        """The ids of the nearest embeddings; none if the index cannot answer."""
+        if self.problem is None:
+            with self._noting_failure(), contextlib.suppress(IndexBusy):
+                return self._index.nearest(key, count, kinds, wait=wait)
+        return []
+
+    def close(self) -> None:
+        self._closed = True
+        if self._background:
+            self._background.join(_CLOSING_SECONDS)
+
+    def _embed_backlog(self, on_progress: OnProgress) -> None:
+        done, total = 0, embeddings.backlog(self._record)
+        if total:
+            self._encoder.start(on_progress)
+        while total:
+            self._check_open()
+            on_progress(Progress("Embedding memories", done, max(done, total)))
+            with self._batch_lock:  # Two threads share the work, instead of both doing all of it.
+                embedded = embeddings.embed_batch(self._record, self._encoder)
+            if not embedded:
+                return
+            done += embedded
+
+    def _catch_up_in_background(self) -> None:
+        def run() -> None:
+            # The record may be closed under a thread that is still finishing.
+            with contextlib.suppress(Cancelled, sqlite3.ProgrammingError):
+                self.catch_up(start=True)
+
+        with self._background_lock:
+            if not self._closed and not (self._background and self._background.is_alive()):
+                self._background = threading.Thread(target=run, name="recall", daemon=True)
+                self._background.start()
+
+    def _may_retry(self) -> bool:
+        return self.problem is None or time.monotonic() >= self._retry_at
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise Cancelled("Recall was closed.")
+
+    @contextlib.contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Cancelled:
+            raise
+        except NosceError as error:
+            self.problem = str(error)
+            self._retry_at = time.monotonic() + _RETRY_SECONDS
