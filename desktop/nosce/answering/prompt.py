@@ -8,6 +8,8 @@ from functools import cache
 from nosce.engine import Message, Request, Sampling
 from nosce.paths import asset_text
 
+_GREEDY = Sampling()
+
 
 @dataclass(frozen=True)
 class Notes:
@@ -28,7 +30,7 @@ def build_request(
     max_tokens: int,
     history: Sequence[Message] = (),
     notes: Notes | None = None,
-    sampling: Sampling = Sampling(),
+    sampling: Sampling = _GREEDY,
 ) -> Request:
     """Notes go beside the question: small models ignore them in the system message."""
     if notes and notes.recalled:

@@ -1,0 +1,58 @@
+"""Gathers the commands, and turns every way of ending into an exit status."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import Annotated
+
+import typer
+
+from nosce import __version__
+from nosce.cli import chat, inquiry, memory, models
+from nosce.cli.common import Invocation, Json, Model, say
+from nosce.errors import NosceError
+
+app = typer.Typer(
+    name="nosce", add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+app.command()(chat.ask)
+app.command()(inquiry.inquire)
+app.command()(inquiry.beliefs)
+app.add_typer(memory.app, name="memory")
+app.add_typer(models.app, name="models")
+
+
+@app.callback(invoke_without_command=True)
+def _start(
+    context: typer.Context,
+    model: Model = None,
+    as_json: Json = False,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """An offline assistant that remembers you and tests itself. No command opens the window."""
+    invocation: Invocation = context.obj
+    invocation.model, invocation.as_json = model, as_json
+    if version:
+        print(f"nosce {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        raise typer.Exit(invocation.open_window(model))
+
+
+def run(arguments: Sequence[str], open_window: Callable[[str | None], int]) -> int:
+    try:
+        app(list(arguments), prog_name="nosce", obj=Invocation(open_window))
+    except SystemExit as ending:
+        return int(ending.code or 0)
+    except NosceError as error:
+        say(f"nosce: {error}")
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        say(f"nosce: {where}{error.strerror or error}.")
+    except Exception as error:
+        if os.environ.get("NOSCE_DEBUG"):
+            raise
+        say(f"nosce: internal error ({error!r}). NOSCE_DEBUG=1 shows where.")
+    finally:
+        sys.stderr.flush()
+    return 1

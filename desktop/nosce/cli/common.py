@@ -1,0 +1,94 @@
+"""What the commands share: options, the open Mind, and the two output streams."""
+
+import contextlib
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from nosce.errors import NosceError
+from nosce.progress import Progress
+from nosce.textfiles import read_text
+
+if TYPE_CHECKING:
+    from nosce.mind import Mind
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+Model = Annotated[
+    str | None,
+    typer.Option("--model", metavar="NAME|PATH", help="The model; a catalogue entry is fetched."),
+]
+Batch = Annotated[
+    Path | None, typer.Option("--batch", metavar="FILE", help="A file with one text a line.")
+]
+
+# Text from a model or a file must not be able to move the cursor or retitle the terminal.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_PROGRESS_STEPS = 10
+
+
+@dataclass
+class Invocation:
+    """The options that came before the command's name."""
+
+    open_window: Callable[[str | None], int]
+    model: str | None = None
+    as_json: bool = False
+
+
+def write(text: str, end: str = "\n") -> None:
+    encoding = sys.stdout.encoding or "utf-8"
+    print(_CONTROL.sub("", text).encode(encoding, "replace").decode(encoding), end=end, flush=True)
+
+
+def say(message: str) -> None:
+    """Progress and messages go to standard error."""
+    print(_CONTROL.sub("", message), file=sys.stderr, flush=True)
+
+
+class Command:
+    def __init__(self, mind: "Mind", as_json: bool) -> None:
+        self.mind, self.as_json = mind, as_json
+        self._shown: tuple[str, int] | None = None
+
+    def emit(self, fields: Mapping[str, object], text: str) -> None:
+        write(json.dumps(fields) if self.as_json else text)
+
+    def progress(self, progress: Progress) -> None:
+        step = _PROGRESS_STEPS * progress.done // progress.total if progress.total else 0
+        if (progress.stage, step) != self._shown:
+            self._shown = (progress.stage, step)
+            share = f": {progress.done / progress.total:.0%}" if progress.total else ""
+            say(progress.stage + share)
+
+    def for_each(self, text: str | None, batch: Path | None, handle: Callable[[str], None]) -> None:
+        """Handle the one text, or each line of the file. A failed line does not stop the rest."""
+        if batch is None and text is not None:
+            handle(text)
+            return
+        if batch is None or text is not None:
+            raise NosceError("Give either a text or --batch FILE.")
+        failed = 0
+        for line in read_text(batch).split("\n"):
+            try:
+                if line.strip():
+                    handle(line.strip())
+            except NosceError as error:
+                failed += 1
+                self.emit({"error": str(error)}, f"Error: {error}")
+        if failed:
+            raise NosceError(f"{failed} of the lines in {batch} failed.")
+
+
+@contextlib.contextmanager
+def command(context: typer.Context, as_json: bool, model: str | None = None) -> Iterator[Command]:
+    from nosce.mind import Mind
+
+    invocation: Invocation = context.obj
+    with Mind(model=model or invocation.model) as mind:
+        yield Command(mind, as_json or invocation.as_json)

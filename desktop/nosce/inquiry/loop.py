@@ -1,0 +1,122 @@
+"""Runs iterations, for any subject."""
+
+import random
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from nosce.engine import Engine
+from nosce.errors import Cancelled
+from nosce.inquiry.events import Event, Judged, Predicted, Proposed, Proposing, Tried
+from nosce.inquiry.journal import Iteration, Journal
+from nosce.inquiry.subject import Proposal, Step, Subject
+from nosce.record import Turns
+from nosce.selfmodel import Beliefs, Hypothesis, Tally, Trial
+
+TRIAL_SECONDS = 15.0
+# Eight straight passes or failures are the fewest that can settle a claim.
+_SMALLEST_BATCH = 8
+_LARGEST_BATCH = 16
+# A rate that this many trials cannot tell from its threshold is left as too close to call.
+_MOST_TRIALS = 240
+
+
+@dataclass(frozen=True)
+class Loop:
+    subject: Subject
+    engine: Engine
+    beliefs: Beliefs
+    journal: Journal
+    turns: Turns
+    on_event: Callable[[Event], None]
+    cancel: threading.Event
+
+    def run(
+        self,
+        steps: int | None = None,
+        minutes: float | None = None,
+        hypothesis: str | None = None,
+        seed: int | None = None,
+    ) -> Iterator[Iteration]:
+        """Yield each iteration once it is stored, until a limit is reached or ``cancel`` is set."""
+        deadline = time.monotonic() + (float("inf") if minutes is None else 60 * minutes)
+        fixed: Proposal | None = None
+        done = 0
+        with self.turns.loop_lease():
+            while done != steps and time.monotonic() < deadline and not self.cancel.is_set():
+                started = time.monotonic()
+                step = self._next_step(seed)
+                try:
+                    self.on_event(Proposing(step.number))
+                    self.turns.yield_to_chat(self.cancel)
+                    self._judge_earlier_tests(step)
+                    if hypothesis is not None and fixed is None:
+                        fixed = Proposal(
+                            self.subject.interpret(hypothesis, step), "user", hypothesis
+                        )
+                    proposal = fixed or self.subject.propose(step)
+                    iteration = self._iterate(proposal, step, started, deadline)
+                except Cancelled:
+                    return
+                yield iteration
+                done += 1
+                if fixed and (iteration.status != "open" or iteration.belief.exhausted):
+                    return
+
+    def _next_step(self, seed: int | None) -> Step:
+        number = self.journal.count() + 1
+        rng = random.Random(None if seed is None else f"{seed}:{number}")
+        return Step(number, self.engine, rng, self.cancel, next(iter(self.journal.latest()), None))
+
+    def _judge_earlier_tests(self, step: Step) -> None:
+        for belief in self.beliefs.unfinished():
+            if belief.grade == "self-judged":
+                verdicts = self.subject.judge(belief, self.beliefs.trials(belief.id), step)
+                self.on_event(Judged(self.beliefs.add_judgements(belief, verdicts)))
+
+    def _iterate(
+        self, proposal: Proposal, step: Step, started: float, deadline: float
+    ) -> Iteration:
+        hypothesis, origin = proposal.hypothesis, proposal.origin
+        known = self.beliefs.about(hypothesis)
+        earlier = self.beliefs.trials(known.id) if known else []
+        tally = known.tally if known else Tally()
+        self.on_event(Proposed(hypothesis, origin, tally))
+        prediction = self.subject.predict(hypothesis, step)
+        row = self.journal.begin(proposal.wording, origin, prediction)
+        self.on_event(Predicted(prediction))
+        trials, exhausted = self._test(hypothesis, tally, {t.item for t in earlier}, step, deadline)
+        if hypothesis.grade == "self-judged":
+            exhausted = not trials  # New trials wait for the next iteration's judgement.
+        seconds = time.monotonic() - started
+        return self.journal.finish(row, hypothesis, origin, trials, exhausted, seconds)
+
+    def _test(
+        self, hypothesis: Hypothesis, tally: Tally, seen: set[str], step: Step, deadline: float
+    ) -> tuple[list[Trial], bool]:
+        """Batches until the claim is settled or the time is up, and whether the test is spent."""
+        trials: list[Trial] = []
+        count, spent = _SMALLEST_BATCH, 0.0
+        while True:
+            self.turns.yield_to_chat(self.cancel)
+            started = time.monotonic()
+            try:
+                batch = self.subject.test(
+                    hypothesis, count, seen, step, lambda trial: self.on_event(Tried(trial))
+                )
+            except Cancelled:
+                # Half a batch is dropped whole: short replies end first, and are no fair sample.
+                if trials:
+                    return trials, False
+                raise
+            spent += time.monotonic() - started
+            trials += batch
+            seen.update(trial.item for trial in batch)
+            tally = tally.plus(trial.passed for trial in batch)
+            if len(batch) < count or tally.total >= _MOST_TRIALS:
+                return trials, True
+            left = min(TRIAL_SECONDS - spent, deadline - time.monotonic())
+            count = int(min(_LARGEST_BATCH, left * len(trials) / max(spent, 1e-6)))
+            if tally.verdict(hypothesis.claim) != "open" or count < _SMALLEST_BATCH / 2:
+                return trials, False

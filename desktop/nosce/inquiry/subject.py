@@ -1,0 +1,73 @@
+"""What the loop needs of whatever it studies."""
+
+import random
+import threading
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from nosce.engine import Completion, Engine, Request
+from nosce.errors import Cancelled
+from nosce.inquiry.journal import Iteration
+from nosce.selfmodel import Belief, Hypothesis, Origin, Trial
+
+
+@dataclass(frozen=True)
+class Step:
+    """What one iteration works with."""
+
+    number: int
+    engine: Engine
+    rng: random.Random
+    cancel: threading.Event
+    last: Iteration | None
+
+    def generate(
+        self, requests: Sequence[Request], on_done: Callable[[int, Completion], None] | None = None
+    ) -> list[Completion]:
+        """Whole completions, or ``Cancelled``."""
+
+        def report(position: int, completion: Completion) -> None:
+            if on_done and completion.finish != "cancelled":
+                on_done(position, completion)
+
+        completions = self.engine.generate(requests, on_done=report, cancel=self.cancel)
+        if any(completion.finish == "cancelled" for completion in completions):
+            raise Cancelled
+        return completions
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """``wording`` is the proposer's own, which may be looser than the claim that gets tested."""
+
+    hypothesis: Hypothesis
+    origin: Origin
+    wording: str
+
+
+class Subject(Protocol):
+    def propose(self, step: Step) -> Proposal: ...
+
+    def interpret(self, text: str, step: Step) -> Hypothesis:
+        """The test that fits a claim in the user's words."""
+        ...
+
+    def predict(self, hypothesis: Hypothesis, step: Step) -> float:
+        """The pass rate that the model expects."""
+        ...
+
+    def test(
+        self,
+        hypothesis: Hypothesis,
+        count: int,
+        seen: Collection[str],
+        step: Step,
+        on_trial: Callable[[Trial], None],
+    ) -> list[Trial]:
+        """Run trials on ``count`` items outside ``seen``; fewer only if there are no more."""
+        ...
+
+    def judge(self, belief: Belief, trials: Sequence[Trial], step: Step) -> dict[str, bool]:
+        """The model's own verdicts, by item, on trials that no checker fits."""
+        ...

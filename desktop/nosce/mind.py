@@ -1,0 +1,212 @@
+"""The one object that the window, the command line and scripts all call."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, Self
+
+from nosce.answering import trial_version
+from nosce.chat import Chats, Conversation, Reply
+from nosce.engine import Engine, EngineOptions, LlamaEngine, ModelInfo
+from nosce.errors import Cancelled, NosceError
+from nosce.inquiry import Event, Iteration, Journal, Loop, SelfSubject
+from nosce.memory import Encoder, Memories, Memory, Recall
+from nosce.paths import home_dir, models_dir
+from nosce.progress import OnProgress, ignore
+from nosce.record import Record, Turns
+from nosce.selfmodel import Beliefs
+from nosce.settings import change_settings, load_settings
+from nosce.weights import STARTER, Library, ModelFile
+
+
+class NoModel(NosceError):
+    def __init__(self) -> None:
+        super().__init__(f"No model is installed. To get a small one: nosce models add {STARTER}")
+
+
+class Mind:
+    """A home and a model. Opening one is quick: workers start when they are first needed.
+
+    Any thread may call it. Calls that run the model or the encoder block, so a window makes them
+    in the background; with ``wait_for_encoder`` off, recall uses keywords until that is warm.
+    ``model`` is a name or a path, and takes precedence over ``NOSCE_MODEL`` and the settings.
+    """
+
+    def __init__(
+        self,
+        home: Path | None = None,
+        model: str | None = None,
+        *,
+        wait_for_encoder: bool = True,
+        encoder: Encoder | None = None,
+        make_engine: Callable[[Path, EngineOptions], Engine] = LlamaEngine,
+    ) -> None:
+        self.home = home or home_dir()
+        self.settings = load_settings(self.home)
+        self.record = Record(self.home)
+        self.memories = Memories(self.record)
+        self.recall = Recall(self.record, self.memories, models_dir(), encoder)
+        self.chats = Chats(self.record, self.memories)
+        self.library = Library(models_dir())
+        self._turns = Turns(self.home)
+        self._wait_for_encoder, self._make_engine = wait_for_encoder, make_engine
+        self._asked_for = model or os.environ.get("NOSCE_MODEL")
+        self._model: ModelFile | None = None
+        self._engine: Engine | None = None
+        self._lock = threading.RLock()
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stop the workers, so that calls in progress end, and close the record."""
+        self.stop_workers()
+        self.record.close()
+
+    def stop_workers(self) -> None:
+        """The first half of ``close``, for a caller with threads to wait for in between."""
+        self._closed = True
+        self._unload()
+        self.recall.close()
+
+    def change_settings(self, **changes: Any) -> None:
+        """Save settings. If they concern the engine, the model loads afresh at its next use."""
+        before = self._engine_options()
+        self.settings = change_settings(self.home, **changes)
+        if self._engine_options() != before:
+            self._unload()
+
+    def model(self, on_progress: OnProgress = ignore) -> ModelFile:
+        """The model in use. A catalogue entry that was asked for by name is fetched if missing."""
+        with self._lock:
+            if self._model is None:
+                chosen = self._asked_for or self.settings.model
+                if chosen:
+                    self._model = self.library.resolve(chosen, on_progress)
+                elif installed := self.library.installed():
+                    self._model = min(installed, key=lambda model: model.name != STARTER)
+                else:
+                    raise NoModel
+            return self._model
+
+    def load_model(self, on_progress: OnProgress = ignore) -> ModelInfo:
+        self.model(on_progress)
+        return self.engine.info
+
+    def add_model(
+        self, source: str, quant: str | None = None, on_progress: OnProgress = ignore
+    ) -> ModelFile:
+        """Add a model to the library. The first one added becomes the one in use."""
+        model = self.library.add(source, quant, on_progress)
+        if self.settings.model is None:
+            self.change_settings(model=model.name)
+        return model
+
+    def use_model(self, name: str, on_progress: OnProgress = ignore) -> ModelFile:
+        """Switch to a model, now and at later starts. Work in progress on the old one ends."""
+        model = self.library.resolve(name, on_progress)
+        installed = model in self.library.installed()
+        with self._lock:
+            self.change_settings(model=model.name if installed else str(model.path))
+            self._unload()
+            self._asked_for, self._model = None, model
+        return model
+
+    def remove_model(self, name: str) -> ModelFile:
+        """Take a model out of the library. Its beliefs stay, in case it comes back."""
+        with self._lock:
+            if self._model and self._model.name == name:
+                self._unload()
+                self._asked_for = self._model = None
+            model = self.library.remove(name)
+            if self.settings.model == model.name:
+                self.change_settings(model=None)
+        return model
+
+    @property
+    def engine(self) -> Engine:
+        with self._lock:
+            if self._closed:
+                raise Cancelled
+            if self._engine is None:
+                self._engine = self._make_engine(self.model().path, self._engine_options())
+            return self._engine
+
+    @property
+    def beliefs(self) -> Beliefs:
+        """Those of the model in use."""
+        return Beliefs(self.record, self.memories, f"{self.model().sha256}:{trial_version()}")
+
+    @property
+    def journal(self) -> Journal:
+        return Journal(self.record, self.beliefs)
+
+    def inquire(
+        self,
+        steps: int | None = None,
+        *,
+        minutes: float | None = None,
+        hypothesis: str | None = None,
+        seed: int | None = None,
+        on_event: Callable[[Event], None] = ignore,
+        cancel: threading.Event | None = None,
+    ) -> Iterator[Iteration]:
+        """Run the loop, and yield each iteration once it is stored.
+
+        It ends at the first limit reached, when ``cancel`` is set, or when nothing more can be
+        learnt about the given ``hypothesis``.
+        """
+        beliefs = self.beliefs
+        subject = SelfSubject(beliefs, self.recall, self._wait_for_encoder)
+        cancel = cancel or threading.Event()
+        loop = Loop(subject, self.engine, beliefs, self.journal, self._turns, on_event, cancel)
+        return loop.run(steps, minutes, hypothesis, seed)
+
+    def ask(
+        self,
+        text: str,
+        chat_id: str | None = None,
+        *,
+        private: bool = False,
+        plain: bool = False,
+        on_stored: Callable[[Memory], None] = ignore,
+        on_text: Callable[[str], None] = ignore,
+        cancel: threading.Event | None = None,
+    ) -> Reply:
+        """Answer a message, in a new chat unless one is given.
+
+        ``private`` recalls but stores nothing; ``plain`` is the bare model. ``on_stored`` gets the
+        user's message once it is safe on disk. A cancelled reply is kept as far as it got.
+        """
+        conversation = Conversation(
+            self.engine,
+            self.model().name,
+            self.chats,
+            self.recall,
+            self.beliefs,
+            self.settings,
+            self._wait_for_encoder,
+        )
+        with self._turns.chatting():
+            return conversation.answer(
+                text,
+                chat_id,
+                private=private,
+                plain=plain,
+                on_stored=on_stored,
+                on_text=on_text,
+                cancel=cancel,
+            )
+
+    def _engine_options(self) -> EngineOptions:
+        return EngineOptions(self.settings.context, self.settings.gpu_layers, self.settings.threads)
+
+    def _unload(self) -> None:
+        engine, self._engine = self._engine, None
+        if engine:
+            engine.close()

@@ -1,0 +1,54 @@
+CREATE TABLE beliefs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    -- The weights' hash and the version of the trial prompt.
+    owner TEXT NOT NULL,
+    -- The same claim on the same test has the same key, whoever proposed it in whatever words.
+    key TEXT NOT NULL,
+    ability TEXT NOT NULL,
+    claim TEXT NOT NULL,
+    test TEXT NOT NULL CHECK (json_valid(test)),
+    origin TEXT NOT NULL,
+    grade TEXT NOT NULL,
+    facet TEXT NOT NULL,
+    status TEXT NOT NULL,
+    passes INTEGER NOT NULL DEFAULT 0,
+    failures INTEGER NOT NULL DEFAULT 0,
+    ungraded INTEGER NOT NULL DEFAULT 0,
+    -- No more evidence can be had: the test is out of items, or the rate is too close to call.
+    exhausted INTEGER NOT NULL DEFAULT 0,
+    -- As Nosce last wrote it. Where the memory's text differs, the user has edited it.
+    statement TEXT NOT NULL,
+    memory_id INTEGER NOT NULL UNIQUE REFERENCES memories (id) ON DELETE CASCADE,
+    time TEXT NOT NULL,
+    UNIQUE (owner, key)
+);
+CREATE INDEX beliefs_by_status ON beliefs (owner, status, grade);
+
+CREATE TABLE iterations (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    -- The row is written with the prediction, before any trial. It gets its number, its belief
+    -- and its trials in one later transaction, and counts only from then on.
+    number INTEGER UNIQUE,
+    belief_id INTEGER REFERENCES beliefs (id) ON DELETE CASCADE,
+    hypothesis TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    prediction REAL NOT NULL,
+    -- The belief's status when the iteration ended.
+    status TEXT,
+    time TEXT NOT NULL,
+    seconds REAL
+);
+CREATE INDEX iterations_by_belief ON iterations (belief_id);
+
+CREATE TABLE trials (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    belief_id INTEGER NOT NULL REFERENCES beliefs (id) ON DELETE CASCADE,
+    iteration_id INTEGER NOT NULL REFERENCES iterations (id) ON DELETE CASCADE,
+    item TEXT NOT NULL,
+    prompt TEXT NOT NULL,
+    reply TEXT NOT NULL,
+    expected TEXT NOT NULL,
+    passed INTEGER,
+    UNIQUE (belief_id, item)
+);
+CREATE INDEX trials_by_iteration ON trials (iteration_id);

@@ -1,0 +1,72 @@
+"""A hypothesis, its trials, and the belief that comes of them."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from nosce.selfmodel.evidence import Claim, Status, Tally
+
+Grade = Literal["measured", "fact", "self-judged", "told"]
+Facet = Literal["capability", "limit", "behaviour", "learning", "values", "identity"]
+Origin = Literal["invented", "picked", "planner", "user"]
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """A claim about an ability, and how to test it.
+
+    ``ability`` completes "I can ...". ``test`` is JSON that only the subject being studied reads.
+    A hypothesis with no ``test`` is untestable, and its ``ability`` is a whole sentence.
+    """
+
+    ability: str
+    claim: Claim
+    test: Mapping[str, Any]
+    grade: Grade = "measured"
+
+    @property
+    def text(self) -> str:
+        return f"I {self.claim} {self.ability}" if self.test else self.ability
+
+    @property
+    def key(self) -> str:
+        measured = self.grade == "measured"
+        what = json.dumps(self.test, sort_keys=True) if measured else self.ability.casefold()
+        return f"{self.claim}|{what}"
+
+
+@dataclass(frozen=True)
+class Trial:
+    """``passed`` is None where the reply was not graded. ``item`` names what was asked."""
+
+    item: str
+    prompt: str
+    reply: str
+    expected: str
+    passed: bool | None
+
+
+@dataclass(frozen=True)
+class Belief:
+    """``status`` is the verdict on ``hypothesis``; ``statement`` is what the model now holds."""
+
+    id: str
+    hypothesis: Hypothesis
+    statement: str
+    status: Status
+    grade: Grade
+    facet: Facet
+    origin: Origin
+    tally: Tally
+    exhausted: bool
+    memory_id: str
+    time: str
+
+    @property
+    def settled(self) -> bool:
+        return self.status in ("established", "refuted")
+
+    @property
+    def wants_trials(self) -> bool:
+        return self.status == "open" and self.grade == "measured" and not self.exhausted

@@ -1,0 +1,96 @@
+"""Weighs trials against a claim, with an interval that stays valid however often it is looked at.
+
+A rate p is ruled out once the likelihood of the trials, averaged over all rates, is 1/ALPHA times
+their likelihood under p. That ratio is a martingale when p is the true rate, so by Ville's
+inequality the chance that the true rate is ever ruled out is at most ALPHA.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from typing import Literal
+
+ALPHA = 0.05
+
+Status = Literal["open", "established", "refuted", "untestable"]
+
+
+class Claim(StrEnum):
+    """What a hypothesis says of a pass rate."""
+
+    CAN = "can"
+    RELIABLY = "can reliably"
+    CANNOT = "cannot"
+    NOT_RELIABLY = "cannot reliably"
+
+    @property
+    def threshold(self) -> float:
+        return 0.8 if self in (Claim.RELIABLY, Claim.NOT_RELIABLY) else 0.5
+
+    @property
+    def above(self) -> bool:
+        """Whether it puts the rate above the threshold."""
+        return self in (Claim.CAN, Claim.RELIABLY)
+
+
+def rules_out(passes: int, trials: int, rate: float) -> bool:
+    failures = trials - passes
+    mixture = math.lgamma(passes + 1) + math.lgamma(failures + 1) - math.lgamma(trials + 2)
+    return mixture - passes * math.log(rate) - failures * math.log1p(-rate) >= -math.log(ALPHA)
+
+
+@lru_cache(maxsize=4096)
+def lowest_rate(passes: int, trials: int) -> float:
+    """The lowest pass rate that is not ruled out."""
+    if not passes:
+        return 0.0
+    out, still_in = 0.0, passes / trials
+    for _ in range(40):
+        middle = (out + still_in) / 2
+        if rules_out(passes, trials, middle):
+            out = middle
+        else:
+            still_in = middle
+    return out
+
+
+@dataclass(frozen=True)
+class Tally:
+    """An ungraded trial counts as a failure for ``low``, and as a pass for ``high``."""
+
+    passes: int = 0
+    failures: int = 0
+    ungraded: int = 0
+
+    @property
+    def graded(self) -> int:
+        return self.passes + self.failures
+
+    @property
+    def total(self) -> int:
+        return self.graded + self.ungraded
+
+    @property
+    def low(self) -> float:
+        return lowest_rate(self.passes, self.total)
+
+    @property
+    def high(self) -> float:
+        return 1 - lowest_rate(self.failures, self.total)
+
+    def plus(self, outcomes: Iterable[bool | None]) -> "Tally":
+        new = list(outcomes)
+        return Tally(
+            self.passes + new.count(True),
+            self.failures + new.count(False),
+            self.ungraded + new.count(None),
+        )
+
+    def verdict(self, claim: Claim) -> Status:
+        if self.low > claim.threshold:
+            return "established" if claim.above else "refuted"
+        if self.high < claim.threshold:
+            return "refuted" if claim.above else "established"
+        return "open"

@@ -1,0 +1,183 @@
+"""One model's beliefs in the record. Each is also a memory, where recall finds it."""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+
+from nosce.errors import NosceError
+from nosce.memory import Memories
+from nosce.record import Record, now, row_id
+from nosce.selfmodel.belief import Belief, Hypothesis, Origin, Trial
+from nosce.selfmodel.evidence import Claim, Tally
+from nosce.selfmodel.wording import facet_of, statement_of, status_of
+
+_SELECT = "SELECT b.*, m.text FROM beliefs b JOIN memories m ON m.id = b.memory_id"
+_HELD = "owner = ? AND NOT m.forgotten"
+
+
+class Beliefs:
+    """``owner`` names the weights and the trial prompt that the evidence holds for."""
+
+    def __init__(self, record: Record, memories: Memories, owner: str) -> None:
+        self._record, self._memories, self.owner = record, memories, owner
+
+    def all(self) -> list[Belief]:
+        """Oldest first, without those that the user has had forgotten."""
+        return self._where(f"{_HELD} ORDER BY b.id", self.owner)
+
+    def get(self, belief_id: str) -> Belief:
+        for belief in self._where("b.id = ?", row_id(belief_id)):
+            return belief
+        raise NosceError(f"There is no belief with the id {belief_id}.")
+
+    def about(self, hypothesis: Hypothesis) -> Belief | None:
+        """The belief on this claim and test, even a forgotten one."""
+        found = self._where("owner = ? AND key = ?", self.owner, hypothesis.key)
+        return found[0] if found else None
+
+    def behind(self, memory_id: str) -> Belief | None:
+        """The belief that a memory states."""
+        found = self._where("memory_id = ?", row_id(memory_id))
+        return found[0] if found else None
+
+    def measured(self) -> list[Belief]:
+        """Those whose test is graded by code, even the forgotten ones."""
+        return self._where("owner = ? AND grade = 'measured'", self.owner)
+
+    def usable_share(self) -> float:
+        """The share of the model's last twenty inventions that code could grade."""
+        rows = self._record.all(
+            "SELECT grade FROM beliefs WHERE +owner = ? AND origin = 'invented'"
+            " ORDER BY id DESC LIMIT 20",
+            [self.owner],
+        )
+        return sum(row[0] == "measured" for row in rows) / 20
+
+    def unfinished(self) -> list[Belief]:
+        """The open beliefs that await more trials or the model's own judgement."""
+        return self._where(
+            f"{_HELD} AND status = 'open' AND NOT exhausted AND m.text = statement ORDER BY b.id",
+            self.owner,
+        )
+
+    def inherited(self) -> list[Hypothesis]:
+        """What was settled for other weights, and is a hypothesis again for these."""
+        others = self._where(
+            "owner != ?1 AND grade = 'measured' AND status != 'open' AND NOT m.forgotten"
+            " AND key NOT IN (SELECT key FROM beliefs WHERE owner = ?1) ORDER BY b.id",
+            self.owner,
+        )
+        return [belief.hypothesis for belief in others]
+
+    def foreign_memories(self) -> set[str]:
+        """The ids of the memories that state other weights' beliefs."""
+        rows = self._record.all("SELECT memory_id FROM beliefs WHERE owner != ?", [self.owner])
+        return {str(row[0]) for row in rows}
+
+    def trials(self, belief_id: str, iteration_id: int | None = None) -> list[Trial]:
+        rows = self._record.all(
+            "SELECT item, prompt, reply, expected, passed FROM trials"
+            " WHERE belief_id = ?1 AND (?2 IS NULL OR iteration_id = ?2) ORDER BY id",
+            [row_id(belief_id), iteration_id],
+        )
+        return [
+            Trial(item, prompt, reply, expected, None if passed is None else bool(passed))
+            for item, prompt, reply, expected, passed in rows
+        ]
+
+    def add_evidence(
+        self,
+        hypothesis: Hypothesis,
+        origin: Origin,
+        iteration_id: int,
+        trials: Sequence[Trial],
+        exhausted: bool,
+    ) -> Belief:
+        """Store trials, and the belief and the memory that follow from them, as one transaction."""
+        with self._record.write():
+            belief = self.about(hypothesis) or self._create(hypothesis, origin)
+            if origin == "user" and self._memories.get(belief.memory_id).forgotten:
+                self._memories.restore(belief.memory_id)
+            for trial in trials:
+                self._record.insert(
+                    "trials", belief_id=row_id(belief.id), iteration_id=iteration_id, **vars(trial)
+                )
+            tally = belief.tally.plus(trial.passed for trial in trials)
+            return self._restate(belief, tally, exhausted)
+
+    def add_judgements(self, belief: Belief, verdicts: dict[str, bool]) -> Belief:
+        """Store the model's own verdicts, by item, on a self-judged belief's trials."""
+        with self._record.write() as db:
+            db.executemany(
+                "UPDATE trials SET passed = ? WHERE belief_id = ? AND item = ?",
+                [(passed, row_id(belief.id), item) for item, passed in verdicts.items()],
+            )
+            tally = Tally().plus(trial.passed for trial in self.trials(belief.id))
+            return self._restate(belief, tally, exhausted=True)
+
+    def _create(self, hypothesis: Hypothesis, origin: Origin) -> Belief:
+        statement = statement_of(hypothesis, Tally())
+        memory = self._memories.add(statement, "belief", source="inquiry")
+        number = self._record.insert(
+            "beliefs",
+            owner=self.owner,
+            key=hypothesis.key,
+            ability=hypothesis.ability,
+            claim=hypothesis.claim.value,
+            test=json.dumps(hypothesis.test),
+            origin=origin,
+            grade=hypothesis.grade,
+            facet=facet_of(hypothesis, "open"),
+            status="open",
+            statement=memory.text,
+            memory_id=row_id(memory.id),
+            time=now(),
+        )
+        return self.get(str(number))
+
+    def _restate(self, belief: Belief, tally: Tally, exhausted: bool) -> Belief:
+        hypothesis = belief.hypothesis
+        status = status_of(hypothesis, tally)
+        # The user's wording is worth keeping; Nosce's own can be rewritten from the trials.
+        edited = belief.grade != hypothesis.grade
+        memory = self._memories.edit(
+            belief.memory_id, statement_of(hypothesis, tally), keep_history=edited
+        )
+        with self._record.write() as db:
+            db.execute(
+                "UPDATE beliefs SET status = :status, facet = :facet, statement = :statement,"
+                " passes = :passes, failures = :failures, ungraded = :ungraded,"
+                " exhausted = :exhausted, time = :time WHERE id = :id",
+                {
+                    "status": status,
+                    "facet": facet_of(hypothesis, status),
+                    "statement": memory.text,
+                    "exhausted": exhausted,
+                    "time": now(),
+                    "id": row_id(belief.id),
+                    **vars(tally),
+                },
+            )
+        return self.get(belief.id)
+
+    def _where(self, condition: str, *arguments: object) -> list[Belief]:
+        return [_belief(row) for row in self._record.all(f"{_SELECT} WHERE {condition}", arguments)]
+
+
+def _belief(row: sqlite3.Row) -> Belief:
+    told = row["text"] != row["statement"]
+    return Belief(
+        id=str(row["id"]),
+        hypothesis=Hypothesis(
+            row["ability"], Claim(row["claim"]), json.loads(row["test"]), row["grade"]
+        ),
+        statement=row["text"],
+        status="open" if told else row["status"],
+        grade="told" if told else row["grade"],
+        facet=row["facet"],
+        origin=row["origin"],
+        tally=Tally(row["passes"], row["failures"], row["ungraded"]),
+        exhausted=bool(row["exhausted"]),
+        memory_id=str(row["memory_id"]),
+        time=row["time"],
+    )

@@ -1,0 +1,47 @@
+"""Writes a belief as an "I" statement. Code does this, so it says no more than the evidence."""
+
+from nosce.selfmodel.belief import Facet, Hypothesis
+from nosce.selfmodel.evidence import Status, Tally
+
+# Above this pass rate, "I cannot" would overstate a failing.
+_SOMETIMES = 0.2
+
+
+def status_of(hypothesis: Hypothesis, tally: Tally) -> Status:
+    if not hypothesis.test:
+        return "untestable"
+    return tally.verdict(hypothesis.claim) if hypothesis.grade == "measured" else "open"
+
+
+def facet_of(hypothesis: Hypothesis, status: Status) -> Facet:
+    return "capability" if hypothesis.claim.above != (status == "refuted") else "limit"
+
+
+def statement_of(hypothesis: Hypothesis, tally: Tally) -> str:
+    ability, claim = hypothesis.ability, hypothesis.claim
+    status = status_of(hypothesis, tally)
+    if status == "untestable":
+        return f"I have no way to test this, so I do not claim it: “{hypothesis.text}”."
+    if hypothesis.grade == "self-judged":
+        verdict = (
+            f"I passed {tally.passes} of {tally.graded} by my own judgement, which is not proof"
+            if tally.graded
+            else "I have tried, and have yet to judge the results"
+        )
+        return f"I do not know whether I can {ability}: {verdict}."
+    score = f"right on {tally.passes} of {tally.graded}"
+    if tally.ungraded:
+        score += f", with {tally.ungraded} more ungraded"
+    reliably = "reliably " if claim.threshold > 0.5 else ""
+    if status == "open":
+        return f"I do not know yet whether I can {reliably}{ability}: {score}."
+    able = facet_of(hypothesis, status) == "capability"
+    if able:
+        finding = f"I can {reliably}{ability}"
+    elif not reliably and tally.passes > _SOMETIMES * tally.graded:
+        finding = f"I usually fail to {ability}"
+    else:
+        finding = f"I cannot {reliably}{ability}"
+    if status == "refuted":
+        finding += f", though I supposed I {'could not' if able else 'could'}"
+    return f"{finding}: {score}."

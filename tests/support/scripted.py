@@ -1,0 +1,71 @@
+"""A stand-in for the model, for tests of everything around it."""
+
+import re
+
+from nosce.engine import Completion, ModelInfo, Priority
+
+
+def _default_reply(request):
+    return "I would rather not say."
+
+
+class ScriptedEngine:
+    """``reply`` answers chat and trials. The loop's own questions get the fixed answers below."""
+
+    def __init__(self):
+        self.reply = _default_reply
+        self.inventions = [" write a riddle about the moon.", " explain why the sea is salty."]
+        self.prediction = "7"
+        self.judgement = "Yes"
+        self.requests = []
+        self.closed = False
+        self.info = ModelInfo("Scripted", "llama", 1_000_000, "Q8_0", 4096, 3, 0, "CPU")
+
+    def generate(
+        self, requests, *, priority=Priority.BACKGROUND, on_text=None, on_done=None, cancel=None
+    ):
+        completions = []
+        for position, request in enumerate(requests):
+            self.requests.append(request)
+            text, finish, tokens = "", "stop", 0
+            for piece in re.findall(r"\s*\S+", self._answer(request)) or [""]:
+                if cancel and cancel.is_set():
+                    finish = "cancelled"
+                    break
+                text, tokens = text + piece, tokens + 1
+                if on_text and piece:
+                    on_text(position, piece)
+            prompt = "".join(f"<{m.role}>{m.content}\n" for m in request.messages)
+            completions.append(
+                Completion(
+                    text,
+                    finish,
+                    prompt + request.prefill,
+                    tokens=tokens,
+                    seconds=0.1,
+                    logprobs=(-0.1,) * tokens if request.logprobs else (),
+                )
+            )
+            if on_done:
+                on_done(position, completions[-1])
+        return completions
+
+    def count_tokens(self, messages):
+        return sum(4 + len(message.content.split()) for message in messages)
+
+    def close(self):
+        self.closed = True
+
+    def _answer(self, request):
+        grammar = request.grammar or ""
+        if "# ability" in grammar:
+            return self.inventions[len(self.requests) % len(self.inventions)]
+        if "# challenge" in grammar:
+            return f"Please show me example number {len(self.requests)} of that."
+        if "# choice" in grammar:
+            return " 1"
+        if "# prediction" in grammar:
+            return f" {self.prediction}"
+        if "# judgement" in grammar:
+            return self.judgement
+        return self.reply(request)
