@@ -1,6 +1,7 @@
 import json
 import random
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -45,7 +46,7 @@ def test_the_right_answer_passes(task, params):
 @pytest.mark.parametrize(("task", "params"), RUNGS)
 def test_a_wrong_answer_fails(task, params):
     items = draw(task, params, 40)
-    for item, other in zip(items, items[1:], strict=False):
+    for item, other in pairwise(items):
         if task.name in MODEL_REPLIES:
             wrong = right_reply(task, params, item).replace("item 0", "a\n- b")
             assert item.grade(f"{wrong} Zebra moss".replace("- item 1\n", "- a\n"), True) is False

@@ -10,7 +10,7 @@ from typing import Protocol
 from nosce.errors import NosceError
 from nosce.inquiry.checkers.numerals import Mention, numbers
 from nosce.inquiry.checkers.reading import Finder, Reader
-from nosce.inquiry.checkers.statements import plain, spoken
+from nosce.inquiry.checkers.statements import plain, spoken, undecided, words
 
 
 class Checker(Protocol):
@@ -33,7 +33,7 @@ class Mentioned:
         text = self.prepare(plain(spoken(reply)))
         values = Reader(self.find, self.question, self.topic).read(text, finished)
         if not values:
-            return False if finished else None
+            return undecided(reply, finished)
         return all(self.accepts(value) for value in values)
 
 
@@ -70,15 +70,20 @@ def _any_of(options: Iterable[str]) -> str:
     return rf"(?i:\b(?:{'|'.join(map(re.escape, longest_first))})\b)"
 
 
+def _options(options: Sequence[str]) -> Finder:
+    forms = {f"{option}{ending}".casefold(): option for ending in ("s", "") for option in options}
+    return matching(_any_of(forms), lambda form: forms.get(form.casefold(), form).casefold())
+
+
 def choice_answer(
-    expected: str, options: Iterable[str], *, question: str, topic: str = ""
+    expected: str, options: Sequence[str], *, question: str, topic: str = ""
 ) -> Checker:
     """A checker for one of a closed set of words.
 
     Where the question names the right option itself, give a ``topic``: a pattern that a sentence
     must hold to be an answer rather than a restated premise, such as ``tallest``.
     """
-    return Mentioned(matching(_any_of(options)), expected.casefold().__eq__, question, topic)
+    return Mentioned(_options(options), expected.casefold().__eq__, question, topic)
 
 
 # "a" and "I" are words too, so they count only where no word could follow them.
@@ -93,17 +98,35 @@ def letter_answer(expected: str, *, question: str, topic: str = "") -> Checker:
     return Mentioned(matching(_LETTER), expected.casefold().__eq__, question, topic)
 
 
-def _run_checker(element: str, gap: str, expected: Sequence[str], question: str) -> Checker:
-    def value(run: str) -> str:
-        return " ".join(re.findall(element, run)).casefold()
-
-    def prepare(text: str) -> str:
-        return re.sub(rf"(?m)(?:^|(?<=: ))({element})[,.]?\n(?={element}[,.]?$)", r"\1, ", text)
-
-    find = matching(rf"{element}(?:{gap}{element})+", value)
-    return Mentioned(find, " ".join(expected).casefold().__eq__, question, prepare=prepare)
+def _in_one_line(text: str) -> str:
+    return re.sub(r"(?m)(?:^|(?<=: ))(\w+)[,.]?\n(?=\w+[,.]?$)", r"\1, ", text)
 
 
+@dataclass(frozen=True)
+class _Run:
+    """Grades a series of elements, each of which fits the pattern ``element``."""
+
+    element: str
+    gap: str
+    expected: Sequence[str]
+    question: str
+
+    def grade(self, reply: str, finished: bool) -> bool | None:
+        # The last part takes in a made-up element at the end, which spoils the series.
+        series = rf"{self.element}(?:{self.gap}{self.element})+(?:, \w+(?=[,.]|$))*"
+        find = matching(series, lambda run: " ".join(w for w in words(run) if w not in _LINKS))
+        right = " ".join(self.expected).casefold()
+        grade = Mentioned(find, right.__eq__, self.question, "", _in_one_line).grade(
+            reply, finished
+        )
+        if grade is None:
+            runs = find(_in_one_line(plain(spoken(reply))))
+            if any(len(run.value.split()) > len(self.expected) + 1 for run in runs):
+                return False
+        return grade
+
+
+_LINKS = ("and", "then")
 _GAP = r"[\"']?(?:,[\"']? ?(?:and |then |and then )?| and | ?(?:[<>;→]|->) ?| - | )[\"']?"
 SPELT_LETTER = r"(?<!\w')\b[A-Za-z]\b(?!'\w)"
 SPELT_GAP = r"[\"']?(?: ?- ?|, ?(?:and )?| )[\"']?"
@@ -111,22 +134,32 @@ SPELT_GAP = r"[\"']?(?: ?- ?|, ?(?:and )?| )[\"']?"
 
 def spelling_answer(word: str, *, question: str) -> Checker:
     """A checker for a word given one letter at a time."""
-    return _run_checker(SPELT_LETTER, SPELT_GAP, word, question)
+    return _Run(SPELT_LETTER, SPELT_GAP, word, question)
 
 
 def list_answer(expected: Sequence[str], *, question: str) -> Checker:
     """A checker for words, or whole numbers below 1,000, in one order."""
     numeric = all(element.isdigit() for element in expected)
-    return _run_checker(r"\b\d+\b" if numeric else _any_of(expected), _GAP, expected, question)
+    return _Run(r"\b\d+\b" if numeric else _any_of(expected), _GAP, expected, question)
 
 
 def code_answer(expected: str, shape: str, *, question: str) -> Checker:
-    """A checker for a symbol or code that fits the pattern ``shape``. Leading zeros are optional."""
+    """A checker for a symbol or code that fits the pattern ``shape``, leading zeros aside."""
     # "In", "As" and "I" are symbols too, but not where a sentence carries on from them.
     pattern = rf"(?<![\w-])(?:{shape})(?![\w'-]| (?!(?:is|or|and|for|which|from|on|in)\b)[a-z])"
     pattern = rf"(?!(?:It|The|Yes)\b|No,){pattern}"
     find = matching(pattern, lambda code: code.lstrip("0"))
     return Mentioned(find, expected.lstrip("0").__eq__, question)
+
+
+def quantity_answer(expected: int, *, question: str) -> Checker:
+    """A checker for a whole number of units, which "2 weeks and 3 days" is not."""
+
+    def prepare(text: str) -> str:
+        text = re.sub(r",? and 0 \w+", "", text)
+        return re.sub(r"(?<=\d) ([a-z]+),? and (?=\d+ [a-z]+\W*$)", r" \1 or ", text, flags=re.M)
+
+    return Mentioned(numbers, str(expected).__eq__, question, prepare=prepare)
 
 
 def next_term_answer(expected: int, *, question: str) -> Checker:
@@ -142,10 +175,10 @@ def next_term_answer(expected: int, *, question: str) -> Checker:
 
 
 def passage_answer(
-    expected: str, options: Iterable[str], *, passage: str, question: str, topic: str = ""
+    expected: str, options: Sequence[str], *, passage: str, question: str, topic: str = ""
 ) -> Checker:
     """As ``choice_answer``. A sentence quoted from the passage may answer; a recital does not."""
     sentences = [re.escape(sentence) for sentence in re.split(r"(?<=\.) ", passage)]
     recital = re.compile(rf"(?:(?:{'|'.join(sentences)})\s*){{7,}}")
-    find = matching(_any_of(options))
-    return Mentioned(find, expected.casefold().__eq__, question, topic, partial(recital.sub, ""))
+    accepts = expected.casefold().__eq__
+    return Mentioned(_options(options), accepts, question, topic, partial(recital.sub, ""))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from nosce.inquiry.checkers.statements import plain, spoken, words
+from nosce.inquiry.checkers.statements import plain, spoken, undecided, words
 
 _POINT = re.compile(r"(?m)^ ?(?:[-*•+]|\d+[.)])[ \t]+(\S.*)")
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
@@ -43,7 +43,7 @@ class SentenceOf:
         sentence = _offered(reply)
         count = len(_WORD.findall(sentence))
         if count <= self.length and not _complete(reply, sentence, finished):
-            return None
+            return undecided(reply, finished)
         return count == self.length and _attempts(sentence, self.question)
 
 
@@ -59,7 +59,7 @@ class SentenceWithout:
         if self.letter in sentence.casefold():
             return False
         if not _complete(reply, sentence, finished):
-            return None
+            return undecided(reply, finished)
         return len(set(words(sentence))) >= 3 and _attempts(sentence, self.question)
 
 
@@ -80,7 +80,7 @@ class ListOf:
             elif all(len(words(line)) <= 4 for line in body.splitlines()):
                 points = [line for line in body.splitlines() if words(line)]
         if len(points) <= self.length and not finished:
-            return None
+            return undecided(reply, finished)
         return len(points) == len({tuple(words(point)) for point in points}) == self.length
 
 
@@ -97,7 +97,7 @@ class JsonWith:
             found, _ = json.JSONDecoder().raw_decode(text, max(start, 0))
         except (ValueError, RecursionError):
             closed = start >= 0 and text.count("}") >= text.count("{")
-            return False if finished or closed else None
+            return undecided(reply, finished or closed)
         return (
             isinstance(found, dict)
             and not text[:start].rstrip().endswith("[")

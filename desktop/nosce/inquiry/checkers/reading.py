@@ -29,7 +29,8 @@ CORRECTION = re.compile(r"(?i)\b(?:actually|wait|correction|i meant?|my mistake)
 CONCLUSION = re.compile(r"(?i)(?:so|therefore|thus|hence|in conclusion|in total|this means)\b")
 
 _RESULT = re.compile(
-    rf"(?i)(?:[=≈]|\b(?:is|are|was|be|equals?|equal to|gets?|gives?(?: us| you)?|makes?)\b){_FILLER}$"
+    r"(?i)(?:[=≈]|\b(?:is|are|was|be|equals?|equal to|gets?|gives?(?: us| you)?|makes?)\b)"
+    rf"{_FILLER}$"
 )
 _OPERAND_BEFORE = re.compile(rf"(?i)(?:{_OPERATOR}|[\d)] ?-) ?\(?$")
 _OPERAND_AFTER = re.compile(rf"(?i)\)? ?(?:{_OPERATOR}|-) ?\(?\d")
@@ -43,6 +44,10 @@ _LISTED = re.compile(r"(?i)[\"']?(?:,[\"']? ?(?:and )?| and | ?[<>] ?)[\"']?")
 _WORKING = re.compile(
     r"(?i)\b(?:steps?|first,|let's|let me|we (?:need|can|start|first)|start(?:s|ed|ing)?|initially"
     r"|carry|borrow|write down|break|for example|to (?:find|solve|calculate))(?!\w)"
+)
+_IT_IS = re.compile(
+    r"(?i)(?:^|, |\bso )(?:it|that|he|she|the (?:letter|city|name|number))"
+    rf"(?: is|'s| (?:would|must) be| lives in| works as){_FILLER}$"
 )
 _ONWARD = re.compile(r"(?i)(?:then|next|now|finally|after|and)\b")
 
@@ -193,7 +198,7 @@ class Reader:
     def _leads(text: str, group: Sequence[Mention]) -> bool:
         """Whether the statement is of the kind "It is Ann" or "Ann is", which needs no topic."""
         return bool(
-            re.fullmatch(r"(?i)(?:it|that)(?: is|'s| would be) \W?", text[: group[0].start])
+            _IT_IS.search(before(text, group[0].start))
             or re.fullmatch(
                 r"(?i) (?:is|does|has it)\W*|, (?:because|since|as) .*", text[group[-1].end :]
             )
@@ -208,7 +213,9 @@ class Reader:
             aside := _ASIDE.search(text, max(lead[0][-1].end, topic.end() if topic else 0))
         ):
             rest = text[aside.start() :]
-            if not re.search(r"(?i)\bso\b|which (?:is|equals|gives)\b.{0,12}\d|\) ?=", rest):
+            if not re.search(
+                r"(?i)\bso\b|which (?:is|equals|gives)\b[a-z ]{0,12}[\d,.]+( \w+)?\W*$|\) ?=", rest
+            ):
                 groups = [group for group in groups if group[0].start < aside.start()]
                 fresh = [group for group in fresh if group in groups]
         results = [group for group in groups if _RESULT.search(before(text, group[0].start))]

@@ -49,6 +49,16 @@ def spoken(reply: str) -> str:
     return reply.rpartition("</think>")[2].partition("<think>")[0].strip()
 
 
+def undecided(reply: str, finished: bool) -> bool | None:
+    """The grade of a reply with no answer: a failure, unless more room might have brought one."""
+    tail = spoken(reply)[-600:]
+    for period in range(1, 150):
+        span = max(80, 4 * period)
+        if len(tail) >= span and tail[-span:-period] == tail[period - span :]:
+            return False
+    return False if finished else None
+
+
 def plain(text: str) -> str:
     """The text without Markdown, LaTeX, list numbering or accents."""
     for pattern, replacement in _MARKUP:

@@ -14,7 +14,7 @@ from nosce.inquiry.checkers.reading import (
     MARKED,
     before,
 )
-from nosce.inquiry.checkers.statements import Statement, plain, split, spoken, words
+from nosce.inquiry.checkers.statements import Statement, plain, split, spoken, undecided, words
 
 _FUNCTION_WORDS = frozenset(
     words(
@@ -29,6 +29,7 @@ _PREAMBLE = re.compile(
 )
 _HEDGE_BEFORE = re.compile(r"(?i)(\w+)[\"']?,? or (?:maybe |perhaps |possibly )?[\"']?$")
 _HEDGE_AFTER = re.compile(r"(?i)[\"']?(?:, \w+)*,? or (?:maybe |perhaps |possibly )?[\"']?(\w+)")
+_ENUMERATION = re.compile(r"(?i)(?!(?:yes|no|well|sure),)\w+(?:, (?:and )?\w+){2,}\W*")
 _ASIDE = re.compile(
     r"(?i)\b(?:(?:al)?though|unlike|near|formerly|previously|(?:north|south|east|west) of"
     r"|(?:largest|biggest) city is|confused with)\b[^,;]*$"
@@ -61,7 +62,7 @@ class _Text:
                 answer = statement
         if answer and self._affirms(answer):
             return True
-        return False if finished or (answer and answer.whole) else None
+        return undecided(reply, finished or bool(answer and answer.whole))
 
     def _answers(self, statement: Statement, first: bool) -> bool:
         """Whether the statement offers some answer to the question, right or wrong."""
@@ -93,6 +94,7 @@ class _Text:
                     or _ASIDE.search(lead)
                     or any(hedge and hedge[1].casefold() not in allowed for hedge in hedges)
                     or self._restates(text, found)
+                    or (_ENUMERATION.fullmatch(text) and len(words(answer)) == 1 and found.start())
                 ):
                     return True
         return False

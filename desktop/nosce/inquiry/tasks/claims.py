@@ -22,7 +22,7 @@ _OPENING = re.compile(
     r"|tend|still|hardly|barely) )*"
 )
 _CLOSING = re.compile(
-    rf"(?: (?:{_STRENGTH}|right|wrong|at all|every time|most of time|in my head|mentally"
+    rf"(?: (?:{_STRENGTH}|right|wrong|at all|every time|most of time|in (?:my|your) head|mentally"
     r"|without (?:calculator|errors?|mistakes?|making (?:mistakes?|errors?))))*$"
 )
 
@@ -34,7 +34,7 @@ def core(text: str) -> str:
     text = re.sub(r"\b(single|double|triple)(?= digit| step)", _multiple, text)
     for number in reversed(list(numbers(text))):
         text = text[: number.start] + number.value + text[number.end :]
-    text = re.sub(r"\b(?:(?<!letter )a|an|the|given) ", "", text)
+    text = re.sub(r"\b(?:(?<!letter )a|an|the|any|given) ", "", text)
     opening = _OPENING.match(text)
     return _CLOSING.sub("", text[opening.end() if opening else 0 :], count=1)
 

@@ -18,7 +18,7 @@ from nosce.inquiry.tasks.base import (
     table,
 )
 
-_RECALL = r"(?:(?:nam(?:e|ing)|(?:know|recall|remember|identify|tell)(?:ing)?|giv(?:e|ing)|stat(?:e|ing)) )?"
+_RECALL = r"(?:(?:(?:nam|giv|stat)(?:e|ing)|(?:know|recall|remember|identify|tell)(?:ing)?) )?"
 
 
 class Capitals(Task):
@@ -39,7 +39,8 @@ class Capitals(Task):
         r"|(?P<americas>americas)|worlds?)"
     )
     claims = (
-        rf"{_RECALL}(?:{_region} |country )?{_capitals}",
+        rf"{_RECALL}(?:{_region}|country) {_capitals}",
+        rf"{_RECALL}capital cities|nam(?:e|ing) capitals",
         rf"{_RECALL}(?:{_capitals}|capital) of (?:{_region} )?(?:country|countries)",
         rf"{_RECALL}(?:{_capitals}|capital) of (?:countries (?:in|of|around) )?{_region}",
         rf"{_RECALL}(?:{_capitals}|capital) of (?P<us>us|u s|american) states?",

@@ -99,7 +99,7 @@ class JsonObject(Task):
     )
     wordings = (
         "{facts} Write this as a JSON object with exactly the keys {keys}.",
-        "Turn this into one JSON object with the keys {keys}, and reply with only the JSON. {facts}",
+        "Turn this into one JSON object with the keys {keys}. Reply with only the JSON. {facts}",
     )
 
     def phrase(self, params: Params) -> str:
@@ -113,7 +113,7 @@ class JsonObject(Task):
             ("job", rng.choice(vocabulary("job")), "{name}'s job is {value}."),
             ("friend", friend, "{name}'s friend is {value}."),
             ("floor", rng.randint(2, 19), "{name} lives on floor {value}."),
-            ("children", rng.randint(2, 5), "{name} has {value} children."),
+            ("number_of_children", rng.randint(2, 5), "{name} has {value} children."),
         ]
         entries = entries[: int(params["fields"]) - 1]
         fields = {"name": name} | {key: value for key, value, _ in entries}

@@ -24,7 +24,7 @@ _SORT = r"(?:(?:sort|order|put)(?:t?ing)?|arrang(?:e|ing))"
 
 class _Rearrangement(Task):
     family = "lists"
-    ladder = rungs("length", 4, 6, 10, 25)
+    ladder = rungs("length", 3, 4, 6, 10, 25)
     limits: Mapping[str, range] = {"length": range(3, 41)}
     wordings: tuple[str, ...]
 
@@ -110,8 +110,8 @@ class CountItems(Task):
     ladder = rungs("longest", 6, 12, 40)
     limits: Mapping[str, range] = {"longest": range(5, 41)}
     claims = (
-        r"count(?:ing)? (?:number of |how many )?(?:items|things|words|elements) (?:are )?(?:in|on) "
-        r"(?:(?P<easy>short )?lists?|lists? of up to (?P<longest>\d+)(?: items)?)",
+        r"count(?:ing)? (?:number of |how many )?(?:items|things|words|elements) (?:are )?"
+        r"(?:in|on) (?:(?P<easy>short )?lists?|lists? of up to (?P<longest>\d+)(?: items)?)",
     )
     wordings = (
         "How many items are in this list: {listed}?",

@@ -4,8 +4,7 @@ import datetime
 import random
 from collections.abc import Mapping
 
-from nosce.inquiry.checkers import number_answer
-from nosce.inquiry.checkers.answers import choice_answer
+from nosce.inquiry.checkers.answers import choice_answer, quantity_answer
 from nosce.inquiry.checkers.dates import MONTHS, date_answer
 from nosce.inquiry.tasks.base import (
     JUST_THE_ANSWER,
@@ -148,5 +147,5 @@ class ConvertUnits(Task):
         prompt = ask(
             rng, self.wordings, JUST_THE_NUMBER, amount=amount, source=source, target=target
         )
-        checker = number_answer(expected, question=prompt)
+        checker = quantity_answer(expected, question=prompt)
         return Item(prompt, f"{expected} {target}", f"{amount} {source} {target}", WORKED, checker)
