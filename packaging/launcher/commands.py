@@ -56,10 +56,10 @@ def opens_window(arguments: list[str]) -> bool:
 
 def _start(python: Path, arguments: list[str]) -> int:
     command = [str(python), "-P", "-m", "nosce", *arguments]
-    if sys.platform == "win32":
-        # Windows has no exec: the shell would get its prompt back while Nosce still ran.
-        return subprocess.call(command)
-    os.execv(python, command)
+    if os.name == "posix":
+        os.execv(python, command)
+    # Windows has no true exec: the shell would get its prompt back while Nosce still ran.
+    return subprocess.call(command)
 
 
 def _test(python: Path, pytest_arguments: list[str]) -> int:
