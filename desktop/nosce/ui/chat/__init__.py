@@ -1,0 +1,6 @@
+"""The Chat view."""
+
+from nosce.ui.chat.state import ChatState
+from nosce.ui.chat.view import ChatView
+
+__all__ = ["ChatState", "ChatView"]

@@ -1,0 +1,55 @@
+"""One iteration on a card: hypothesis, prediction, trials, verdict."""
+
+from PySide6.QtWidgets import QFrame
+
+from nosce.ui.inquiry.marks import TrialMarks
+from nosce.ui.inquiry.state import Attempt
+from nosce.ui.inquiry.wording import ORIGINS, Verdict, full_score, tally_of, verdict
+from nosce.ui.widgets import column, label, restyle, row, tooltip
+
+_LONGEST_HYPOTHESIS = 160
+
+
+class AttemptCard(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.origin, self.verdict = label(role="small", wrap=True), label(role="section")
+        self.hypothesis = label(role="strong", wrap=True)
+        self.expected, self.happened = label(), label(wrap=True)
+        self.marks = TrialMarks()
+        top = row(self.origin, self.verdict)
+        top.setStretch(0, 1)
+        figures = row(
+            column(label("It expected", "small"), self.expected, None, spacing=1),
+            column(label("What happened", "small"), self.happened, None, spacing=1),
+            spacing=22,
+        )
+        figures.setStretch(1, 1)
+        self.body = column(
+            top, self.hypothesis, figures, self.marks, spacing=8, margins=(14, 12, 14, 12)
+        )
+        self.setLayout(self.body)
+
+    def display(self, attempt: Attempt, prefix: str = "") -> None:
+        hypothesis, prediction = attempt.hypothesis, attempt.prediction
+        grade = hypothesis.grade if hypothesis else "measured"
+        text = hypothesis.text if hypothesis else "Thinking of what to test…"
+        cut = len(text) > _LONGEST_HYPOTHESIS
+        self.hypothesis.setText(text[:_LONGEST_HYPOTHESIS] + "…" if cut else text)
+        self.hypothesis.setToolTip(tooltip(text) if cut else "")
+        self.origin.setText(prefix + (ORIGINS[attempt.origin] if attempt.origin else "Next"))
+        self.expected.setText("…" if prediction is None else f"{prediction:.0%} right")
+        tally = tally_of(attempt.trials)
+        happened = full_score(tally, grade) if tally.total or attempt.status else "…"
+        if tally.graded and grade == "measured":
+            happened = f"{tally.passes / tally.graded:.0%} · {happened}"
+        self.happened.setText(happened)
+        self.marks.display(attempt.trials, grade)
+        if attempt.status:
+            standing = verdict(attempt.status, grade)
+        else:
+            stage = "Predicting…" if prediction is None else "Testing…"
+            standing = Verdict(stage if hypothesis else "Proposing…", "accent")
+        self.verdict.setText(standing.text)
+        restyle(self.verdict, "tone", standing.tone)

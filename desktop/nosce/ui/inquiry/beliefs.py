@@ -1,0 +1,143 @@
+"""The list of beliefs, grouped by facet."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+from PySide6.QtCore import QModelIndex, QRect, QRectF, QSize, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+
+from nosce.selfmodel import Belief, Facet
+from nosce.ui.inquiry.marks import paint_interval
+from nosce.ui.inquiry.wording import FACETS, has_interval, headline, score, verdict
+from nosce.ui.lists import Index, ListView, Rows, paint_row, paint_text
+from nosce.ui.theme import colours, scaled
+
+_GLOW_MS = 4000
+_PAD = 10
+_BAR_WIDTH = 84
+
+
+@dataclass(frozen=True)
+class Group:
+    id: Facet
+    size: int
+    folded: bool
+
+
+def _describe(item: Group | Belief) -> str:
+    if isinstance(item, Group):
+        return f"{FACETS[item.id]}: {item.size}{', folded' if item.folded else ''}"
+    return f"{item.statement}\n{verdict(item.status, item.grade).text}"
+
+
+class BeliefList(ListView):
+    """Within a facet, the latest news comes first. A click on a facet folds it."""
+
+    opened = Signal(object)
+
+    def __init__(self) -> None:
+        rows: Rows[Group | Belief] = Rows(lambda item: item.id, _describe)
+        super().__init__("Beliefs", rows)
+        self.rows = rows
+        self.lit: set[str] = set()
+        self.glow = QVariantAnimation(self)
+        self.glow.setDuration(_GLOW_MS)
+        for moment, strength in ((0, 1.0), (0.6, 1.0), (1, 0.0)):
+            self.glow.setKeyValueAt(moment, strength)
+        self.glow.valueChanged.connect(self._repaint_lit)
+        self.glow.finished.connect(self._dim)
+        self._beliefs: list[Belief] = []
+        self._folded: set[Facet] = set()
+        # Row heights depend on the width, which a scroll bar that came and went would change.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setItemDelegate(_Delegate(self))
+        self.clicked.connect(self._open)
+        self.entered_row.connect(self._open)
+
+    def display(self, beliefs: list[Belief], news: list[str]) -> None:
+        self._beliefs = sorted(beliefs, key=lambda b: (b.time, int(b.id)), reverse=True)
+        self._regroup()
+        if news:
+            self.glow.stop()
+            self.lit = set(news)
+            self.glow.start()
+            if not (self.underMouse() or self.hasFocus()):
+                self.scrollTo(self.rows.find(news[-1]), ListView.ScrollHint.PositionAtCenter)
+
+    def _regroup(self) -> None:
+        items: list[Group | Belief] = []
+        for facet in FACETS:
+            if members := [belief for belief in self._beliefs if belief.facet == facet]:
+                folded = facet in self._folded
+                items += [Group(facet, len(members), folded), *([] if folded else members)]
+        self.rows.replace(items)
+
+    def _open(self, index: QModelIndex) -> None:
+        item = self.rows.items[index.row()]
+        if isinstance(item, Group):
+            self._folded ^= {item.id}
+            self._regroup()
+        else:
+            self.opened.emit(item)
+
+    def _repaint_lit(self, strength: float) -> None:
+        if strength < 1:
+            self.viewport().update()
+
+    def _dim(self) -> None:
+        self.lit = set()
+        self.viewport().update()
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, view: BeliefList) -> None:
+        super().__init__(view)
+        self._view = view
+        metrics = QFontMetrics(view.font())
+        self._line = metrics.height()
+        self._advance = lru_cache(maxsize=20_000)(metrics.horizontalAdvance)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        item = self._view.rows.items[index.row()]
+        if isinstance(item, Group):
+            return QSize(0, self._line + 14)
+        return QSize(0, (self._lines(item) + 1) * self._line + 21)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        item, theme = self._view.rows.items[index.row()], colours()
+        glow = None
+        if item.id in self._view.lit:
+            glow = QColor(theme.glow)
+            glow.setAlphaF(self._view.glow.currentValue())
+        box = option.rect.adjusted(_PAD, 8, -_PAD, -8)
+        painter.save()
+        paint_row(painter, option, glow)
+        if isinstance(item, Group):
+            title = f"{'▸' if item.folded else '▾'} {FACETS[item.id]} · {item.size:,}"
+            font = scaled(option.font, 0.9, QFont.Weight.DemiBold)
+            paint_text(painter, box, title, font, theme.muted)
+        else:
+            paint_text(painter, box, headline(item), option.font, theme.text, self._lines(item))
+            box.setTop(box.bottom() - self._line + 2)
+            self._paint_evidence(painter, box, item, option.font)
+        painter.restore()
+
+    def _paint_evidence(self, painter: QPainter, box: QRect, belief: Belief, font: QFont) -> None:
+        theme, standing = colours(), verdict(belief.status, belief.grade)
+        if has_interval(belief):
+            bar = QRectF(box.right() - _BAR_WIDTH + 4, box.top(), _BAR_WIDTH, box.height())
+            paint_interval(painter, bar, belief)
+            box.setRight(box.right() - _BAR_WIDTH)
+        medium = scaled(font, 0.88, QFont.Weight.Medium)
+        paint_text(painter, box, standing.text, medium, getattr(theme, standing.tone))
+        if belief.tally.total:
+            box.setLeft(box.left() + QFontMetrics(medium).horizontalAdvance(standing.text) + 8)
+            words = score(belief.tally, belief.hypothesis.grade)
+            paint_text(painter, box, words, scaled(font, 0.88), theme.muted)
+
+    def _lines(self, belief: Belief) -> int:
+        """An estimate, since wrapping every row's text would be slow in a long list."""
+        filled = self._advance(headline(belief)) / max(1, self._view.viewport().width() - 2 * _PAD)
+        return 1 if filled < 0.99 else min(3, math.ceil(filled + 0.15))

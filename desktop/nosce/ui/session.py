@@ -1,0 +1,164 @@
+"""The state that every view shares: the model, the encoder and the record."""
+
+import contextlib
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from nosce.engine import ModelInfo
+from nosce.errors import Cancelled, NosceError
+from nosce.inquiry import Journal
+from nosce.mind import Mind, NoModel
+from nosce.progress import Progress, ignore
+from nosce.selfmodel import Beliefs
+from nosce.ui.background import Background, Job
+from nosce.weights import ModelFile
+
+T = TypeVar("T")
+Phase = Literal["finding", "missing", "loading", "ready", "failed"]
+
+_POLL_MS = 1000
+_JOIN_SECONDS = 10
+_ENGINE_SETTINGS = {"context", "gpu_layers", "threads"}
+
+
+class Session(QObject):
+    """``beliefs`` and ``journal`` are those of ``model``, and None while there is none."""
+
+    model_changed = Signal()
+    """The phase, or the model in use, has changed."""
+    record_changed = Signal()
+    """Something was stored, by this process or another."""
+    status_changed = Signal()
+    settings_changed = Signal()
+
+    def __init__(self, mind: Mind, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.mind = mind
+        self.background = Background(self)
+        self.phase: Phase = "finding"
+        self.problem = ""
+        self.progress: Progress | None = None
+        self.model: ModelFile | None = None
+        self.info: ModelInfo | None = None
+        self.beliefs: Beliefs | None = None
+        self.journal: Journal | None = None
+        self.memory_count: int | None = None
+        self.tokens_per_second = 0.0
+        self._loading: Job | None = None
+        self._version: int | None = None
+        self._poller = QTimer(self, interval=_POLL_MS)
+        self._poller.timeout.connect(self.poll)
+
+    @property
+    def usable(self) -> bool:
+        """Whether the model can be given work, which waits if it is still loading."""
+        return self.phase in ("loading", "ready")
+
+    def start(self) -> None:
+        self.load_model()
+        self.background.run(lambda _: self.mind.recall.warm_up(), lambda _: self.stored())
+        self._poller.start()
+        self.poll()
+
+    def close(self) -> None:
+        """Stop the workers and threads, and close the record. It blocks until they have ended."""
+        self._poller.stop()
+        self.background.cancel_all()
+        self.mind.stop_workers()
+        # Closing a connection under a thread that is using it would crash the process.
+        if self.background.join(_JOIN_SECONDS):
+            self.mind.close()
+
+    def load_model(self) -> None:
+        """Find and load whichever model is now chosen, in place of any load under way."""
+        mind = self.mind
+
+        def current(callback: Callable[[T], None]) -> Callable[[T], None]:
+            return lambda value: callback(value) if job is self._loading else None
+
+        def load(job: Job) -> ModelInfo:
+            model = mind.model(job.progress(current(self._progressed)))
+            job.relay(current(self._found))((model, mind.beliefs, mind.journal))
+            return mind.load_model()
+
+        self.cancel_loading()
+        self.info, self.tokens_per_second = None, 0.0
+        job = self.background.run(load, current(self._loaded), current(self._not_loaded))
+        self._loading = job
+        self._enter("finding")
+
+    def cancel_loading(self) -> None:
+        if self._loading:
+            self._loading.cancel.set()
+
+    def change(
+        self,
+        work: Callable[[Job], T],
+        done: Callable[[T], object] = ignore,
+        failed: Callable[[NosceError], object] | None = None,
+    ) -> Job:
+        """Run work that writes to the record; every view then catches up."""
+
+        def finish(result: T) -> None:
+            done(result)
+            self.stored()
+
+        return self.background.run(work, finish, failed)
+
+    def stored(self) -> None:
+        """Refresh the views, and index what is new."""
+        self.poll()
+        if self.mind.recall.ready:
+            self.background.latest("index", lambda _: self.mind.recall.sync())
+
+    def change_settings(
+        self, changes: dict[str, Any], failed: Callable[[NosceError], object] | None = None
+    ) -> None:
+        def saved(_: None) -> None:
+            self.settings_changed.emit()
+            if changes.keys() & _ENGINE_SETTINGS:
+                self.load_model()
+
+        self.background.run(lambda _: self.mind.change_settings(**changes), saved, failed)
+
+    def poll(self) -> None:
+        # The version belongs to this thread's connection, and counts every other one's commits.
+        # Reading it takes microseconds and waits for no writer.
+        with contextlib.suppress(NosceError):
+            version = self.mind.record.value("PRAGMA data_version")
+            if version != self._version:
+                self._version = version
+                self.background.latest("count", lambda _: self.mind.memories.count(), self._counted)
+                self.record_changed.emit()
+        self.status_changed.emit()
+
+    def _counted(self, count: int) -> None:
+        self.memory_count = count
+        self.status_changed.emit()
+
+    def _progressed(self, progress: Progress) -> None:
+        self.progress = progress
+        self.status_changed.emit()
+
+    def _found(self, found: tuple[ModelFile, Beliefs, Journal]) -> None:
+        self.model, self.beliefs, self.journal = found
+        self._enter("loading")
+
+    def _loaded(self, info: ModelInfo) -> None:
+        self.info = info
+        self._enter("ready")
+
+    def _not_loaded(self, error: NosceError) -> None:
+        if self.phase == "finding":
+            self.model = self.beliefs = self.journal = None
+        if isinstance(error, NoModel | Cancelled):
+            self._enter("missing")
+        else:
+            self._enter("failed", str(error))
+
+    def _enter(self, phase: Phase, problem: str = "") -> None:
+        self.phase, self.problem, self.progress = phase, problem, None
+        self.model_changed.emit()
+        self.status_changed.emit()

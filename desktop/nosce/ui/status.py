@@ -1,0 +1,50 @@
+"""The status bar."""
+
+from PySide6.QtWidgets import QStatusBar
+
+from nosce.ui.session import Session
+from nosce.ui.widgets import label, tooltip
+from nosce.ui.words import counted
+
+_LONGEST_NAME = 40
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.model, self.memory = label(role="small"), label(role="small")
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(12, 2, 12, 2)
+        self.addWidget(self.model, 1)
+        self.addPermanentWidget(self.memory)
+        session.status_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        session = self._session
+        self.model.setText("  ·  ".join(self._model_facts()))
+        problem = session.mind.recall.problem
+        if session.mind.recall.ready:
+            recall = "Recall by meaning and keywords"
+        else:
+            recall = f"Recall by keywords {'only' if problem else 'while the encoder warms up'}"
+        count = session.memory_count
+        memories = "" if count is None else f"{counted(count, 'memory', 'memories')}  ·  "
+        self.memory.setText(memories + recall)
+        self.memory.setToolTip(tooltip(problem or ""))
+
+    def _model_facts(self) -> list[str]:
+        session, info = self._session, self._session.info
+        if session.model is None:
+            return ["Looking for the model…" if session.phase == "finding" else "No model"]
+        facts = [session.model.name[:_LONGEST_NAME]]
+        if info is None:
+            return [*facts, "did not load" if session.phase == "failed" else "loading…"]
+        facts += [
+            info.quantization,
+            info.device,
+            f"{info.layers_offloaded} of {info.layers} layers offloaded",
+        ]
+        if session.tokens_per_second > 0:
+            facts.append(f"{session.tokens_per_second:.1f} tokens/s")
+        return facts

@@ -1,0 +1,138 @@
+"""The main window: the sidebar, the selected view and the self-knowledge panel."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
+
+from nosce.mind import Mind
+from nosce.ui.chat import ChatState, ChatView
+from nosce.ui.inquiry import InquiryState, InquiryView, Panel
+from nosce.ui.memory import MemoryState, MemoryView
+from nosce.ui.models import ModelsState, ModelsView, Welcome
+from nosce.ui.session import Session
+from nosce.ui.settings import SettingsView
+from nosce.ui.sidebar import VIEWS, Sidebar
+from nosce.ui.status import StatusBar
+from nosce.ui.theme import apply_theme
+from nosce.ui.widgets import Notice, column, frame, row
+
+
+class Window(QMainWindow):
+    """It owns ``mind`` from here on, and closes it when it is closed itself."""
+
+    def __init__(self, mind: Mind) -> None:
+        super().__init__()
+        self.setWindowTitle("Nosce")
+        self.session = session = Session(mind, self)
+        self._apply_theme()
+        self._saved = QSettings(str(mind.home / "window.ini"), QSettings.Format.IniFormat, self)
+        self._closed = False
+        self.view = "Chat"
+
+        self.chat = ChatView(ChatState(session))
+        self.inquiry = InquiryView(InquiryState(session))
+        self.memory = MemoryView(MemoryState(session))
+        self.models = ModelsView(ModelsState(session))
+        self.settings = SettingsView(session)
+        self.welcome = Welcome(self.models.state)
+        self.sidebar = Sidebar(self.chat.state)
+        self.panel = Panel(self.inquiry.state)
+        self.status = StatusBar(session)
+        self.notice = Notice()
+        views = (self.chat, self.inquiry, self.memory, self.models, self.settings)
+        self._views: dict[str, QWidget] = dict(zip(VIEWS, views, strict=True))
+        self._stack, self._splitter = QStackedWidget(), QSplitter()
+        self._lay_out()
+
+        self.sidebar.chosen.connect(self.show_view)
+        self.welcome.wants_models.connect(partial(self.show_view, "Models"))
+        session.background.failed.connect(self.notice.warn)
+        session.model_changed.connect(self._choose_page)
+        session.status_changed.connect(self._choose_page)
+        session.settings_changed.connect(self._apply_theme)
+        QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        self._add_shortcuts()
+        self._restore()
+        session.start()
+
+    def show_view(self, name: str) -> None:
+        self.view = name
+        self.sidebar.mark(name)
+        self._choose_page()
+        if page := self._stack.currentWidget():
+            page.setFocus()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._closed:
+            self._closed = True
+            self._save()
+            self.hide()
+            self.chat.state.close()
+            self.session.close()
+        event.accept()
+
+    def _lay_out(self) -> None:
+        for page in (*self._views.values(), self.welcome):
+            self._stack.addWidget(page)
+        centre = frame(column(self.notice, self._stack, spacing=0))
+        centre.setMinimumWidth(440)
+        self._splitter.addWidget(centre)
+        self._splitter.addWidget(self.panel)
+        self._splitter.setChildrenCollapsible(False)
+        self._splitter.setHandleWidth(1)
+        self._splitter.setStretchFactor(0, 1)
+        self._splitter.setSizes([700, 372])
+        self.setCentralWidget(frame(row(self.sidebar, self._splitter, spacing=0)))
+        self.setStatusBar(self.status)
+
+    def _add_shortcuts(self) -> None:
+        loop = self.inquiry.state
+        shortcuts: dict[str, Callable[[], object]] = {
+            "Ctrl+N": self.sidebar.start_chat,
+            "Ctrl+F": partial(self.show_view, "Memory"),
+            "Ctrl+,": partial(self.show_view, "Settings"),
+            "Ctrl+Q": self.close,
+            "F5": lambda: loop.pause() if loop.running else loop.run(),
+            "F6": lambda: self.panel.beliefs.setFocus(Qt.FocusReason.ShortcutFocusReason),
+            "F10": loop.step,
+        }
+        for number, name in enumerate(VIEWS, 1):
+            shortcuts[f"Ctrl+{number}"] = partial(self.show_view, name)
+        for keys, action in shortcuts.items():
+            QShortcut(QKeySequence(keys), self).activated.connect(action)
+
+    def _choose_page(self) -> None:
+        session = self.session
+        stuck = session.phase in ("missing", "failed") or session.progress is not None
+        needs_model = self.view == "Chat" and self.chat.state.chat_id is None
+        page = self.welcome if stuck and needs_model else self._views[self.view]
+        self._stack.setCurrentWidget(page)
+
+    def _apply_theme(self) -> None:
+        apply_theme(self.session.mind.settings.theme)
+
+    def _restore(self) -> None:
+        geometry, splitter = self._saved.value("geometry"), self._saved.value("splitter")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(1280, 720)
+        if isinstance(splitter, QByteArray):
+            self._splitter.restoreState(splitter)
+        self._saved.beginGroup("drafts")
+        drafts = {key: str(self._saved.value(key)) for key in self._saved.childKeys()}
+        self._saved.endGroup()
+        self.chat.state.resume(str(self._saved.value("chat", "")) or None, drafts)
+        view = str(self._saved.value("view"))
+        self.show_view(view if view in VIEWS else "Chat")
+
+    def _save(self) -> None:
+        self._saved.setValue("geometry", self.saveGeometry())
+        self._saved.setValue("splitter", self._splitter.saveState())
+        self._saved.setValue("view", self.view)
+        self._saved.setValue("chat", self.chat.state.chat_id or "")
+        self._saved.remove("drafts")
+        for key, text in self.chat.state.unsent().items():
+            self._saved.setValue(f"drafts/{key}", text)
+        self._saved.sync()

@@ -1,0 +1,27 @@
+"""Counts, sizes and times, and where a memory came from, in plain words."""
+
+from datetime import datetime
+
+from nosce.memory import Memory
+
+_KINDS = {"self": "About itself", "user": "You said", "assistant": "Nosce replied"}
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def size(number_of_bytes: int) -> str:
+    megabytes = number_of_bytes / 1e6
+    return f"{megabytes:.0f} MB" if megabytes < 999.5 else f"{megabytes / 1000:.1f} GB"
+
+
+def when(time: str) -> str:
+    moment, today = datetime.fromisoformat(time).astimezone(), datetime.now().date()
+    day = {0: "today", 1: "yesterday"}.get((today - moment.date()).days)
+    return f"{day} {moment:%H:%M}" if day else f"{moment.day} {moment:%b %Y}"
+
+
+def provenance(memory: Memory) -> str:
+    kind = _KINDS.get(memory.role or memory.kind, memory.kind.capitalize())
+    return f"{kind} · {when(memory.time)}"
