@@ -106,6 +106,14 @@ def paint_text(
         painter.drawText(box.left(), box.top() + metrics.ascent() + number * metrics.height(), line)
 
 
+def count_lines(text: str, font: QFont, width: int, at_most: int) -> int:
+    """How many lines ``paint_text`` needs."""
+    rest, lines = " ".join(text[: at_most * _CHARACTERS_PER_LINE_AT_MOST].split()), 1
+    while lines < at_most and (rest := rest[len(_first_line(rest, font, width)) :]):
+        lines += 1
+    return lines
+
+
 def _first_line(text: str, font: QFont, width: int) -> str:
     layout, option = QTextLayout(text, font), QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)

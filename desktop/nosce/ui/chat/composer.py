@@ -49,4 +49,4 @@ class Composer(QFrame):
     def _fit(self) -> None:
         # A plain-text document gives its height in lines.
         lines = min(_MOST_LINES, max(1, int(self.box.document().size().height())))
-        self.box.setFixedHeight(lines * (self.box.fontMetrics().lineSpacing() + 1) + 10)
+        self.box.setFixedHeight(lines * (self.box.fontMetrics().lineSpacing() + 1) + 12)

@@ -14,7 +14,7 @@ PIECE_CHARACTERS = 2000
 
 
 def to_html(source: str, theme: Colours) -> str:
-    return str(_parser().render(source, {"theme": theme}))
+    return str(_parser().render(source, {"theme": theme})).rstrip()
 
 
 def style_sheet(theme: Colours, monospace: str) -> str:
@@ -29,7 +29,7 @@ def style_sheet(theme: Colours, monospace: str) -> str:
         code {{ background-color: {theme.hover}; }}
         pre {{ white-space: pre-wrap; margin: 0; }}
         blockquote {{ color: {theme.muted}; margin-left: 16px; }}
-        table {{ border-collapse: collapse; margin-bottom: 10px; }}
+        table {{ border-collapse: collapse; margin-top: 4px; margin-bottom: 10px; }}
         th, td {{ border: 1px solid {theme.line}; padding: 5px 10px; }}
         th {{ background-color: {theme.side}; font-weight: 600; text-align: left; }}
         td.code {{ background-color: {theme.side}; padding: 10px 12px; }}
@@ -48,9 +48,9 @@ def split(source: str) -> tuple[str, str]:
     tokens = _parser().parse("\n".join(lines) + "\n")
     starts = [t.map[0] for t in tokens if t.map and t.level == (t.type == "list_item_open")]
     cut, closing, opening = max(starts, default=0), "", ""
-    if not cut and tokens and tokens[0].type == "fence" and (span := tokens[0].map):
-        if sum(map(len, lines)) > PIECE_CHARACTERS and span[1] > 4:
-            cut, closing, opening = span[1] - 2, tokens[0].markup, lines[0] + "\n"
+    fence = tokens[0].map if tokens and tokens[0].type == "fence" else None
+    if not cut and fence and fence[1] - fence[0] > 4 and sum(map(len, lines)) > PIECE_CHARACTERS:
+        cut, closing, opening = fence[1] - 2, tokens[0].markup, lines[fence[0]] + "\n"
     position = sum(len(line) + 1 for line in lines[:cut])
     return source[:position] + closing, opening + source[position:]
 

@@ -85,5 +85,4 @@ def _recalled(memories: Sequence[Memory]) -> QFrame:
         entries.append(
             column(label(provenance(memory), "small"), label(text, wrap=True), spacing=1)
         )
-    quote = frame(column(*entries, spacing=10, margins=(12, 2, 0, 2)), "quote")
-    return frame(column(quote, margins=(13, 0, 0, 0)))
+    return frame(column(*entries, spacing=10, margins=(14, 10, 14, 12)), "quote")

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from nosce.ui.chat.messages import Answer, Question
 from nosce.ui.chat.prose import MarkdownText
 from nosce.ui.chat.state import ChatState, Exchange, Turn
-from nosce.ui.widgets import button, centred, column, discard, frame, label, row
+from nosce.ui.widgets import button, centred, column, discard, frame, label, reserve_scroll_bar, row
 
 _REDRAW_MS = 50
 _NEAR_THE_END = 24
@@ -32,8 +32,7 @@ class Transcript(QScrollArea):
         self.setWidgetResizable(True)
         self.setAccessibleName("Messages")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        # A scroll bar that came and went would rewrap every message.
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        reserve_scroll_bar(self)
         self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MS)
         self._redraw.timeout.connect(self._draw_stream)
         self.verticalScrollBar().rangeChanged.connect(self._grew)

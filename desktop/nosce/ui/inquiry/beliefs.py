@@ -1,6 +1,5 @@
 """The list of beliefs, grouped by facet."""
 
-import math
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,11 +10,13 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 from nosce.selfmodel import Belief, Facet
 from nosce.ui.inquiry.marks import paint_interval
 from nosce.ui.inquiry.wording import FACETS, has_interval, headline, score, verdict
-from nosce.ui.lists import Index, ListView, Rows, paint_row, paint_text
+from nosce.ui.lists import Index, ListView, Rows, count_lines, paint_row, paint_text
 from nosce.ui.theme import colours, scaled
+from nosce.ui.widgets import reserve_scroll_bar
 
 _GLOW_MS = 4000
 _PAD = 10
+_MOST_LINES = 3
 _BAR_WIDTH = 84
 
 
@@ -32,8 +33,12 @@ def _describe(item: Group | Belief) -> str:
     return f"{item.statement}\n{verdict(item.status, item.grade).text}"
 
 
+def _prominence(belief: Belief) -> tuple[bool, bool, str, int]:
+    return belief.settled, has_interval(belief), belief.time, int(belief.id)
+
+
 class BeliefList(ListView):
-    """Within a facet, the latest news comes first. A click on a facet folds it."""
+    """Within a facet, findings come before open questions, and the newest first. A click on a facet folds it."""
 
     opened = Signal(object)
 
@@ -50,14 +55,16 @@ class BeliefList(ListView):
         self.glow.finished.connect(self._dim)
         self._beliefs: list[Belief] = []
         self._folded: set[Facet] = set()
-        # Row heights depend on the width, which a scroll bar that came and went would change.
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        reserve_scroll_bar(self)
+        # Rows are measured a batch at a time, so that thousands never hold up the window.
+        self.setLayoutMode(ListView.LayoutMode.Batched)
+        self.setBatchSize(400)
         self.setItemDelegate(_Delegate(self))
         self.clicked.connect(self._open)
         self.entered_row.connect(self._open)
 
     def display(self, beliefs: list[Belief], news: list[str]) -> None:
-        self._beliefs = sorted(beliefs, key=lambda b: (b.time, int(b.id)), reverse=True)
+        self._beliefs = sorted(beliefs, key=_prominence, reverse=True)
         self._regroup()
         if news:
             self.glow.stop()
@@ -95,15 +102,16 @@ class _Delegate(QStyledItemDelegate):
     def __init__(self, view: BeliefList) -> None:
         super().__init__(view)
         self._view = view
-        metrics = QFontMetrics(view.font())
-        self._line = metrics.height()
-        self._advance = lru_cache(maxsize=20_000)(metrics.horizontalAdvance)
+        self._line = view.fontMetrics().height()
+        self._count_lines = lru_cache(maxsize=50_000)(
+            lambda text, width: count_lines(text, view.font(), width, _MOST_LINES)
+        )
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         item = self._view.rows.items[index.row()]
         if isinstance(item, Group):
             return QSize(0, self._line + 14)
-        return QSize(0, (self._lines(item) + 1) * self._line + 21)
+        return QSize(0, (self._lines(item) + 1) * self._line + 23)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         item, theme = self._view.rows.items[index.row()], colours()
@@ -138,6 +146,4 @@ class _Delegate(QStyledItemDelegate):
             paint_text(painter, box, words, scaled(font, 0.88), theme.muted)
 
     def _lines(self, belief: Belief) -> int:
-        """An estimate, since wrapping every row's text would be slow in a long list."""
-        filled = self._advance(headline(belief)) / max(1, self._view.viewport().width() - 2 * _PAD)
-        return 1 if filled < 0.99 else min(3, math.ceil(filled + 0.15))
+        return self._count_lines(headline(belief), self._view.viewport().width() - 2 * _PAD)

@@ -2,16 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QColor, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtCore import QMargins, QRect, QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QPainter, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from nosce.inquiry import Iteration
 from nosce.selfmodel import Grade, Trial
 from nosce.ui.inquiry.wording import ORIGINS, Verdict, full_score, outcome, tally_of, verdict
+from nosce.ui.lists import Index
 from nosce.ui.theme import colours
 
 _REWRAP_MS = 30
+_PADDING = QMargins(8, 8, 8, 8)
+_WRAP = Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextExpandTabs
 
 
 def trial_table(trials: Sequence[Trial], grade: Grade) -> QTableView:
@@ -58,6 +67,7 @@ class _Table(QTableView):
             model.appendRow([_item(cell) for cell in cells])
         self.setModel(model)
         self.setAccessibleName(name)
+        self.setItemDelegate(_Wrapping(self))
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
         self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
@@ -83,9 +93,23 @@ class _Table(QTableView):
         self.resizeRowsToContents()
 
 
+class _Wrapping(QStyledItemDelegate):
+    """Qt's own delegate leaves padding out when it measures wrapped text, and so elides it."""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        room = QRect(0, 0, option.rect.marginsRemoved(_PADDING).width(), 0)
+        return option.fontMetrics.boundingRect(room, _WRAP, index.data()).size().grownBy(_PADDING)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        theme, box = colours(), option.rect
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, QColor(theme.tint))
+        painter.fillRect(box.left(), box.bottom(), box.width(), 1, QColor(theme.line))
+        painter.setPen(QColor(getattr(theme, index.data(Qt.ItemDataRole.UserRole))))
+        painter.drawText(box.marginsRemoved(_PADDING), _WRAP, index.data())
+
+
 def _item(cell: str | Verdict) -> QStandardItem:
     item = QStandardItem(cell if isinstance(cell, str) else cell.text)
-    item.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
-    if isinstance(cell, Verdict):
-        item.setForeground(QColor(getattr(colours(), cell.tone)))
+    item.setData("text" if isinstance(cell, str) else cell.tone, Qt.ItemDataRole.UserRole)
     return item

@@ -43,7 +43,7 @@ class InquiryView(QFrame):
             self._timeline,
             row(None, self.earlier, None),
             None,
-            margins=(28, 0, 28, 20),
+            margins=(28, 0, 18, 20),
         )
         top = column(
             heading("Inquiry", explanation),
@@ -110,7 +110,7 @@ class Entry(AttemptCard):
         if iteration.hypothesis.rstrip(".") != iteration.belief.hypothesis.text.rstrip("."):
             worded = f"Proposed as “{iteration.hypothesis[:300]}”"
             self.body.insertWidget(2, label(worded, "small", wrap=True))
-        self.unfold = button("Trials", self._toggle, "quiet", "list-checks")
+        self.unfold = button("Trials", self._toggle, "quiet", "list-bullets")
         self.unfold.setEnabled(bool(iteration.trials))
         self.body.removeWidget(self.marks)
         foot = row(

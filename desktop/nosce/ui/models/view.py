@@ -60,7 +60,7 @@ class ModelsView(QFrame):
             *(label("Installed", "section"), self._installed, 10),
             *(label("Catalogue", "section"), self._offered, 10),
             *(label("Add your own", "section"), self._adder, None),
-            margins=(28, 4, 28, 20),
+            margins=(28, 4, 18, 20),
         )
         self.setLayout(column(top, scrolling(sections)))
         self.progress.cancelled.connect(state.cancel)

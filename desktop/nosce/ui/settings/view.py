@@ -82,7 +82,7 @@ class SettingsView(QFrame):
         self.notice = Notice()
         self.save = button("Save", self._save, "primary")
         self.boxes: dict[str, _NumberBox] = {}
-        form = column(card(_field("Theme", "", self.theme)), margins=(28, 4, 28, 8))
+        form = column(card(_field("Theme", "", self.theme)), margins=(28, 4, 18, 8))
         for title, numbers in _SECTIONS.items():
             self.boxes |= {number.key: _NumberBox(number) for number in numbers}
             fields = [_field(n.title, n.explanation, self.boxes[n.key]) for n in numbers]

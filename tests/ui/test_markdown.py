@@ -1,0 +1,47 @@
+import re
+
+import pytest
+
+from nosce.ui.chat.markdown import PIECE_CHARACTERS, to_html
+from nosce.ui.chat.prose import MarkdownText
+from nosce.ui.theme import LIGHT
+
+
+def test_tables_and_code_are_drawn():
+    html = to_html("| a | b |\n|---|---|\n| 1 | 2 |\n\n```python\nreturn 1 < 2\n```", LIGHT)
+    assert "<td>2</td>" in html
+    assert re.search(r'<span style="[^"]*color[^"]*">return</span>', html)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "[a link](https://example.com/x)",
+        "![a picture](https://example.com/x)",
+        "<https://example.com/x>",
+        '<a href="https://example.com/x">a</a>',
+        "[1]: https://example.com/x",
+        '```"><img src=x>\n<img src="https://example.com/x">\n```',
+    ],
+)
+def test_addresses_are_shown_and_never_live(source):
+    html = to_html(source, LIGHT)
+    assert "https://example.com/x" in html
+    assert not re.search("<(a|img) ", html)
+
+
+@pytest.mark.parametrize(
+    ("start", "line"),
+    [("", "Sentence {0}.\n\n"), ("", "{0}. Item {0}\n"), ("```python\n", "x{0} = '# *{0}*'\n")],
+)
+def test_a_long_stream_is_redrawn_only_at_its_tail(qtbot, start, line):
+    text = start + "".join(line.format(number) for number in range(1, 420))
+    streamed, whole = MarkdownText(), MarkdownText()
+    qtbot.addWidget(streamed)
+    qtbot.addWidget(whole)
+    for end in [*range(1, len(text), 397), len(text)]:
+        streamed.grow_to(text[:end])
+        assert len(streamed.pieces[-1].toPlainText()) < 1.5 * PIECE_CHARACTERS
+    whole.pieces[0].set_markdown(text)
+    words = [word for piece in streamed.pieces for word in piece.toPlainText().split()]
+    assert words == whole.pieces[0].toPlainText().split()
