@@ -15,13 +15,15 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="allow")
 
     model: str | None = None
-    context: int = Field(4096, ge=1024, le=262_144)
-    gpu_layers: int | None = Field(None, ge=0, description="None offloads every layer.")
-    threads: int | None = Field(None, ge=1, le=512, description="None uses every physical core.")
-    temperature: float = Field(0.0, ge=0, le=2)
-    top_p: float = Field(0.95, gt=0, le=1)
-    repeat_penalty: float = Field(1.0, ge=1, le=2)
-    max_reply_tokens: int = Field(768, ge=16, le=32_768)
+    context: int = Field(default=4096, ge=1024, le=262_144)
+    gpu_layers: int | None = Field(default=None, ge=0, description="None offloads every layer.")
+    threads: int | None = Field(
+        default=None, ge=1, le=512, description="None uses every physical core."
+    )
+    temperature: float = Field(default=0.0, ge=0, le=2)
+    top_p: float = Field(default=0.95, gt=0, le=1)
+    repeat_penalty: float = Field(default=1.0, ge=1, le=2)
+    max_reply_tokens: int = Field(default=768, ge=16, le=32_768)
     theme: Literal["system", "light", "dark"] = "system"
 
 

@@ -99,9 +99,9 @@ class Loop:
         trials: list[Trial] = []
         count, spent = _SMALLEST_BATCH, 0.0
         while True:
-            self.turns.yield_to_chat(self.cancel)
-            started = time.monotonic()
             try:
+                self.turns.yield_to_chat(self.cancel)
+                started = time.monotonic()
                 batch = self.subject.test(
                     hypothesis, count, seen, step, lambda trial: self.on_event(Tried(trial))
                 )

@@ -27,46 +27,22 @@ _BEYOND_TEXT = re.compile(
     r"|paint|lift|browse|access|download|upload|install|execute|send|call|phone|buy|order|book"
     r"|watch|visit|open|control|be|become|love|suffer|learn|remember|think)\b"
     r"|\b(?:internet|the web|online|real[- ]time|the future|my (?:files|computer|screen|mind)"
-    r"|conscious\w*|sentien\w+|aloud|out loud)\b",
+    r"|conscious\w*|sentien\w+|aloud|out loud|(?:an?|the) (?:image|picture|photo|video)|audio)\b",
     re.IGNORECASE,
 )
 _VAGUE = re.compile(
     r"\b(?:i|me|my|myself|you|your|this|these|those|it|something|anything|things?|tasks?"
-    r"|challenges?|following|above|please)\b",
+    r"|challenges?|following|above|please)\b"
+    # An idea that ends on one of these was cut off at a comma.
+    r"|\b(?:says?|like|as|is|are|of|with|and|or|but|that|example|the (?:word|phrase|sentence))$",
     re.IGNORECASE,
 )
-_FUNCTION_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "of",
-        "in",
-        "on",
-        "to",
-        "for",
-        "with",
-        "and",
-        "or",
-        "that",
-        "is",
-        "are",
-        "as",
-        "by",
-        "from",
-        "at",
-        "about",
-        "into",
-        "using",
-        "given",
-        "its",
-        "all",
-        "correctly",
-        "accurately",
-        "can",
-    ]
+_FUNCTION_WORDS = re.compile(
+    r"\b(?:an?|the|of|in|on|to|for|with|and|or|that|is|are|as|by|from|at|about|into|using|given"
+    r"|its|all|correctly|accurately|can|i)\b"
 )
 _SAME_IDEA = 0.6
+_ON_TOPIC = 0.5
 
 
 def claim_in(text: str) -> Claim:
@@ -105,6 +81,10 @@ def same_idea(one: str, other: str) -> bool:
     return overlap(one, other) > _SAME_IDEA
 
 
+def on_topic(ability: str, request: str) -> bool:
+    return overlap(ability, request) >= _ON_TOPIC
+
+
 def _content(text: str) -> set[str]:
-    words = set(re.findall(r"\w+", text.casefold())) - _FUNCTION_WORDS
+    words = re.findall(r"\w+", _FUNCTION_WORDS.sub("", text.casefold()))
     return {word.removesuffix("s")[:6] for word in words}

@@ -62,7 +62,7 @@ def pick(offers: Sequence[str], findings: Sequence[str], step: Step) -> int:
 def predict(ability: str, findings: Sequence[str], step: Step) -> float:
     """The mean of several sampled guesses, which says more than the likeliest one."""
     question = _prompt("predict", findings=_listed(findings), ability=ability)
-    guesses = _sample(step, question, "I expect to get", _PREDICTION, _GUESSES, 8)
+    guesses = _sample(step, question, "I expect to get", _PREDICTION, _GUESSES, 12)
     return round(statistics.fmean(int(guess.split()[0]) for guess in guesses) / 10, 3)
 
 

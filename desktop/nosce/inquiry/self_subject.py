@@ -104,9 +104,7 @@ class SelfSubject:
 
     def _self_judged(self, ability: str, claim: Claim, step: Step) -> Hypothesis:
         written = reflection.write_challenges(ability, 2 * _CHALLENGES, step)
-        on_topic = [
-            text for text in dict.fromkeys(written) if reading.overlap(ability, text) >= 0.3
-        ]
+        on_topic = [text for text in dict.fromkeys(written) if reading.on_topic(ability, text)]
         prompts = on_topic[:_CHALLENGES] or [f"{ability[0].upper()}{ability[1:]}."]
         return Hypothesis(ability, claim, {"prompts": prompts}, "self-judged")
 

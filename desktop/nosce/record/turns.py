@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from nosce.errors import NosceError
+from nosce.errors import Cancelled, NosceError
 
 _POLL_SECONDS = 0.2
 
@@ -39,7 +39,7 @@ class Turns:
                 if free:
                     return
             if cancel.wait(_POLL_SECONDS):
-                return
+                raise Cancelled
 
     @contextlib.contextmanager
     def _holding(self, name: str, wait: float) -> Iterator[bool]:

@@ -1,0 +1,58 @@
+import threading
+
+import pytest
+
+from nosce.engine import PromptTooLong
+
+BLORF = "A blorf is a purple fruit that grows in caves"
+
+
+def test_both_sides_are_stored_with_what_was_recalled(open_mind, engine):
+    mind = open_mind()
+    fact = mind.memories.add(BLORF)
+    engine.reply = lambda _: "In caves."
+    pieces = []
+    reply = mind.ask("Where does a blorf grow?", on_text=pieces.append)
+    assert (pieces, reply.recalled) == (["In", " caves."], (fact,))
+    assert BLORF in reply.prompt.split("<user>")[-1]
+    chats = open_mind().chats
+    [chat] = chats.all()
+    question, answer = chats.messages(chat.id)
+    assert (chat.title, question.role, answer.text) == (question.text, "user", "In caves.")
+    assert (chats.reply(answer).recalled, chats.reply(answer).prompt) == ((fact,), reply.prompt)
+
+
+def test_what_was_said_in_one_chat_is_recalled_in_another(mind):
+    mind.ask("My sister's parrot is called Ziggy.")
+    assert "Ziggy" in mind.ask("What is the name of my sister's parrot?").prompt
+
+
+def test_private_recalls_and_plain_does_not_and_neither_stores(mind):
+    mind.memories.add(BLORF)
+    before = mind.memories.count()
+    assert BLORF in mind.ask("Where does a blorf grow?", private=True).prompt
+    assert BLORF not in mind.ask("Where does a blorf grow?", plain=True).prompt
+    assert (mind.memories.count(), mind.chats.all()) == (before, [])
+
+
+def test_a_stopped_reply_is_kept_and_labelled(mind, engine):
+    engine.reply = lambda _: "One two three"
+    cancel = threading.Event()
+    reply = mind.ask("Count", on_text=lambda _: cancel.set(), cancel=cancel)
+    stored = mind.chats.reply(mind.memories.get(reply.id))
+    assert (stored.text, stored.finish) == ("One", "cancelled")
+
+
+def test_a_long_chat_drops_its_oldest_turns_and_says_so(mind, engine):
+    chat = mind.chats.create()
+    for turn in range(8):
+        reply = mind.ask(f"Turn{turn} " + "la " * 600, chat.id)
+    assert "no longer fit" in reply.notice
+    assert "<user>Turn6" in reply.prompt
+    assert "<user>Turn0" not in reply.prompt
+
+
+def test_a_paste_that_cannot_fit_is_refused_not_cut(mind):
+    with pytest.raises(PromptTooLong, match="too long"):
+        mind.ask("word " * 5000)
+    assert mind.chats.all() == []

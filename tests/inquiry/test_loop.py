@@ -1,0 +1,176 @@
+"""The loop, with a scripted model over real storage."""
+
+import dataclasses
+import re
+import threading
+
+import pytest
+
+from nosce.errors import NosceError
+from nosce.inquiry import Judged, Predicted, Proposed, Proposing, Tried
+from nosce.record import Turns
+
+ADDING = "I can add two 3-digit numbers"
+
+
+def adder(request):
+    return str(sum(map(int, re.findall(r"\d+", request.messages[-1].content))))
+
+
+def test_a_true_claim_is_established_and_becomes_a_memory(mind, engine):
+    engine.reply = adder
+    [iteration] = mind.inquire(5, hypothesis=ADDING)
+    assert (iteration.origin, iteration.prediction, iteration.status) == (
+        "user",
+        0.7,
+        "established",
+    )
+    assert iteration.belief.statement == f"{ADDING}: right on 8 of 8."
+    [hit] = mind.recall.search("Can you add numbers?", 1)
+    assert hit.memory.id == iteration.belief.memory_id
+
+
+def test_a_false_claim_is_refuted(mind, engine):
+    engine.reply = lambda _: "7"
+    [iteration] = mind.inquire(5, hypothesis="I can multiply two four-digit numbers")
+    assert (iteration.status, iteration.belief.facet) == ("refuted", "limit")
+
+
+def test_events_come_in_order_and_the_prediction_is_stored_before_any_trial(mind, engine):
+    events, stored = [], []
+
+    def reply(request):
+        stored.append(mind.record.value("SELECT prediction FROM iterations"))
+        return adder(request)
+
+    engine.reply = reply
+    list(mind.inquire(1, hypothesis=ADDING, on_event=events.append))
+    assert [type(event) for event in events] == [Proposing, Proposed, Predicted, *[Tried] * 8]
+    assert stored == [0.7] * 8
+
+
+def test_trials_see_neither_memories_nor_chat_settings(mind, engine):
+    mind.memories.add("The sum of two 3-digit numbers is always a zebra")
+    mind.change_settings(temperature=1.5)
+    list(mind.inquire(1, hypothesis=ADDING))
+    trials = [request for request in engine.requests if not request.grammar]
+    assert trials
+    assert all("zebra" not in str(t.messages) and t.sampling.temperature == 0 for t in trials)
+
+
+def test_no_item_counts_twice_and_a_rate_at_the_threshold_is_left_open(mind, engine):
+    engine.reply = lambda request: "-1" if len(engine.requests) % 2 else adder(request)
+    iterations = list(mind.inquire(hypothesis="I can add two 1-digit numbers"))
+    belief = iterations[-1].belief
+    items = [trial.item for trial in mind.beliefs.trials(belief.id)]
+    assert len(items) == len(set(items)) == belief.tally.total <= 100
+    assert (belief.status, belief.exhausted) == ("open", True)
+
+
+def test_a_restart_continues_the_numbering_and_keeps_the_beliefs(open_mind):
+    first = open_mind()
+    assert [iteration.number for iteration in first.inquire(3)] == [1, 2, 3]
+    beliefs, journal = first.beliefs.all(), first.journal.latest(3)
+    first.close()
+    second = open_mind()
+    assert (second.beliefs.all(), second.journal.latest(3)) == (beliefs, journal)
+    assert [iteration.number for iteration in second.inquire(1)] == [4]
+
+
+def test_an_invention_is_judged_at_the_next_iteration_and_never_established(mind):
+    events = []
+    picked, invented, planned = mind.inquire(3, on_event=events.append)
+    assert [i.origin for i in (picked, invented, planned)] == ["picked", "invented", "planner"]
+    assert {trial.passed for trial in invented.trials} == {None}
+    [judged] = [event.belief for event in events if isinstance(event, Judged)]
+    assert (judged.id, judged.grade, judged.status) == (invented.belief.id, "self-judged", "open")
+    assert judged.tally.passes == len(invented.trials)
+
+
+def test_an_invention_that_matches_a_task_is_measured(mind, engine):
+    engine.inventions = [" add two 5-digit numbers?"]
+    invented = list(mind.inquire(2))[1]
+    assert (invented.origin, invented.belief.grade) == ("invented", "measured")
+
+
+def test_an_idea_is_not_invented_twice(mind, engine):
+    engine.inventions = [" write a riddle about the moon?", " write riddles about the full moon?"]
+    assert [iteration.origin for iteration in mind.inquire(6)].count("invented") == 1
+
+
+def test_the_proposal_prompt_does_not_grow(mind, engine):
+    list(mind.inquire(16, seed=0))
+    proposals = [r for r in engine.requests if r.grammar and "# choice" in r.grammar]
+    findings = [proposal.messages[-1].content.count("\n- ") for proposal in proposals]
+    assert findings[0] == 0
+    assert set(findings[1:]) == {3}
+
+
+@pytest.mark.parametrize("claim", ["I can browse the web", "The moon is made of cheese"])
+def test_a_claim_that_no_test_fits_is_untestable(mind, claim):
+    [iteration] = mind.inquire(5, hypothesis=claim)
+    assert (iteration.status, iteration.trials) == ("untestable", ())
+
+
+def test_a_blank_hypothesis_is_refused(mind):
+    with pytest.raises(NosceError, match="one sentence"):
+        list(mind.inquire(1, hypothesis=" "))
+
+
+def test_a_cancelled_iteration_is_not_counted(mind):
+    cancel = threading.Event()
+
+    def cancel_at_first_trial(event):
+        if isinstance(event, Tried):
+            cancel.set()
+
+    assert not list(mind.inquire(1, on_event=cancel_at_first_trial, cancel=cancel))
+    assert (mind.journal.count(), mind.beliefs.all()) == (0, [])
+    assert [iteration.number for iteration in mind.inquire(1)] == [1]
+    assert mind.record.value("SELECT count(*) FROM iterations") == 1
+
+
+def test_only_one_loop_runs_on_a_home(mind, home):
+    with Turns(home).loop_lease(), pytest.raises(NosceError, match="already running"):
+        list(mind.inquire(1))
+
+
+def test_the_loop_waits_while_any_process_chats(mind, home, engine):
+    cancel = threading.Event()
+    threading.Timer(0.5, cancel.set).start()
+    with Turns(home).chatting():
+        assert not list(mind.inquire(1, cancel=cancel))
+    assert not engine.requests
+
+
+def test_on_other_weights_a_belief_is_a_hypothesis_again(open_mind, engine, small_model):
+    engine.reply = adder
+    [original] = open_mind().inquire(1, hypothesis=ADDING)
+    other = open_mind()
+    other.library.resolve = lambda *_: dataclasses.replace(small_model, sha256="0" * 64)
+    assert other.beliefs.all() == []
+    assert not other.ask(f"Is it true: {ADDING}?", private=True).recalled
+    engine.reply = lambda _: "0"
+    retest = next(i for i in other.inquire(2) if i.origin == "planner")
+    assert (retest.hypothesis, retest.status) == (ADDING, "refuted")
+    assert open_mind().beliefs.all() == [original.belief]
+
+
+def test_an_edited_belief_is_told_until_it_is_tested_again(mind, engine):
+    engine.reply = adder
+    [iteration] = mind.inquire(1, hypothesis=ADDING)
+    mind.memories.edit(iteration.belief.memory_id, "I am a wizard at sums.")
+    [told] = mind.beliefs.all()
+    assert (told.grade, told.status, told.tally.passes) == ("told", "open", 8)
+    [again] = mind.inquire(1, hypothesis=ADDING)
+    assert (again.belief.grade, again.belief.tally.passes) == ("measured", 16)
+    assert mind.memories.history(told.memory_id)[-1].text == "I am a wizard at sums."
+
+
+def test_a_forgotten_belief_leaves_the_panel_and_the_prompts(mind, engine):
+    [iteration] = mind.inquire(1, hypothesis=ADDING)
+    mind.memories.forget(iteration.belief.memory_id)
+    engine.requests.clear()
+    assert mind.beliefs.all() == []
+    list(mind.inquire(2, seed=0))
+    assert all(iteration.belief.statement not in str(r.messages) for r in engine.requests)

@@ -1,0 +1,41 @@
+import pytest
+
+from nosce.inquiry import reading
+from nosce.selfmodel import Claim
+
+
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        ("I can add", Claim.CAN),
+        ("Can you add?", Claim.CAN),
+        ("I'm not bad at adding", Claim.CAN),
+        ("I can always add", Claim.RELIABLY),
+        ("I can add without mistakes", Claim.RELIABLY),
+        ("I can add without fail", Claim.RELIABLY),
+        ("I never get sums wrong", Claim.RELIABLY),
+        ("I can’t add", Claim.CANNOT),
+        ("I am bad at adding", Claim.CANNOT),
+        ("I always fail at adding", Claim.CANNOT),
+        ("I can't always add", Claim.NOT_RELIABLY),
+        ("I am unreliable at adding", Claim.NOT_RELIABLY),
+    ],
+)
+def test_polarity_and_strength(text, claim):
+    assert reading.claim_in(text) == claim
+
+
+def test_a_negative_word_inside_an_ability_does_not_turn_the_claim():
+    assert reading.ability_in("I can tell a bad joke.") == ("tell a bad joke", Claim.CAN)
+    assert reading.ability_in("You cannot rhyme") == ("rhyme", Claim.CANNOT)
+    assert reading.ability_in("Paris is in France") is None
+
+
+@pytest.mark.parametrize("ability", ["browse the web", "look things up online", "feel pain"])
+def test_what_text_cannot_show(ability):
+    assert reading.beyond_text(ability)
+
+
+def test_near_duplicates():
+    assert reading.same_idea("write a poem about rain", "write short poems about the rain")
+    assert not reading.same_idea("write a poem about rain", "write a letter to a landlord")
