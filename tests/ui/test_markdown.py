@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from nosce.ui.chat.markdown import PIECE_CHARACTERS, to_html
+from nosce.ui.chat.markdown import PIECE_CHARACTERS, split, to_html
 from nosce.ui.chat.prose import MarkdownText
 from nosce.ui.theme import LIGHT
 
@@ -41,7 +41,17 @@ def test_a_long_stream_is_redrawn_only_at_its_tail(qtbot, start, line):
     qtbot.addWidget(whole)
     for end in [*range(1, len(text), 397), len(text)]:
         streamed.grow_to(text[:end])
+        qtbot.wait(1)
         assert len(streamed.pieces[-1].toPlainText()) < 1.5 * PIECE_CHARACTERS
+    assert len(streamed.pieces) > 1
     whole.pieces[0].set_markdown(text)
     words = [word for piece in streamed.pieces for word in piece.toPlainText().split()]
     assert words == whole.pieces[0].toPlainText().split()
+
+
+def test_a_long_table_keeps_its_head_and_every_row():
+    head, rows = "| a | b |\n|---|---|\n", [f"| row {number} | x |\n" for number in range(200)]
+    piece, rest = split(head + "".join(rows))
+    assert piece.startswith(head)
+    assert rest.startswith(head)
+    assert piece.removeprefix(head) + rest.removeprefix(head) == "".join(rows)

@@ -11,6 +11,7 @@ from markdown_it.token import Token
 from nosce.ui.theme import Colours
 
 PIECE_CHARACTERS = 2000
+_HEAD_LINES = {"fence": 1, "table_open": 2}
 
 
 def to_html(source: str, theme: Colours) -> str:
@@ -39,7 +40,7 @@ def style_sheet(theme: Colours, monospace: str) -> str:
 def split(source: str) -> tuple[str, str]:
     """A first piece that no further text can change, and the rest. The piece may be empty.
 
-    A long code block is closed at the cut, and opened again at the start of the rest.
+    A long code block or table is closed at the cut, and opened again at the start of the rest.
     """
     if len(source) <= PIECE_CHARACTERS:
         return "", source
@@ -48,9 +49,11 @@ def split(source: str) -> tuple[str, str]:
     tokens = _parser().parse("\n".join(lines) + "\n")
     starts = [t.map[0] for t in tokens if t.map and t.level == (t.type == "list_item_open")]
     cut, closing, opening = max(starts, default=0), "", ""
-    fence = tokens[0].map if tokens and tokens[0].type == "fence" else None
-    if not cut and fence and fence[1] - fence[0] > 4 and sum(map(len, lines)) > PIECE_CHARACTERS:
-        cut, closing, opening = fence[1] - 2, tokens[0].markup, lines[fence[0]] + "\n"
+    if not cut and tokens and tokens[0].map and sum(map(len, lines)) > PIECE_CHARACTERS:
+        (first, end), head = tokens[0].map, _HEAD_LINES.get(tokens[0].type)
+        if head and end - first > head + 3:
+            cut, closing = end - 2, tokens[0].markup
+            opening = "\n".join(lines[first : first + head]) + "\n"
     position = sum(len(line) + 1 for line in lines[:cut])
     return source[:position] + closing, opening + source[position:]
 

@@ -36,11 +36,11 @@ class Question(QFrame):
 
 
 class Answer(QFrame):
-    """A stored reply. An imported one has no ``reply``, only its text."""
+    """A stored reply. An imported one has no ``reply``; one just streamed keeps its ``body``."""
 
-    def __init__(self, text: str, reply: Reply | None) -> None:
+    def __init__(self, text: str, reply: Reply | None, body: MarkdownText | None = None) -> None:
         super().__init__()
-        self.body = MarkdownText()
+        self.body = body or MarkdownText()
         self.body.grow_to(text)
         self._memories = reply.recalled if reply else ()
         self.copy = button("Copy", self._copy, "quiet", "copy")

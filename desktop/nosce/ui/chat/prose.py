@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QEvent, QSizeF, Qt, QUrl
+from PySide6.QtCore import QEvent, QSizeF, Qt, QTimer, QUrl
 from PySide6.QtGui import QFontDatabase, QTextOption, QWheelEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
@@ -10,7 +10,7 @@ from nosce.ui.chat.markdown import split, style_sheet, to_html
 from nosce.ui.theme import colours
 from nosce.ui.widgets import column
 
-_LONGEST_IN_ONE_PIECE = 8000
+_LONGEST_IN_ONE_PIECE = 5000
 
 
 class Prose(QTextBrowser):
@@ -69,9 +69,16 @@ class MarkdownText(QFrame):
         whole = not self.text and len(text) <= _LONGEST_IN_ONE_PIECE
         self._tail += text[len(self.text) :]
         self.text = text
-        while not whole and (parts := split(self._tail))[0]:
-            self.pieces[-1].set_markdown(parts[0])
-            self._tail = parts[1]
+        if whole:
+            self.pieces[-1].set_markdown(self._tail)
+        else:
+            self._draw()
+
+    def _draw(self) -> None:
+        """One piece at each turn of the event loop."""
+        piece, self._tail = split(self._tail)
+        self.pieces[-1].set_markdown(piece or self._tail)
+        if piece:
             self.pieces.append(Prose("Nosce's reply, continued"))
             self._column.addWidget(self.pieces[-1])
-        self.pieces[-1].set_markdown(self._tail)
+            QTimer.singleShot(0, self, self._draw)

@@ -48,8 +48,7 @@ class Transcript(QScrollArea):
             discard(self.messages.pop(turn))
         for position, turn in enumerate(turns):
             if turn not in self.messages:
-                text, asked = turn.message.text, turn.message.role == "user"
-                self.messages[turn] = Question(text) if asked else Answer(text, turn.reply)
+                self.messages[turn] = self._message(turn)
                 self._stored.insertWidget(position, self.messages[turn])
         self.earlier.setVisible(self._state.has_earlier)
         if self._live and self._live[0] is not exchange:
@@ -64,6 +63,15 @@ class Transcript(QScrollArea):
             self._follow()
             self._draw_stream()
 
+    def _message(self, turn: Turn) -> QWidget:
+        text = turn.message.text
+        if turn.message.role == "user":
+            return Question(text)
+        body = None
+        if self._live and not self._state.exchange and text == self._live[0].answer.strip():
+            body, self.streaming = self.streaming, None
+        return Answer(text, turn.reply, body)
+
     def _schedule(self) -> None:
         if not self._redraw.isActive():
             self._redraw.start()
@@ -72,7 +80,7 @@ class Transcript(QScrollArea):
         if self._live and self.streaming:
             exchange, _, waiting = self._live
             waiting.setVisible(not exchange.answer)
-            self.streaming.grow_to(exchange.answer)
+            self.streaming.grow_to(exchange.answer.strip())
 
     def _show_earlier(self) -> None:
         bar = self.verticalScrollBar()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from PySide6.QtCore import QModelIndex, QRect, QRectF, QSize, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import QModelIndex, QRect, QRectF, QSize, QVariantAnimation, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
@@ -17,6 +17,8 @@ from nosce.ui.widgets import reserve_scroll_bar
 _GLOW_MS = 4000
 _PAD = 10
 _MOST_LINES = 3
+# Beyond this many rows, measuring each would be felt, so all get two lines.
+_MOST_MEASURED = 400
 _BAR_WIDTH = 84
 
 
@@ -38,7 +40,7 @@ def _prominence(belief: Belief) -> tuple[bool, bool, str, int]:
 
 
 class BeliefList(ListView):
-    """Within a facet, findings come before open questions, and the newest first. A click on a facet folds it."""
+    """Within a facet, findings come first, and then the newest. A click on a facet folds it."""
 
     opened = Signal(object)
 
@@ -56,9 +58,6 @@ class BeliefList(ListView):
         self._beliefs: list[Belief] = []
         self._folded: set[Facet] = set()
         reserve_scroll_bar(self)
-        # Rows are measured a batch at a time, so that thousands never hold up the window.
-        self.setLayoutMode(ListView.LayoutMode.Batched)
-        self.setBatchSize(400)
         self.setItemDelegate(_Delegate(self))
         self.clicked.connect(self._open)
         self.entered_row.connect(self._open)
@@ -103,7 +102,7 @@ class _Delegate(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
         self._line = view.fontMetrics().height()
-        self._count_lines = lru_cache(maxsize=50_000)(
+        self._count_lines = lru_cache(maxsize=4 * _MOST_MEASURED)(
             lambda text, width: count_lines(text, view.font(), width, _MOST_LINES)
         )
 
@@ -146,4 +145,6 @@ class _Delegate(QStyledItemDelegate):
             paint_text(painter, box, words, scaled(font, 0.88), theme.muted)
 
     def _lines(self, belief: Belief) -> int:
+        if len(self._view.rows.items) > _MOST_MEASURED:
+            return 2
         return self._count_lines(headline(belief), self._view.viewport().width() - 2 * _PAD)
