@@ -85,6 +85,7 @@ def test_changes_need_no_rebuild_and_leave_no_text(record, home, memories, index
     assert not any(b"ecret" in path.read_bytes() for path in files(home))
 
 
+@pytest.mark.filterwarnings("error::UserWarning")
 def test_single_writes_are_compacted(record, home, index):
     name = record.value("SELECT name FROM vector_index")
     for n in range(11, 111):

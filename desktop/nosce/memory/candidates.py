@@ -89,9 +89,10 @@ def _bm25(record: Record, query: Query, near: list[int], size: int) -> dict[int,
 def _read(record: Record, query: Query, bm25: dict[int, float]) -> list[Candidate]:
     rows = record.all(
         f"""
-        SELECT passage.id, memory_id, passage.kind, role, chat_id, moment, passage.text,
-               (SELECT terms FROM passages WHERE id = passage.id),
+        SELECT passage.id AS passage_id, memory_id, passage.kind, role, chat_id, moment,
+               passage.text, (SELECT terms FROM passages WHERE id = passage.id) AS terms,
                (SELECT vector FROM embeddings WHERE passage_id = passage.id AND encoder = :encoder)
+               AS vector
         FROM recallable_passages AS passage CROSS JOIN memories ON memories.id = memory_id
         WHERE passage.id IN (SELECT value FROM json_each(:ids)) AND {_ALLOWED}
         ORDER BY passage.id DESC
@@ -102,7 +103,7 @@ def _read(record: Record, query: Query, bm25: dict[int, float]) -> list[Candidat
             **_filters(query),
         },
     )
-    return [Candidate(*(*row, bm25[row[0]])) for row in rows]
+    return [Candidate(**dict(row), bm25=bm25[row["passage_id"]]) for row in rows]
 
 
 def _filters(query: Query) -> dict[str, str]:

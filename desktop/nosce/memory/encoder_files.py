@@ -1,7 +1,6 @@
 """Fetches an encoder from the hub into a plain folder, which then loads with no network."""
 
 import hashlib
-import io
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -53,7 +52,8 @@ def _download(name: str, folder: Path, on_progress: OnProgress) -> None:
 
     class Reporter(tqdm):
         def __init__(self, *arguments: Any, **options: Any) -> None:
-            super().__init__(*arguments, **{**options, "disable": True, "file": io.StringIO()})
+            options["disable"] = True
+            super().__init__(*arguments, **options)  # type: ignore[no-untyped-call]
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0

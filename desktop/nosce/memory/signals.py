@@ -49,8 +49,8 @@ def measure(record: Record, query: Query, pool: Sequence[Candidate]) -> Signals:
 
 
 def passage_count(record: Record) -> int:
-    """About how many passages there are, at no cost. Those replaced by edits count too."""
-    return int(record.value("SELECT max(id) FROM passages") or 1)
+    """How many passages the keyword index holds; at least 1, for the sake of logarithms."""
+    return int(record.value("SELECT count(*) FROM passages") or 1)
 
 
 def _similarities(meaning: Meaning, blobs: list[bytes]) -> tuple[Column, Column]:
@@ -63,7 +63,7 @@ def _similarities(meaning: Meaning, blobs: list[bytes]) -> tuple[Column, Column]
 
 
 def _z_scores(values: Column, least_spread: float) -> Column:
-    return (values - values.mean()) / max(float(values.std()), least_spread)
+    return (values - float(values.mean())) / max(float(values.std()), least_spread)
 
 
 def _coverage(record: Record, query: Query, pool: Sequence[Candidate]) -> Column:

@@ -36,7 +36,7 @@ class VectorTable:
         self._table = self._db.open_table(self.name)
 
     def create(self, dimension: int) -> None:
-        import pyarrow as pa
+        import pyarrow as pa  # type: ignore[import-untyped]
 
         vector = pa.list_(pa.float32(), dimension)
         schema = pa.schema([("id", pa.int64()), ("kind", pa.string()), ("vector", vector)])
@@ -75,7 +75,7 @@ class VectorTable:
             # By default a week of old versions is kept, and nothing is freed. Zero would bring a
             # warning about other readers, whom the lock keeps out.
             self._table.optimize(
-                cleanup_older_than=timedelta(microseconds=1),
+                cleanup_older_than=timedelta(milliseconds=1),
                 compaction_options={"target_rows_per_fragment": _FRAGMENT_ROWS},
             )
 
