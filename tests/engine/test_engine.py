@@ -87,6 +87,13 @@ def test_a_grammar_binds_and_probabilities_stay_the_models_own(real_engine):
     assert math.exp(right.logprobs[0]) > 0.5 > 0.05 > math.exp(wrong.logprobs[0])
 
 
+def test_a_forced_reply_is_scored(real_engine):
+    texts = [f"The capital of France is {city}" for city in ("Paris", "Rome")]
+    right, wrong = real_engine.generate([asking("France's capital?", forced=t) for t in texts])
+    assert [right.text, wrong.text] == texts
+    assert sum(right.logprobs) > sum(wrong.logprobs) + 3
+
+
 def test_limits_and_stop_texts_end_a_reply(real_engine):
     cut, stopped = real_engine.generate(
         [asking("Go", 3, grammar=ENDLESS), asking("Go", grammar=ENDLESS, stop=("d w",))]

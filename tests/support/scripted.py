@@ -43,7 +43,7 @@ class ScriptedEngine:
                     prompt + request.prefill,
                     tokens=tokens,
                     seconds=0.1,
-                    logprobs=(-0.1,) * tokens if request.logprobs else (),
+                    logprobs=(-0.1,) * tokens if request.logprobs or request.forced else (),
                 )
             )
             if on_done:
@@ -58,6 +58,8 @@ class ScriptedEngine:
 
     def _answer(self, request):
         grammar = request.grammar or ""
+        if request.forced:
+            return request.forced
         if "# ability" in grammar:
             return self.inventions[len(self.requests) % len(self.inventions)]
         if "# challenge" in grammar:

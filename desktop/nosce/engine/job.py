@@ -30,7 +30,8 @@ class Job:
                 f"The prompt has {self._prompt_tokens:,} tokens, and the model's context holds "
                 f"{model.info.context:,}."
             )
-        self._limit = min(request.max_tokens, room)
+        self._forced = model.continuation(request.forced)
+        self._limit = min(request.max_tokens, room, len(self._forced) or room)
         self._text = TextStream(request.stop)
         self._logprobs: list[float] = []
         self._produced = 0
@@ -40,12 +41,12 @@ class Job:
     def advance(self, logits: Logits) -> None:
         """Choose the token that follows ``tokens``."""
         self._started = self._started or time.perf_counter()
-        token = self._sampler.choose(logits)
+        token = self._forced[self._produced] if self._forced else self._sampler.choose(logits)
         if token is None:
             self.finish("stop")
             return
         self._produced += 1
-        if self._request.logprobs:
+        if self._request.logprobs or self._forced:
             self._logprobs.append(log_probability(logits, token))
         if self._model.ends_reply(token):
             self.finish("stop")

@@ -68,6 +68,10 @@ class Model:
             tokens.insert(0, self._bos)
         return "".join(pieces), tokens
 
+    def continuation(self, text: str) -> list[int]:
+        """The tokens of a text that follows a prompt."""
+        return [token for piece in self._template.pieces(text) for token in self._tokenize(piece)]
+
     def piece(self, token: int) -> bytes:
         """A token's bytes, which may be part of a character. Control tokens have none."""
         if token not in self._pieces:

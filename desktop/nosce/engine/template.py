@@ -51,6 +51,10 @@ class ChatTemplate:
         except Exception as error:  # A template can raise anything.
             raise NosceError(f"The model's chat template failed: {error}") from error
 
+    def pieces(self, text: str) -> list[str]:
+        """A text with no template around it, cut as ``render`` cuts."""
+        return self._defuse(text).split(_BREAK)
+
     def _render(self, turns: list[dict[str, str]]) -> str:
         return self._template.render(
             messages=turns, add_generation_prompt=True, enable_thinking=False

@@ -50,6 +50,7 @@ class Request:
     """One reply to generate.
 
     ``prefill`` is text that the reply is made to start with; it is not part of the completion.
+    ``forced`` is a reply to score instead of sampling one: its ``logprobs`` come back.
     ``grammar`` is GBNF with a ``root`` rule. A ``stop`` text ends the reply and is left out of it.
     """
 
@@ -60,6 +61,7 @@ class Request:
     stop: tuple[str, ...] = ()
     prefill: str = ""
     logprobs: bool = False
+    forced: str = ""
 
 
 @dataclass(frozen=True)
