@@ -1,22 +1,25 @@
 """The memories in the record: adding, listing, editing and forgetting."""
 
 import hashlib
+import json
 import sqlite3
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from typing import Unpack
 
 from nosce.errors import NosceError
 from nosce.memory import passages, words
+from nosce.memory.filters import Filters, where
+from nosce.memory.filters import check_kinds as check_kinds
 from nosce.memory.forgetting import echoes
-from nosce.memory.types import KINDS, Kind, Memory, Revision, memory_from
+from nosce.memory.types import Kind, Memory, Revision, memory_from
 from nosce.record import Record, now, row_id
 
 MAX_CHARACTERS = 1_000_000
 MAX_DOCUMENT_CHARACTERS = 20_000_000
 
 _STATEMENT_KINDS = ("fact", "self")
-_MAX_TYPED_WORDS = 32
 
 
 class Memories:
@@ -87,39 +90,45 @@ class Memories:
     def browse(
         self,
         *,
-        kinds: Collection[str] = (),
-        chat_id: str | None = None,
-        containing: str = "",
-        forgotten: bool = False,
         limit: int | None = None,
         offset: int = 0,
         oldest_first: bool = False,
+        **filters: Unpack[Filters],
     ) -> list[Memory]:
-        """Memories by time, or one chat's in the order written; newest first by default.
+        """Memories by time, or one chat's in the order written; newest first by default."""
+        sql, arguments = _listing("*", filters, oldest_first)
+        page = [-1 if limit is None else limit, offset]
+        rows = self._record.all(f"{sql} LIMIT ? OFFSET ?", [*arguments, *page])
+        return [memory_from(row) for row in rows]
 
-        ``containing`` wants every word, and takes the last as half typed. ``forgotten`` lists the
-        forgotten ones instead of the others.
-        """
-        where, arguments = _filter(kinds, chat_id, containing, forgotten)
-        way = "ASC" if oldest_first else "DESC"
-        order = f"moment {way}, id {way}" if chat_id is None else f"id {way}"
+    def ids(self, *, oldest_first: bool = False, **filters: Unpack[Filters]) -> list[str]:
+        """The ids alone of what ``browse`` lists, for reading a long list a part at a time."""
+        return [str(row[0]) for row in self._record.all(*_listing("id", filters, oldest_first))]
+
+    def many(self, ids: Sequence[str]) -> list[Memory]:
+        """The memories with these ids, in their order, but for any that have been erased."""
         rows = self._record.all(
-            f"SELECT * FROM memories WHERE {where} ORDER BY {order} LIMIT ? OFFSET ?",
-            [*arguments, -1 if limit is None else limit, offset],
+            "SELECT memories.* FROM json_each(?) CROSS JOIN memories ON memories.id = value",
+            [json.dumps([row_id(id) for id in ids])],
         )
         return [memory_from(row) for row in rows]
 
-    def count(
-        self,
-        *,
-        kinds: Collection[str] = (),
-        chat_id: str | None = None,
-        containing: str = "",
-        forgotten: bool = False,
-    ) -> int:
+    def count(self, **filters: Unpack[Filters]) -> int:
         """How many memories ``browse`` has for these filters."""
-        where, arguments = _filter(kinds, chat_id, containing, forgotten)
-        return int(self._record.value(f"SELECT count(*) FROM memories WHERE {where}", arguments))
+        condition, arguments = where(filters)
+        sql = f"SELECT count(*) FROM memories WHERE {condition}"
+        return int(self._record.value(sql, arguments))
+
+    def sources(self) -> list[str]:
+        """The sources that have a memory, forgotten or not, in alphabetical order."""
+        sql = "SELECT DISTINCT source FROM memories ORDER BY source"
+        return [row[0] for row in self._record.all(sql)]
+
+    def pin(self, id: str, pinned: bool = True) -> Memory:
+        with self._record.write() as db:
+            memory = self.get(id)
+            db.execute("UPDATE memories SET pinned = ? WHERE id = ?", [pinned, row_id(id)])
+            return replace(memory, pinned=pinned)
 
     def edit(self, id: str, text: str, *, keep_history: bool = True) -> Memory:
         """Replace the text. The old one is out of recall at once; the memory keeps its time."""
@@ -195,12 +204,6 @@ class Memories:
             raise NosceError(f"There is no chat with the id {chat_id!r}.")
 
 
-def check_kinds(kinds: Collection[str]) -> None:
-    for kind in kinds:
-        if kind not in KINDS:
-            raise NosceError(f"{kind!r} is not a kind of memory. The kinds: {', '.join(KINDS)}.")
-
-
 def _check_text(text: str, kind: Kind) -> None:
     most = MAX_DOCUMENT_CHARACTERS if kind == "document" else MAX_CHARACTERS
     if len(text) > most:
@@ -246,28 +249,8 @@ def _write_passages(db: sqlite3.Connection, number: int, text: str) -> None:
     )
 
 
-def _filter(
-    kinds: Collection[str], chat_id: str | None, containing: str, forgotten: bool
-) -> tuple[str, list[object]]:
-    check_kinds(kinds)
-    clauses = ["forgotten = ?"]
-    arguments: list[object] = [forgotten]
-    if kinds:
-        clauses.append(f"kind IN ({', '.join('?' * len(kinds))})")
-        arguments += kinds
-    if chat_id is not None:
-        clauses.append("chat_id = ?")
-        arguments.append(row_id(chat_id))
-    typed = words.words(containing)[:_MAX_TYPED_WORDS]
-    # A clause for each word, since the words of a long text may be in different passages.
-    for position, word in enumerate(typed, 1):
-        matches = "SELECT rowid FROM keywords(?)"
-        arguments.append(words.phrase(word))
-        if position == len(typed):
-            matches += " UNION ALL SELECT rowid FROM spellings(?)"
-            arguments.append(words.phrase(word) + "*")
-        clauses.append(f"id IN (SELECT memory_id FROM passages WHERE passages.id IN ({matches}))")
-    if not typed and (symbols := containing.strip()):
-        clauses.append("instr(text, ?)")
-        arguments.append(symbols.encode(errors="replace").decode())
-    return " AND ".join(clauses), arguments
+def _listing(columns: str, filters: Filters, oldest_first: bool) -> tuple[str, list[object]]:
+    condition, arguments = where(filters)
+    way = "ASC" if oldest_first else "DESC"
+    order = f"moment {way}, id {way}" if filters.get("chat_id") is None else f"id {way}"
+    return f"SELECT {columns} FROM memories WHERE {condition} ORDER BY {order}", arguments

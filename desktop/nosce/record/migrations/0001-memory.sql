@@ -31,7 +31,8 @@ CREATE TABLE memories (
 CREATE INDEX memories_by_moment ON memories (forgotten, moment);
 CREATE INDEX memories_by_kind ON memories (kind, forgotten, moment);
 CREATE INDEX memories_by_chat ON memories (chat_id, forgotten) WHERE chat_id IS NOT NULL;
-CREATE INDEX memories_by_source ON memories (source, source_id) WHERE source_id IS NOT NULL;
+CREATE INDEX memories_by_source ON memories (source, source_id);
+CREATE INDEX memories_pinned ON memories (forgotten, moment) WHERE pinned;
 CREATE INDEX memories_by_fingerprint ON memories (fingerprint) WHERE fingerprint IS NOT NULL;
 CREATE INDEX memories_by_companion ON memories (forgotten_with) WHERE forgotten_with IS NOT NULL;
 
