@@ -13,6 +13,14 @@ def test_tables_and_code_are_drawn():
     assert re.search(r'<span style="[^"]*color[^"]*">return</span>', html)
 
 
+@pytest.mark.parametrize("source", ["2*3*4 = (1+1)*12", "2**3**2", "def f(s):\n    return s"])
+def test_products_and_unfenced_code_are_left_as_written(qtbot, source):
+    shown = MarkdownText()
+    qtbot.addWidget(shown)
+    shown.grow_to(source)
+    assert shown.pieces[0].toPlainText() == source
+
+
 @pytest.mark.parametrize(
     "source",
     [

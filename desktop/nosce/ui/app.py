@@ -29,9 +29,9 @@ def run_window(model: str | None) -> int:
         box.exec()
         return 1
 
-    window = Window(mind)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, app.exit))
+    window = Window(mind)
     # Python handles a signal only while it runs, and an idle Qt loop never returns to it.
     heartbeat = QTimer(window)
     heartbeat.timeout.connect(lambda: None)

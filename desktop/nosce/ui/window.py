@@ -77,6 +77,7 @@ class Window(QMainWindow):
     def _lay_out(self) -> None:
         for page in (*self._views.values(), self.welcome):
             self._stack.addWidget(page)
+        self.notice.setObjectName("banner")
         centre = frame(column(self.notice, self._stack, spacing=0))
         centre.setMinimumWidth(440)
         self._splitter.addWidget(centre)

@@ -1,16 +1,21 @@
 """Markdown as the HTML that Qt can draw. Nothing in it can be clicked or loaded."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from html import escape
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from nosce.ui.theme import Colours
 
 PIECE_CHARACTERS = 2000
+_PRODUCT = re.compile(r"(?<=[\d)])\*\*?(?=[\d(])")
+_INDENT = re.compile(r"(?<=\n)[ \t]+")
 _HEAD_LINES = {"fence": 1, "table_open": 2}
 
 
@@ -64,11 +69,30 @@ def _parser() -> MarkdownIt:
     parser.enable(["table", "strikethrough"])
     # Left on, these would drop text: "<a@b.c>" its brackets, and "[1]: source" the whole line.
     parser.disable(["autolink", "reference"])
+    parser.core.ruler.before("inline", "indents", _keep_indents)
+    parser.inline.ruler.before("emphasis", "products", _keep_product)
     for name in ("fence", "code_block"):
         parser.add_render_rule(name, _code)
     for name in ("link_open", "link_close", "image"):
         parser.add_render_rule(name, _address)
     return parser
+
+
+def _keep_indents(state: StateCore) -> None:
+    """Small models often write code with no fence round it."""
+    for token in state.tokens:
+        if token.type == "inline":
+            token.content = _INDENT.sub(
+                lambda gap: "\xa0" * len(gap[0].expandtabs(4)), token.content
+            )
+
+
+def _keep_product(state: StateInline, silent: bool) -> bool:
+    """As emphasis, 2*3*4 would read as 234."""
+    if stars := _PRODUCT.match(state.src, state.pos, state.posMax):
+        state.pending += "" if silent else stars[0]
+        state.pos = stars.end()
+    return stars is not None
 
 
 def _address(_: object, tokens: Sequence[Token], at: int, __: object, env: dict[str, Any]) -> str:

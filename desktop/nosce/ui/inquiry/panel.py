@@ -58,7 +58,7 @@ class Panel(QFrame):
         elif can_start:
             advice = "Press Step. The model will guess something about itself, then test it."
         else:
-            advice = "Once a model is loaded, it can start testing itself here."
+            advice = "They will appear once a model is loaded."
         self._empty.advice.setText(advice)
 
     def _show_beliefs(self, news: list[str]) -> None:
