@@ -188,6 +188,7 @@ class Mind:
             self.model().name,
             self.chats,
             self.recall,
+            self.memories,
             self.beliefs,
             self.settings,
             self._wait_for_encoder,

@@ -2,26 +2,13 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
 
+from nosce.answering.notes import with_notes
+from nosce.answering.voice import Portrait, system_text, with_conduct
 from nosce.engine import Message, Request, Sampling
-from nosce.paths import asset_text
 
 _GREEDY = Sampling()
-
-
-@dataclass(frozen=True)
-class Notes:
-    """What the model is told along with a question."""
-
-    recalled: tuple[str, ...] = ()
-
-
-@cache
-def _system_message() -> Message:
-    # Always sent: without one, some templates inject an identity that the loop would "discover".
-    return Message("system", asset_text("resources/prompts/system.txt"))
+_BARE = Portrait()
 
 
 def build_request(
@@ -29,14 +16,13 @@ def build_request(
     *,
     max_tokens: int,
     history: Sequence[Message] = (),
-    notes: Notes | None = None,
+    notes: Sequence[str] = (),
+    portrait: Portrait = _BARE,
     sampling: Sampling = _GREEDY,
 ) -> Request:
-    """Notes go beside the question: small models ignore them in the system message."""
-    if notes and notes.recalled:
-        lines = "\n".join(f"- {note}" for note in notes.recalled)
-        question = f"Notes from your memory:\n{lines}\n\n{question}"
-    return Request((_system_message(), *history, Message("user", question)), max_tokens, sampling)
+    turn = with_conduct(with_notes(question, notes), portrait)
+    messages = (Message("system", system_text(portrait)), *history, Message("user", turn))
+    return Request(messages, max_tokens, sampling)
 
 
 def trial_request(prompt: str, max_tokens: int) -> Request:

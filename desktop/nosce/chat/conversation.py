@@ -4,15 +4,14 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from nosce.answering import Notes, build_request, fit
+from nosce.answering import build_request, fit
+from nosce.chat.notes import recall_notes
 from nosce.chat.store import Chats, Reply
 from nosce.engine import Engine, Message, Priority, Request, Sampling
 from nosce.errors import NosceError
-from nosce.memory import Hit, Memory, Recall
+from nosce.memory import Memories, Memory, Recall
 from nosce.selfmodel import Beliefs
 from nosce.settings import Settings
-
-_RECALLED = 4
 
 
 @dataclass(frozen=True)
@@ -21,6 +20,7 @@ class Conversation:
     model: str
     chats: Chats
     recall: Recall
+    memories: Memories
     beliefs: Beliefs
     settings: Settings
     wait_for_encoder: bool
@@ -39,9 +39,22 @@ class Conversation:
         if not text.strip():
             raise NosceError("The message is empty.")
         earlier = self.chats.messages(chat_id) if chat_id and not plain else []
-        hits = [] if plain else self._recall(text, earlier)
+        hits = (
+            []
+            if plain
+            else recall_notes(
+                text,
+                earlier[-6:],
+                self.recall,
+                self.memories,
+                exclude=self.beliefs.foreign_memories(),
+                wait=self.wait_for_encoder,
+            )
+        )
         history = [Message("user" if m.role == "user" else "assistant", m.text) for m in earlier]
-        fitted = fit(self.engine, lambda h, n: self._request(text, h, n), history, _notes(hits))
+        fitted = fit(
+            self.engine, lambda h, n: self._request(text, h, n), history, [h.text for h in hits]
+        )
         question = None
         if not (private or plain):
             question = self.chats.add_question(chat_id, text)
@@ -57,7 +70,7 @@ class Conversation:
             completion.prompt,
             completion.finish,
             self.model,
-            recalled=tuple(hit.memory for hit in hits[: fitted.notes]),
+            recalled=tuple(hit.memory for hit in hits[: fitted.notes] if hit.memory),
             notice=self._notice(len(history) - fitted.turns, plain),
             tokens_per_second=(completion.tokens - 1) / max(completion.seconds, 1e-3),
         )
@@ -67,17 +80,13 @@ class Conversation:
             return replace(reply, chat_id=question.chat_id)
         return self.chats.add_reply(question, reply)
 
-    def _recall(self, text: str, earlier: Sequence[Memory]) -> list[Hit]:
-        exclude = self.beliefs.foreign_memories() | {memory.id for memory in earlier[-6:]}
-        return self.recall.relevant(text, _RECALLED, exclude=exclude, wait=self.wait_for_encoder)
-
     def _request(self, text: str, history: Sequence[Message], notes: Sequence[str]) -> Request:
         settings = self.settings
         return build_request(
             text,
             max_tokens=settings.max_reply_tokens,
             history=history,
-            notes=Notes(tuple(notes)),
+            notes=notes,
             sampling=Sampling(
                 settings.temperature, top_p=settings.top_p, repeat_penalty=settings.repeat_penalty
             ),
@@ -93,8 +102,3 @@ class Conversation:
         if not plain and not self.recall.ready:
             notices.append(self.recall.problem or "Memory is warming up, so recall used keywords.")
         return " ".join(notices) or None
-
-
-def _notes(hits: Sequence[Hit]) -> list[str]:
-    speakers = {"user": "The user said: ", "assistant": "You once replied: "}
-    return [speakers.get(hit.memory.role or "", "") + hit.passage for hit in hits]

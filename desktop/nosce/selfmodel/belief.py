@@ -1,5 +1,6 @@
 """A hypothesis, its trials, and the belief that comes of them."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ class Hypothesis:
     """A claim about an ability, and how to test it.
 
     ``ability`` completes "I can ...". ``test`` is JSON that only the subject being studied reads.
-    A hypothesis with no ``test`` is untestable, and its ``ability`` is a whole sentence.
+    A hypothesis with no ``test`` is untestable; its ``ability``, like a fact's, is a sentence.
     """
 
     ability: str
@@ -27,13 +28,14 @@ class Hypothesis:
 
     @property
     def text(self) -> str:
-        return f"I {self.claim} {self.ability}" if self.test else self.ability
+        whole = self.grade == "fact" or not self.test
+        return self.ability if whole else f"I {self.claim} {self.ability}"
 
     @property
     def key(self) -> str:
-        measured = self.grade == "measured"
-        what = json.dumps(self.test, sort_keys=True) if measured else self.ability.casefold()
-        return f"{self.claim}|{what}"
+        by_words = self.grade == "self-judged"
+        what = self.ability.casefold() if by_words else json.dumps(self.test, sort_keys=True)
+        return hashlib.sha256(f"{self.claim}|{what}".encode()).hexdigest()[:32]
 
 
 @dataclass(frozen=True)

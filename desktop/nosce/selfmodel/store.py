@@ -2,7 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from nosce.errors import NosceError
 from nosce.memory import Memories
@@ -85,6 +86,25 @@ class Beliefs:
             for item, prompt, reply, expected, passed in rows
         ]
 
+    def hold_facts(self, facts: Mapping[str, str]) -> None:
+        """Store statements, by name, that were read from the model file or the app.
+
+        One that the user has edited or had forgotten is left as it is.
+        """
+        for name, statement in facts.items():
+            hypothesis = Hypothesis(statement, Claim.CAN, {"fact": name}, "fact")
+            held = self.about(hypothesis)
+            if held and (held.grade == "told" or held.statement == statement):
+                continue
+            with self._record.write():
+                belief = self.about(hypothesis) or self._create(hypothesis, "planner")
+                self._restate(replace(belief, hypothesis=hypothesis), Tally(), exhausted=True)
+
+    def facts(self) -> dict[str, Belief]:
+        """By name, as the user may have edited them."""
+        held = self._where(f"{_HELD} AND grade = 'fact' ORDER BY b.id", self.owner)
+        return {belief.hypothesis.test["fact"]: belief for belief in held}
+
     def add_evidence(
         self,
         hypothesis: Hypothesis,
@@ -147,8 +167,9 @@ class Beliefs:
             db.execute(
                 "UPDATE beliefs SET status = :status, facet = :facet, statement = :statement,"
                 " passes = :passes, failures = :failures, ungraded = :ungraded,"
-                " exhausted = :exhausted, time = :time WHERE id = :id",
+                " ability = :ability, exhausted = :exhausted, time = :time WHERE id = :id",
                 {
+                    "ability": hypothesis.ability,
                     "status": status,
                     "facet": facet_of(hypothesis, status),
                     "statement": memory.text,

@@ -10,16 +10,22 @@ _SOMETIMES = 0.2
 def status_of(hypothesis: Hypothesis, tally: Tally) -> Status:
     if not hypothesis.test:
         return "untestable"
+    if hypothesis.grade == "fact":
+        return "established"
     return tally.verdict(hypothesis.claim) if hypothesis.grade == "measured" else "open"
 
 
 def facet_of(hypothesis: Hypothesis, status: Status) -> Facet:
+    if hypothesis.grade == "fact":
+        return "identity"
     return "capability" if hypothesis.claim.above != (status == "refuted") else "limit"
 
 
 def statement_of(hypothesis: Hypothesis, tally: Tally) -> str:
     ability, claim = hypothesis.ability, hypothesis.claim
     status = status_of(hypothesis, tally)
+    if hypothesis.grade == "fact":
+        return ability
     if status == "untestable":
         return f"I have no way to test this, so I do not claim it: “{hypothesis.text}”."
     if hypothesis.grade == "self-judged":
