@@ -14,12 +14,11 @@ from nosce.inquiry.checkers.answers import (
     next_term_answer,
     spelling_answer,
 )
-from nosce.inquiry.checkers.dates import date_answer
+from nosce.inquiry.checkers.dates import date_answer, weekday_answer
 from nosce.inquiry.checkers.text import letters_answer
 
 STORY = "Ben has 9 pens. Ben buys 4 more. Ben loses 6. How many pens does Ben have now?"
 RANKS = "Ann is taller than Bo. Bo is taller than Cy. Who is the tallest?"
-DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"]
 
 # Each checker, then replies that pass, that fail, and that are ungraded.
 CASES = {
@@ -125,10 +124,11 @@ CASES = {
         [],
     ),
     "weekday": (
-        choice_answer("Thursday", DAYS, question="What day is 3 days after Monday?"),
+        weekday_answer("Thursday", question="What day is 3 days after Monday?"),
         [
             "Three days after Monday is Thursday.",
             "Thursday is 3 days after Monday.",
+            "Thurs.",
             "Count on: Tuesday, Wednesday, Thursday. So it is Thursday.",
             "1 day after Monday is Tuesday.\n2 days after is Wednesday.\n3 days after is Thursday.",
             "3 days after Monday, Thursday.",

@@ -1,7 +1,7 @@
 """Checkers for answers of a known shape: a number, one of some options, letters, a list."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
@@ -70,8 +70,10 @@ def _any_of(options: Iterable[str]) -> str:
     return rf"(?i:\b(?:{'|'.join(map(re.escape, longest_first))})\b)"
 
 
-def _options(options: Sequence[str]) -> Finder:
+def option_finder(options: Sequence[str], aliases: Mapping[str, str] | None = None) -> Finder:
+    """A finder of the options, their plurals, and their ``aliases`` (keyed in lower case)."""
     forms = {f"{option}{ending}".casefold(): option for ending in ("s", "") for option in options}
+    forms.update(aliases or {})
     return matching(_any_of(forms), lambda form: forms.get(form.casefold(), form).casefold())
 
 
@@ -83,7 +85,7 @@ def choice_answer(
     Where the question names the right option itself, give a ``topic``: a pattern that a sentence
     must hold to be an answer rather than a restated premise, such as ``tallest``.
     """
-    return Mentioned(_options(options), expected.casefold().__eq__, question, topic)
+    return Mentioned(option_finder(options), expected.casefold().__eq__, question, topic)
 
 
 # "a" and "I" are words too, so they count only where no word could follow them.
@@ -99,6 +101,7 @@ def letter_answer(expected: str, *, question: str, topic: str = "") -> Checker:
 
 
 def _in_one_line(text: str) -> str:
+    text = re.sub(r"\b[A-Z][:.)] (?=\w{2,}(?:[,.\n]|$))", "", text)
     return re.sub(r"(?m)(?:^|(?<=: ))(\w+)[,.]?\n(?=\w+[,.]?$)", r"\1, ", text)
 
 
@@ -181,4 +184,4 @@ def passage_answer(
     sentences = [re.escape(sentence) for sentence in re.split(r"(?<=\.) ", passage)]
     recital = re.compile(rf"(?:(?:{'|'.join(sentences)})\s*){{7,}}")
     accepts = expected.casefold().__eq__
-    return Mentioned(_options(options), accepts, question, topic, partial(recital.sub, ""))
+    return Mentioned(option_finder(options), accepts, question, topic, partial(recital.sub, ""))

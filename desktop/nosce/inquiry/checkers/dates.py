@@ -1,12 +1,13 @@
-"""The checker for a calendar date."""
+"""The checkers for dates and days of the week."""
 
 import datetime
 import re
 from collections.abc import Iterator
 
-from nosce.inquiry.checkers.answers import Checker, Mentioned
+from nosce.inquiry.checkers.answers import Checker, Mentioned, option_finder
 from nosce.inquiry.checkers.numerals import Mention
 
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 MONTHS = (
     *("January", "February", "March", "April", "May", "June", "July"),
     *("August", "September", "October", "November", "December"),
@@ -33,6 +34,12 @@ def _dates(text: str) -> Iterator[Mention]:
             month = _SHORT_MONTHS.index((found[1] or found[4])[:3].casefold()) + 1
             year, day = found[5] or "", int(found[2] or found[3])
         yield Mention(found.start(), found.end(), f"{month}-{day}-{year}")
+
+
+def weekday_answer(expected: str, *, question: str) -> Checker:
+    """A checker for a day of the week, in full or shortened."""
+    shortened = {day[:length].casefold(): day for day in WEEKDAYS for length in (3, 4, 5)}
+    return Mentioned(option_finder(WEEKDAYS, shortened), expected.casefold().__eq__, question)
 
 
 def date_answer(expected: datetime.date, *, question: str) -> Checker:

@@ -36,7 +36,7 @@ _OPERAND_BEFORE = re.compile(rf"(?i)(?:{_OPERATOR}|[\d)] ?-) ?\(?$")
 _OPERAND_AFTER = re.compile(rf"(?i)\)? ?(?:{_OPERATOR}|-) ?\(?\d")
 _REFERENCE = re.compile(
     r"(?i)\b(?:than|after|before|from|followed by|remainder(?: of| is)?|carry(?: over)?)"
-    r" (?:the )?[\"']?$"
+    r" (?:the |an? )?[\"']?$"
 )
 _ASIDE = re.compile(r"(?i),? \b(?:because|since|which|as there|while|whereas|followed by)\b| \(")
 _ALTERNATIVE = re.compile(r"(?i)[\"']?(?: \w+)?,? or (?:maybe |perhaps |possibly )?[\"']?")

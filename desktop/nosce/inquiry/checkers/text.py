@@ -25,7 +25,7 @@ _FUNCTION_WORDS = frozenset(
     )
 )
 _PREAMBLE = re.compile(
-    r"(?i)(?:to \w+|let's|let me|i(?:'ll| will|'d| can help)|first,|we (?:need|can|start))"
+    r"(?i)(?:step\b|identify\b|determine\b|to \w+|let's|let me|i(?:'ll| will|'d| can help)|first,|we (?:need|can|start))"
 )
 _HEDGE_BEFORE = re.compile(r"(?i)(\w+)[\"']?,? or (?:maybe |perhaps |possibly )?[\"']?$")
 _HEDGE_AFTER = re.compile(r"(?i)[\"']?(?:, \w+)*,? or (?:maybe |perhaps |possibly )?[\"']?(\w+)")
@@ -49,20 +49,34 @@ class _Text:
             for statement in split(self.prepare(plain(spoken(reply))), finished)
             if len(said := words(statement.text)) < 3 or f" {' '.join(said)} " not in asked
         ]
+        worked = bool(statements and _PREAMBLE.match(statements[0].text))
         answer: Statement | None = None
         for position, statement in enumerate(statements):
             text = statement.text
             answers = self._answers(statement, position == 0)
-            revises = CONCLUSION.match(text) and answers
-            corrects = CORRECTION.match(text) and len(words(text)) > 2
-            if answer is None:
-                if answers or self._affirms(statement) or MARKED.search(text):
+            if (
+                MARKED.search(text)
+                or (CONCLUSION.match(text) and answers)
+                or (CORRECTION.match(text) and len(words(text)) > 2)
+            ):
+                if statement.whole or answer is None:
+                    answer, worked = statement, False
+            elif worked:
+                # Working comes before its result, so the last sentence on the topic is the answer.
+                if (answers or self._affirms(statement)) and (
+                    answer is None or self._on_topic(text) >= self._on_topic(answer.text)
+                ):
                     answer = statement
-            elif statement.whole and (revises or corrects or MARKED.search(text)):
+            elif answer is None and (answers or self._affirms(statement)):
                 answer = statement
+        if worked and not finished:
+            answer = None
         if answer and self._affirms(answer):
             return True
         return undecided(reply, finished or bool(answer and answer.whole))
+
+    def _on_topic(self, text: str) -> int:
+        return len(set(words(text)) & set(words(self.question)) - _FUNCTION_WORDS)
 
     def _answers(self, statement: Statement, first: bool) -> bool:
         """Whether the statement offers some answer to the question, right or wrong."""

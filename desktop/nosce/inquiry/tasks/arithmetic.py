@@ -53,7 +53,8 @@ class _Operation(Task):
         a, b, result = self.draw(int(params["left"]), int(params["right"]), rng)
         prompt = ask(rng, self.wordings, JUST_THE_NUMBER, a=a, b=b)
         checker = number_answer(result, question=prompt)
-        return Item(prompt, str(result), f"{a} {b}", WORKED, checker)
+        # Long multiplication or division takes about a line for each digit.
+        return Item(prompt, str(result), f"{a} {b}", WORKED + 16 * len(f"{a}{b}"), checker)
 
     def claimed(self, named: Mapping[str, str]) -> Params | None:
         if "left" in named:

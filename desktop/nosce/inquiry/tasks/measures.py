@@ -4,8 +4,8 @@ import datetime
 import random
 from collections.abc import Mapping
 
-from nosce.inquiry.checkers.answers import choice_answer, quantity_answer
-from nosce.inquiry.checkers.dates import MONTHS, date_answer
+from nosce.inquiry.checkers.answers import quantity_answer
+from nosce.inquiry.checkers.dates import MONTHS, WEEKDAYS, date_answer, weekday_answer
 from nosce.inquiry.tasks.base import (
     JUST_THE_ANSWER,
     JUST_THE_NUMBER,
@@ -18,7 +18,6 @@ from nosce.inquiry.tasks.base import (
     rungs,
 )
 
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _WORK_OUT = r"(?:work(?:ing)? out|calculat(?:e|ing)|(?:find|tell)(?:ing)?)"
 
 
@@ -48,16 +47,16 @@ class Weekday(Task):
     def item(self, params: Params, rng: random.Random) -> Item:
         days = rng.choice([count for count in range(1, int(params["days"]) + 1) if count % 7])
         start, sign = rng.randrange(7), rng.choice((1, -1))
-        expected = _WEEKDAYS[(start + sign * days) % 7]
+        expected = WEEKDAYS[(start + sign * days) % 7]
         prompt = ask(
             rng,
             self.wordings,
             JUST_THE_WORD,
             days=_days(days),
             direction="after" if sign > 0 else "before",
-            start=_WEEKDAYS[start],
+            start=WEEKDAYS[start],
         )
-        checker = choice_answer(expected, _WEEKDAYS, question=prompt)
+        checker = weekday_answer(expected, question=prompt)
         return Item(prompt, expected, f"{start} {sign * days}", WORKED, checker)
 
 
