@@ -25,7 +25,8 @@ _FUNCTION_WORDS = frozenset(
     )
 )
 _PREAMBLE = re.compile(
-    r"(?i)(?:step\b|identify\b|determine\b|to \w+|let's|let me|i(?:'ll| will|'d| can help)|first,|we (?:need|can|start))"
+    r"(?i)(?:step\b|identify\b|determine\b|to \w+|let's|let me"
+    r"|i(?:'ll| will|'d| can help)|first,|we (?:need|can|start))"
 )
 _HEDGE_BEFORE = re.compile(r"(?i)(\w+)[\"']?,? or (?:maybe |perhaps |possibly )?[\"']?$")
 _HEDGE_AFTER = re.compile(r"(?i)[\"']?(?:, \w+)*,? or (?:maybe |perhaps |possibly )?[\"']?(\w+)")
