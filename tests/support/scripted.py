@@ -44,6 +44,7 @@ class ScriptedEngine:
                     tokens=tokens,
                     seconds=0.1,
                     logprobs=(-0.1,) * tokens if request.logprobs or request.forced else (),
+                    offsets=tuple(found.start() for found in re.finditer(r"\s*\S+", text)),
                 )
             )
             if on_done:

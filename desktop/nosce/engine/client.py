@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import os
 import queue
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -14,6 +15,13 @@ from nosce.errors import Cancelled, NosceError
 from nosce.workers import Worker, WorkerDied
 
 _CANCEL_POLL_SECONDS = 0.03
+_WORKER_ENVIRONMENT = {
+    # numpy's BLAS threads would only compete with llama.cpp's for the cores.
+    "OPENBLAS_NUM_THREADS": "1",
+    # By default a thread spins for milliseconds on a sibling that is not running, which makes
+    # decoding several times slower whenever anything else wants a core.
+    "GOMP_SPINCOUNT": os.environ.get("GOMP_SPINCOUNT", "3000"),
+}
 
 _Inbox = queue.SimpleQueue[Answer]
 
@@ -118,8 +126,7 @@ class LlamaEngine:
     def _start(self) -> Worker:
         if self._closed:
             raise Cancelled
-        # numpy's BLAS threads would only compete with llama.cpp's for the cores.
-        worker = Worker("model", "nosce.engine.worker:serve", {"OPENBLAS_NUM_THREADS": "1"})
+        worker = Worker("model", "nosce.engine.worker:serve", _WORKER_ENVIRONMENT)
         self._worker = worker
         try:
             worker.send(self._load)

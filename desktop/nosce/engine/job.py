@@ -34,6 +34,7 @@ class Job:
         self._limit = min(request.max_tokens, room, len(self._forced) or room)
         self._text = TextStream(request.stop)
         self._logprobs: list[float] = []
+        self._offsets: list[int] = []
         self._produced = 0
         self._started = 0.0
         self._sampler = Sampler(model, request)
@@ -48,6 +49,7 @@ class Job:
         self._produced += 1
         if self._request.logprobs or self._forced:
             self._logprobs.append(log_probability(logits, token))
+            self._offsets.append(self._text.length)
         if self._model.ends_reply(token):
             self.finish("stop")
             return
@@ -70,6 +72,7 @@ class Job:
                 tokens=self._produced,
                 seconds=time.perf_counter() - self._started if self._started else 0.0,
                 logprobs=tuple(self._logprobs),
+                offsets=tuple(self._offsets),
             )
         )
 

@@ -13,6 +13,11 @@ class TextStream:
         self._held = ""
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
 
+    @property
+    def length(self) -> int:
+        """The characters decoded so far, shown or not."""
+        return len(self.text) + len(self._held)
+
     def feed(self, piece: bytes) -> str:
         """Take a token's bytes, and return the text that is now safe to show."""
         self._held += self._decoder.decode(piece)

@@ -69,8 +69,8 @@ class Completion:
     """A finished reply.
 
     ``logprobs``, if asked for, holds the model's own natural-log probability of each token it
-    produced, the closing one included, before temperature or grammar. ``seconds`` runs from the
-    first token to the last.
+    produced, the closing one included, before temperature or grammar; ``offsets`` holds where
+    each of them starts in ``text``. ``seconds`` runs from the first token to the last.
     """
 
     text: str
@@ -81,6 +81,7 @@ class Completion:
     tokens: int = 0
     seconds: float = 0.0
     logprobs: tuple[float, ...] = ()
+    offsets: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

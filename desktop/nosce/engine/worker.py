@@ -12,6 +12,7 @@ from nosce.engine.types import Priority
 from nosce.errors import NosceError
 from nosce.workers import Link
 
+_CHAT_SLOTS = 2  # The reply, and a second look at its question that leaves the reply cached.
 _BATCH_SLOTS = 16
 _RECURRENT_SLOTS = 4  # Each holds a whole state of its own.
 
@@ -39,7 +40,7 @@ class _Server:
         self.model = Model(load)
         threads = load.options.threads or _default_threads()
         slots = _BATCH_SLOTS if self.model.can_share_prefix else _RECURRENT_SLOTS
-        self._chat = Lane(self.model, 1, threads)
+        self._chat = Lane(self.model, _CHAT_SLOTS, threads)
         self._batch = Lane(self.model, slots, threads)
 
     def run(self) -> None:
