@@ -26,7 +26,7 @@ _WRAP = Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextExpandTabs
 def trial_table(trials: Sequence[Trial], grade: Grade) -> QTableView:
     return _Table(
         "Trials",
-        {"Prompt": None, "Reply": None, "Expected": 120, "Verdict": 116},
+        {"Prompt": None, "Reply": None, "Expected": 104, "Verdict": 108},
         [(t.prompt, t.reply.strip(), t.expected, outcome(t, grade)) for t in trials],
     )
 
