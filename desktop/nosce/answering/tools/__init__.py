@@ -1,0 +1,20 @@
+"""Exact tools, for questions that code answers better than a model. Nothing is ever executed."""
+
+from datetime import date
+
+from nosce.answering.tools import arithmetic
+from nosce.answering.tools.call import SKILLS, ToolCall
+from nosce.answering.tools.request import readings
+
+__all__ = ["SKILLS", "ToolCall", "find_tool_call"]
+
+
+def find_tool_call(message: str, today: date | None = None) -> ToolCall | None:
+    """A tool's answer, if the message asks for one exact result and for nothing else.
+
+    ``today`` anchors "in 90 days" and the like. It defaults to this computer's date.
+    """
+    for request in readings(message):
+        if call := arithmetic.answer(request):
+            return call
+    return None

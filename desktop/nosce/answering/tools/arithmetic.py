@@ -1,0 +1,120 @@
+"""The calculator's reading of a sum that is asked outright, in symbols or in words."""
+
+import re
+
+from nosce.answering.tools.call import ToolCall
+from nosce.answering.tools.expression import calculate
+from nosce.answering.tools.numerals import NUMBER, in_digits
+from nosce.answering.tools.request import Request
+
+_WHAT = r"(?:wh?at|waht|how much|how many)"
+_OPENING = re.compile(
+    rf"(?:(?:{_WHAT}(?:'?s| is| are| was| would be| will be)?(?: exactly)?|how about|what about)"
+    r"(?: (?:do|would|will) (?:you|i|we) (?:get|have)(?: (?:when|if) (?:you|i|we)| for| from| by)?"
+    r"| does| do| would| will)?(?![a-z])[ :]*)?(?:if (?:you|i|we) )?"
+    r"(?P<result>(?:the )?(?:exact )?(?:answer|result|value|total|solution)(?: (?:of|to|for)"
+    r"| (?:when|if) (?:you|i|we)|:) )?"
+)
+_ENDING = re.compile(
+    r"(?:(?P<equals> ?=| equals?(?: to)?| comes? (?:out )?to| makes?| gives?| works? out (?:to|at))"
+    rf"| is| are| be|)(?:[,.?]? ?(?:{_WHAT}(?:'?s| is| does)?(?: that| it| the (?:answer|result"
+    r"|product|total))?(?: (?:do|would|will) (?:you|i|we) get| come to| make| equal)?"
+    r"|and (?:tell|give) me the (?:answer|result|product|total)|_+))?$"
+)
+
+_A = rf"(-?{NUMBER}|\([^()]*\))"
+_MANY = rf"(-?{NUMBER}(?:(?:,? and |, )-?{NUMBER})+)"
+_MULTIPLY = r"(?:mult[a-z]{1,3}ly(?:ing)?|mutliply|times)"
+_SPOKEN = tuple(
+    (re.compile(rf"(?:the )?{pattern}"), symbols)
+    for pattern, symbols in (
+        (rf"{_MULTIPLY} {_A} ?(?:by|with|times|to|x|×|\*) ?{_A}", r"\1 × \2"),
+        (rf"(?:take )?{_A},? (?:and |then |and then )?{_MULTIPLY} (?:it|that) by {_A}", r"\1 × \2"),
+        (rf"{_MULTIPLY} {_A} by itself|(?:the )?square (?:of )?{_A}", r"(\1\2) × (\1\2)"),
+        (rf"{_A} (?:times|multiplied by) itself", r"\1 × \1"),
+        (rf"product of {_A} ?(?:times|by|with|x|×|\*) ?{_A}", r"\1 × \2"),
+        (rf"cube (?:of )?{_A}", r"(\1)^3"),
+        (rf"(?:double|twice) {_A}", r"2 × \1"),
+        (rf"half of {_A}", r"\1 ÷ 2"),
+        (rf"add(?:ing)? {_A} to {_A}", r"\2 + \1"),
+        (rf"(?:subtract(?:ing)?|take(?: away)?) {_A} (?:away )?from {_A}", r"\2 - \1"),
+        (rf"(?:divid(?:e|ing)|quotient of) {_A} by {_A}", r"\1 ÷ \2"),
+        (rf"raise {_A} to the power(?: of)? {_A}", r"(\1)^\2"),
+    )
+)
+_THESE = r"(?:(?:these|the)(?: 2)? numbers:? )?"
+_SERIES = tuple(
+    (re.compile(pattern), symbol)
+    for pattern, symbol in (
+        (rf"(?:{_MULTIPLY}(?: together)?|(?:the )?product of) {_THESE}{_MANY}(?: together)?", "×"),
+        (rf"{_MANY} multiplied(?: together)?", "×"),
+        (
+            rf"(?:add(?:ing)?(?: up| together)?|(?:the )?sum(?: of)?) {_THESE}{_MANY}(?: together)?",
+            "+",
+        ),
+    )
+)
+_WORDS = tuple(
+    (re.compile(pattern), symbol)
+    for pattern, symbol in (
+        (r"\*\*|(?:raised )?to the power(?: of)?", "^"),
+        (r"(?:raised )?to the ([0-9]+)(?:st|nd|rd|th)(?: power)?", r"^\1"),
+        (rf"^(?:-|minus |negative )({NUMBER}) (?=squared|cubed)", r"(-\1) "),
+        (r"squared|²", "^2"),
+        (r"cubed|³", "^3"),
+        (r"(?:times(?:ed)?|tiems|tims|mult[a-z]{1,3}l(?:ied|y|yed))(?: by| with)?|[x*·⋅✕✖]", "×"),
+        (r"(?:lots|groups|sets) of", "×"),
+        (r"d[ie]vided? by|over|/", "÷"),
+        (r"plus|added to", "+"),
+        (r"minus|take away|negative", "-"),
+        (r" ?(?:%|per ?cent) of", "% of"),
+        # With more after it, "the square root of 16 + 9" could mean either of two things.
+        (rf"(?:the )?(?:square root|sqrt)(?: of)? ?(?=\(|{NUMBER}$)", "√"),
+        (rf"(?:the )?cube root(?: of)? ?(?=\(|{NUMBER}$)", "∛"),
+    )
+)
+
+_NEVER_SUMS = re.compile(
+    r"\b0x|^[0-9]{4}([-/])[0-9]{1,2}\1[0-9]{1,2}$"
+    r"|^[0-9]{1,2}([-/])[0-9]{1,2}\2(?:[0-9]{2}){1,2}$|^(?:1-)?[0-9]{3}-[0-9]{2,3}-[0-9]{4}$"
+)
+_NAMES = re.compile(
+    r"24/7(?:/365)?|9/11|7[/-]11|20/20|50[/-]50|80/20|60/40|9-5|10-4|[2468]x[468]|[0-9]{3}-[0-9]{4}"
+    r"|(?:1[0-9]|20)[0-9]{2}[-/](?:(?:1[0-9]|20)[0-9]{2})|[0-9]+(?:-[0-9]+){2,}"
+    r"|(?:640|800|1024|1280|1366|1440|1600|1920|2560|3440|3840)[x×]"
+    r"(?:480|600|720|768|800|900|1024|1080|1200|1440|1600|2160)"
+)
+_UNASKED = re.compile(r"[0-9]+(?:[-/][0-9]+)+|[0-9]{3} - [0-9]{4}|[0-9]{4} - [0-9]{4}")
+
+
+def _in_symbols(text: str) -> str:
+    for pattern, symbol in _SERIES:
+        if found := pattern.fullmatch(text):
+            return f" {symbol} ".join(re.findall(rf"-?{NUMBER}", found[1]))
+    if found := re.fullmatch(rf"(?:the )?difference between ({NUMBER}) and ({NUMBER})", text):
+        return " - ".join(sorted(found.groups(), key=lambda n: (len(n.split(".")[0]), n))[::-1])
+    for pattern, symbols in _SPOKEN:
+        if found := pattern.fullmatch(text):
+            text = re.sub(rf"\(({NUMBER})\)", r"\1", found.expand(symbols))
+            break
+    for pattern, symbol in _WORDS:
+        text = pattern.sub(symbol, text)
+    return " ".join(text.split())
+
+
+def answer(request: Request) -> ToolCall | None:
+    text = in_digits(request.text)
+    opening = _OPENING.match(text)
+    ending = opening and _ENDING.search(text, opening.end())
+    if not opening or not ending:
+        return None
+    body = text[opening.end() : ending.start()].strip(' ,:`"')
+    certain = request.calculating or opening["result"] or ending["equals"] or "much" in opening[0]
+    asked = opening[0] or ending[0]
+    if _NEVER_SUMS.search(body) or (
+        not certain and (_NAMES.fullmatch(body) or (not asked and _UNASKED.fullmatch(body)))
+    ):
+        return None
+    if len(set(signs := re.findall(r"[$€£](?=[0-9])", body))) == 1:
+        body = body.replace(signs[0], "")
+    return calculate(_in_symbols(body))
