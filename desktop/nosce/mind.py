@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, Self
 
+from nosce import exchange
 from nosce.answering import trial_version
 from nosce.chat import Chats, Conversation, Reply
 from nosce.engine import Engine, EngineOptions, LlamaEngine, ModelInfo
@@ -203,6 +204,23 @@ class Mind:
                 on_text=on_text,
                 cancel=cancel,
             )
+
+    def import_chats(self, path: Path, on_progress: OnProgress = ignore) -> exchange.Report:
+        """Add what is new in a ZIP, folder or file. It is embedded when recall next catches up."""
+        return exchange.import_path(self.record, self.memories, path, on_progress)
+
+    def export(
+        self,
+        path: Path,
+        chat_id: str | None = None,
+        on_progress: OnProgress = ignore,
+        *,
+        plain: bool = False,
+    ) -> exchange.Report:
+        """Write everything, or one chat. With ``plain``, only the chats, as Messages JSONL."""
+        return exchange.export_path(
+            self.record, self.memories, path, chat_id, on_progress, plain=plain
+        )
 
     def _engine_options(self) -> EngineOptions:
         return EngineOptions(self.settings.context, self.settings.gpu_layers, self.settings.threads)

@@ -1,17 +1,28 @@
 """Reads a user's text file, however it was saved."""
 
 import codecs
+import io
+from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 from nosce.errors import NosceError
 
-_SAMPLE_BYTES = 1 << 16
+_CHUNK_BYTES = 1 << 16
 # UTF-32 comes first: its little-endian mark begins with that of UTF-16.
 _MARKS = (
     ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
     ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
     ((codecs.BOM_UTF8,), "utf-8-sig"),
 )
+_ESCAPED_BYTES = {
+    0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)
+}
+
+
+class NotText(NosceError):
+    def __init__(self, name: object) -> None:
+        super().__init__(f"{name} is not a text file in UTF-8, UTF-16 or Windows-1252.")
 
 
 def encoding_of(start: bytes) -> str:
@@ -25,18 +36,56 @@ def encoding_of(start: bytes) -> str:
     return "utf-8"
 
 
-def read_text(path: Path) -> str:
-    """The text, with ``\\n`` line ends. What is not Unicode is read as Windows-1252."""
+def stream_text(file: IO[bytes], name: object) -> Iterator[str]:
+    """The text in pieces, with ``\\n`` line ends. What is not Unicode is read as Windows-1252."""
+    data = file.read(_CHUNK_BYTES)
+    encoding = encoding_of(data)
+    decoder = (
+        _Utf8OrWindows()
+        if encoding == "utf-8"
+        else codecs.getincrementaldecoder(encoding)("replace")
+    )
+    lines = io.IncrementalNewlineDecoder(decoder, translate=True)
     try:
-        data = path.read_bytes()
+        text = lines.decode(data)
+        # Further in, zeros are damage to one part, which a reader may be able to step over.
+        if "\0" in text[:256]:
+            raise NotText(name)
+        while data:
+            yield text
+            data = file.read(_CHUNK_BYTES)
+            text = lines.decode(data, final=not data)
+        yield text
+    except UnicodeDecodeError:
+        raise NotText(name) from None
+
+
+def read_text(path: Path) -> str:
+    """The whole of ``stream_text``."""
+    try:
+        with path.open("rb") as file:
+            text = "".join(stream_text(file, path))
     except OSError as error:
         raise NosceError(f"Cannot read {path}: {error.strerror}.") from error
-    encoding = encoding_of(data[:_SAMPLE_BYTES])
-    for candidate in (encoding, "cp1252") if encoding == "utf-8" else (encoding,):
-        try:
-            text = data.decode(candidate)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise NosceError(f"{path} is not a text file in UTF-8, UTF-16 or Windows-1252.")
+    if "\0" in text:
+        raise NotText(path)
+    return text
+
+
+class _Utf8OrWindows(codecs.BufferedIncrementalDecoder):
+    """Goes by the majority so far: a stray byte must not garble a whole UTF-8 file, and some
+    Windows-1252 pairs, such as ``É”``, happen to be valid UTF-8."""
+
+    _lead_of_utf8 = 0
+
+    def _buffer_decode(self, input: object, errors: str, final: bool) -> tuple[str, int]:
+        assert isinstance(input, bytes)
+        text, used = codecs.utf_8_decode(input, "surrogateescape", final)
+        if text.isascii():
+            return text, used
+        valid = len(input[:used].decode("utf-8", "ignore"))
+        stray = len(text) - valid
+        self._lead_of_utf8 += valid - len(text.encode("ascii", "ignore")) - stray
+        if self._lead_of_utf8 < 0:
+            return input[:used].decode("cp1252"), used
+        return text.translate(_ESCAPED_BYTES) if stray else text, used

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from nosce import __version__
-from nosce.cli import chat, inquiry, memory, models
+from nosce.cli import chat, exchange, inquiry, memory, models
 from nosce.cli.common import Invocation, Json, Model, say
 from nosce.errors import NosceError
 
@@ -18,6 +18,7 @@ app = typer.Typer(
 app.command()(chat.ask)
 app.command()(inquiry.inquire)
 app.command()(inquiry.beliefs)
+app.command("import")(exchange.import_)
 app.add_typer(memory.app, name="memory")
 app.add_typer(models.app, name="models")
 

@@ -1,0 +1,162 @@
+"""Stores imported chats, adding only what the record does not have."""
+
+import textwrap
+from dataclasses import dataclass
+
+from nosce.exchange.formats import Chat
+from nosce.exchange.identity import Identity, from_content, identify, public_chat_id
+from nosce.exchange.report import Report
+from nosce.memory import Memories
+from nosce.record import Record, now
+
+_TITLE_LENGTH = 48
+_ORIGINAL_TEXT = (
+    "coalesce((SELECT text FROM revisions WHERE memory_id = memories.id ORDER BY id LIMIT 1), text)"
+)
+
+
+@dataclass(frozen=True)
+class _Match:
+    """A stored chat, the ids that it has, and how many of those the incoming chat lacks."""
+
+    number: int
+    ids: frozenset[str]
+    extra: int
+
+
+class ChatWriter:
+    """Writes the chats of one file, inside the caller's transaction."""
+
+    def __init__(self, record: Record, memories: Memories) -> None:
+        self._record, self._memories = record, memories
+        self._newest_before = record.value("SELECT coalesce(max(id), 0) FROM chats")
+        # Two lines of one file are two chats, even if one is the beginning of the other.
+        self._matched: set[int] = set()
+        self._grown: set[int] = set()
+
+    def write(self, chat: Chat, report: Report) -> None:
+        identity = identify(chat)
+        wanted = {
+            id: message.text
+            for id, message in zip(identity.messages, chat.messages, strict=True)
+            if not getattr(self._memories, "was_erased", lambda *_: False)(
+                chat.source, identity.chat, id
+            )
+        }
+        match = self._match(chat, identity, wanted) if wanted else None
+        new = wanted.keys() - (match.ids if match else ())
+        if match and not match.extra:
+            self._matched.add(match.number)
+        if not new or self._was_exported(chat):
+            report.known += 1
+            return
+        if match:
+            number = match.number
+            self._grown.add(number)
+        else:
+            number = self._create(chat, identity, next(iter(wanted.values())))
+            report.chats += 1
+        time = _start(chat)
+        for id, message in zip(identity.messages, chat.messages, strict=True):
+            time = message.time.isoformat() if message.time else time
+            if id in new:
+                self._memories.add(
+                    message.text,
+                    "message",
+                    source=chat.source,
+                    source_id=id,
+                    chat_id=str(number),
+                    role=message.role,
+                    speaker=message.speaker,
+                    time=time,
+                )
+        report.messages += len(new)
+
+    def _match(self, chat: Chat, identity: Identity, wanted: dict[str, str]) -> _Match | None:
+        """The stored chat that this one repeats or continues: the closest, if there are several."""
+        best: tuple[tuple[int, int], _Match] | None = None
+        for number in self._candidates(chat, identity, next(reversed(wanted))):
+            stored = dict(
+                map(
+                    tuple,
+                    self._record.all(
+                        f"SELECT source_id, {_ORIGINAL_TEXT} FROM memories"
+                        " WHERE chat_id = ? AND +source = ? AND +source_id IS NOT NULL",
+                        [number, chat.source],
+                    ),
+                )
+            )
+            new, extra = wanted.keys() - stored.keys(), stored.keys() - wanted.keys()
+            if not identity.unique:
+                differs = any(
+                    stored.get(id, text) != text and not from_content(id)
+                    for id, text in wanted.items()
+                )
+                forks = new and any(map(from_content, extra))
+                changed = number > self._newest_before or number in self._grown
+                taken = (changed and (new or extra)) or (new and number in self._matched)
+                if differs or forks or (taken and chat.id is None):
+                    continue
+            distance = (len(new), len(extra))
+            if best is None or distance < best[0]:
+                best = distance, _Match(number, frozenset(stored), len(extra))
+            if distance == (0, 0):
+                break
+        return best[1] if best else None
+
+    def _candidates(self, chat: Chat, identity: Identity, last: str) -> list[int]:
+        sql = "SELECT id FROM chats WHERE source = ? AND source_id = ?"
+        arguments: list[object] = [chat.source, identity.chat]
+        if chat.id is None and from_content(last):
+            # Thousands of chats may open with "Hi": go straight to those that end alike.
+            if alike := self._record.all(
+                "SELECT chat_id FROM memories WHERE source = ? AND source_id = ?"
+                " AND chat_id IS NOT NULL",
+                [chat.source, last],
+            ):
+                return [row[0] for row in alike]
+            sql += " AND id <= ?"
+            arguments.append(self._newest_before)
+        return [row[0] for row in self._record.all(sql, arguments)]
+
+    def _was_exported(self, chat: Chat) -> bool:
+        """Whether this is a plain export of a chat that is here under its first source."""
+        first = chat.messages[0]
+        if chat.source != "jsonl" or chat.id is None or first.time is None:
+            return False
+        own = chat.id.removeprefix("nosce-")
+        for row in self._record.all(
+            "SELECT id, source_id FROM chats WHERE id = :own OR source IN"
+            " ('jsonl', 'chatgpt', 'claude', 'openwebui')"
+            " AND source_id BETWEEN :id AND :id || '~g'",
+            {"own": own, "id": chat.id},
+        ):
+            if public_chat_id(*row) == chat.id:
+                said = self._record.all(
+                    "SELECT moment, text FROM memories WHERE chat_id = :id UNION"
+                    " SELECT moment, revisions.text FROM memories JOIN revisions"
+                    " ON memory_id = memories.id WHERE chat_id = :id",
+                    {"id": row["id"]},
+                )
+                here = {(int(moment), text) for moment, text in said}
+                if all(m.time and (int(m.time.timestamp()), m.text) in here for m in chat.messages):
+                    return True
+        return False
+
+    def _create(self, chat: Chat, identity: Identity, opening: str) -> int:
+        title = textwrap.shorten(opening[:500], _TITLE_LENGTH, placeholder="…")
+        return self._record.insert(
+            "chats",
+            title=chat.title or (opening.strip()[:_TITLE_LENGTH] if title == "…" else title),
+            time=_start(chat),
+            source=chat.source,
+            source_id=identity.chat,
+            recallable=chat.recallable,
+        )
+
+
+def _start(chat: Chat) -> str:
+    time = chat.time or next((message.time for message in chat.messages if message.time), None)
+    if time is None:
+        return now()
+    return (time if time.tzinfo else time.astimezone()).isoformat(timespec="seconds")
