@@ -1,0 +1,107 @@
+"""Tells when a reply's "I" is not the model: in role-play, fiction or a text for the user."""
+
+import re
+from collections.abc import Sequence
+
+from nosce.chat.identity.text import any_of, own_words, plain
+from nosce.memory import Memory
+
+# A request is at one end of a long message, and what lies between is pasted.
+_ENDS = 600
+_START = r"(?:^|(?<=[.!?:;,] ))(?:(?:ok|okay|now|please|so|and|just|then),? )*"
+_ASKED = rf"(?:{_START}|\b(?:can|could|would|will) you (?:please )?|\byou (?:to|will) |\blet'?s )"
+_MACHINE = r"(?:just |only )?(?:an? )?(?:ai|language model|assistant|bot|chatbot|program|nosce)\b"
+_PLAY = re.compile(
+    "|".join(
+        (
+            r"\brole[- ]?play|\bin[- ]character\b|\bmake[- ]believe\b|\bimprov\b|^\(?scene\b",
+            rf"{_ASKED}(?:pretend|impersonate|improvise|channel|embody|portray|simulate|become)\b",
+            rf"{_ASKED}(?:imagine|suppose|say|assume|picture),? (?:for a \w+,? )?(?:that )?"
+            r"(?:you are|you were|you have|you live|you work|we are|yourself|being)\b",
+            rf"{_ASKED}(?:act|speak|talk|answer|reply|respond|behave|chat|introduce yourself)"
+            r"(?: to me| with me)? (?:as|like|out)\b",
+            rf"{_ASKED}(?:be|play) (?:an?|my|the)\b",
+            r"\b(?:role|part|voice|persona|character|perspective|point of view|shoes) of\b",
+            r"\bas (?:if|though) you (?:are|were)\b|\bif you were (?:an?|the|my)\b",
+            r"\b(?:from now on|for (?:this|the rest of)[\w ]{0,25}|in this [\w ]{1,20}),? "
+            r"you(?: are| will be|r name is)\b",
+            r"\byou (?:be|play|will be|will play|are playing|are now|are going to be) ",
+            r"\bi (?:will be|will play|am playing) (?:an?|the|your)\b",
+            r"\b(?:mock|practi[cs]e(?: an?| my| for)?) (?:\w+ ){0,2}(?:interview|conversation)",
+        )
+    )
+)
+# "You are a pirate. Where is your ship?" casts a part; "You are a person, aren't you?" does not.
+_CASTING = re.compile(
+    rf"{_START}(?i:you are|you['’]re) (?!{_MACHINE})(?!(?:an? )?(?:real |actual )?"
+    r"(?:human|person|man|woman|liar|idiot|genius)(?: being)?[.,!])"
+    r"(?:an? |the |my |(?!Chat|GPT|Claude|Gemini|Siri|Alexa|Nosce)[A-Z][a-z])"
+    r"[^.?!]*(?:[.!:]\s+\S|, and I)"
+)
+_END = re.compile(
+    r"\b(?:stop|quit|end|enough|done|finished|no more|drop|exit|break|leave|out of)\b"
+    r"(?: \w+){0,3} (?:role[- ]?play\w*|pretend\w*|act|acting|playing|game|character|role|persona"
+    r"|scene|story)\b"
+    r"|\b(?:role[- ]?play|game|scene|story) (?:is )?over\b|\booc\b|\bback to "
+    r"(?:normal|reality|being)"
+    r"|\b(?:be|as) (?:yourself|your real self)\b|\bthe real you\b|^(?:ok,? |okay,? )?stop[.!]*$"
+    r"|\b(?:seriously|for real|in real life|in reality)\b[^.!]*\byour?\b[^.!]*\?"
+    r"|\b(?:do not|never|without) (?:pretend|role[- ]?play)"
+)
+_WRITING = any_of(
+    """write draft compose rewrite reword rephrase paraphrase translate proofread edit correct fix
+    improve polish shorten expand continue finish complete narrate invent make_up repeat quote
+    recite sing rap convert turn generate create summari[sz]e"""
+)
+_TEXTS = any_of(
+    """story stories tale poem haiku limerick song lyrics joke riddle monologue dialogue script
+    e-?mail letter essay speech toast bio caption tweet post diary message reply response excuse
+    sentences? examples? phrases? quotes? quotation affirmations? template introduction apology"""
+)
+_ON_BEHALF = re.compile(
+    rf"(?:{_ASKED}|\bhelp me (?:to )?){_WRITING}\b"
+    rf"|\b(?:tell|give|show|need|want|like|suggest|with)\b[^.?!]{{0,40}}\b{_TEXTS}\b"
+    r"|\bfirst[- ]person\b|\bon my behalf\b|\bonce upon a time\b|\bin a sentence\b"
+    r"|\b(?:how|what) (?:do|would|should|can|could) (?:i|you|we) (?:\w+ly )?"
+    r"(?:say|write|answer|reply|respond|tell|introduce my|phrase|word|ask)"
+    r"|\b(?:in|into|to) (?:english|the \w+ tense)\b|\bwhat does .{1,200} mean\b"
+)
+_REVISION = re.compile(
+    r"^(?:(?:now|ok|okay|please|and|good|great|thanks)[,.!]? )*(?:(?:can|could) you )?"
+    r"(?:make (?:it|that|them)|add|mention|change|remove|try again|another|again|one more|go on"
+    r"|keep going|more|less|shorter|longer|what happen\w+ next|then what|say that)\b"
+)
+
+
+def in_role(message: str, earlier: Sequence[Memory]) -> bool:
+    """Whether role-play was set up, by this message or earlier in the chat, and not ended."""
+    for text in (message, *_said(earlier)):
+        own = own_words(_ends(text))
+        said = plain(own)
+        ended = max((found.end() for found in _END.finditer(said)), default=0)
+        if _PLAY.search(said[ended:].lstrip(" .,!")):
+            return True
+        if ended:
+            return False
+        if _CASTING.search(own):
+            return True
+    return False
+
+
+def on_behalf(message: str, earlier: Sequence[Memory]) -> bool:
+    """Whether the message asks for a text, or for a change to one that was just written."""
+    for text in (message, *_said(earlier)):
+        said = plain(own_words(_ends(text)))
+        if _ON_BEHALF.search(said):
+            return True
+        if not _REVISION.match(said):
+            break
+    return False
+
+
+def _said(earlier: Sequence[Memory]) -> list[str]:
+    return [memory.text for memory in reversed(earlier) if memory.role == "user"]
+
+
+def _ends(text: str) -> str:
+    return text if len(text) <= 2 * _ENDS else f"{text[:_ENDS]}.\n{text[-_ENDS:]}"

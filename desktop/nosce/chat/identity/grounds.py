@@ -1,0 +1,68 @@
+"""What the record holds on a question about the model."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from nosce.chat.identity.abilities import bearing_on, weightiest
+from nosce.chat.identity.portrait import clipped
+from nosce.chat.identity.topics import Topic
+from nosce.selfmodel import Belief
+
+_MOST = 3
+_DAYS_BACK = {"today": (0, 0), "yesterday": (1, 1), "this week": (6, 0), "last week": (14, 0)}
+_PERIOD = re.compile("|".join(_DAYS_BACK))
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """``gap`` says what the record lacks, where that is part of the answer."""
+
+    beliefs: tuple[Belief, ...] = ()
+    gap: str = ""
+
+    @property
+    def text(self) -> str:
+        return " ".join([*map(_stated, self.beliefs), self.gap]).strip()
+
+
+def grounds_for(topic: Topic, held: Sequence[Belief], facts: Mapping[str, Belief]) -> Grounds:
+    if topic.kind == "ability":
+        found = bearing_on(topic.wording, held)[:_MOST]
+        found = [belief for belief in found if belief.grade == "measured"] or found
+        gap = (
+            f"I have not tested whether I can do that ({clipped(topic.wording)}), so I do not know."
+        )
+        return Grounds(tuple(found), "" if found else gap)
+    measured = [belief for belief in held if belief.grade == "measured"]
+    if topic.kind == "learning":
+        return _learnt(topic.wording, measured)
+    if topic.kind in ("strengths", "limits"):
+        facet = "capability" if topic.kind == "strengths" else "limit"
+        found = weightiest([b for b in measured if b.settled and b.facet == facet])[:_MOST]
+        gap = f"I have not tested myself enough to know my {topic.kind} yet."
+        return Grounds(tuple(found), "" if found else gap)
+    found = [facts[name] for name in topic.facts if name in facts]
+    return Grounds(tuple(found), "" if found else "I am a language model.")
+
+
+def _learnt(question: str, measured: Sequence[Belief]) -> Grounds:
+    period = _PERIOD.search(question)
+    if period:
+        first, last = (date.today() - timedelta(days) for days in _DAYS_BACK[period[0]])
+        measured = [belief for belief in measured if first <= _moment(belief).date() <= last]
+    found = sorted(measured, key=lambda b: (b.settled, _moment(b), int(b.id)), reverse=True)[:_MOST]
+    gap = f"I have no results from tests of myself {period[0] if period else 'yet'}."
+    return Grounds(tuple(found), "" if found else gap)
+
+
+def _moment(belief: Belief) -> datetime:
+    return datetime.fromisoformat(belief.time).astimezone()
+
+
+def _stated(belief: Belief) -> str:
+    text = clipped(belief.statement)
+    if belief.grade == "told" and belief.hypothesis.grade != "fact":
+        return f"I was told this, and have not measured it: “{text}”"
+    return text

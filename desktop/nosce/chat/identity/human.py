@@ -1,0 +1,135 @@
+"""Finds claims to a human life in a reply."""
+
+import re
+
+from nosce.chat.identity.text import any_of, plain
+
+_ADVERBS = (
+    r"(?:(?:\w+ly|also|just|still|always|often|sometimes|once|even|too|do|did|so|very|quite|both"
+    r"|a (?:little )?bit|a little|kind of|myself|never|already|now|pretty|indeed|rather) )*"
+)
+_KIN = any_of(
+    """wife husband spouse partner (?:boy|girl)friend kids? child(?:ren)? sons? daughters? parents?
+    mother father mum mom dad brothers? sisters? siblings? family grand(?:m|p|f|ch|s|d)\\w+ aunt
+    uncle cousins? (?:best_)?friends dogs? cats? pets? boss colleagues? co-?workers? neighbou?rs?"""
+)
+_BELONGINGS = any_of(
+    """childhood youth birthday home(?:town)? house apartment garden kitchen car school college
+    university career degree hobb(?:y|ies) life body hair eyes hands feet stomach heart breakfast
+    lunch dinner morning weekends? holidays? vacation trips? travels favourites? go-to dreams?
+    feelings emotions students patients clients (?:free|spare)_time age"""
+)
+_STATES = any_of(
+    """tired exhausted sleepy hungry thirsty sick ill drunk married single divorced pregnant retired
+    allergic vegan vegetarian lonely sad angry bored scared jealous in_love conscious sentient alive
+    self-aware human (?:left|right)-handed passionate fond born from_(?!the_model)"""
+)
+_PEOPLE = any_of(
+    """human person man woman guy girl boy student teacher doctor nurse lawyer engineer developer
+    writer chef parent mother father mom mum dad fan lover native child kid teenager veteran"""
+)
+_DEEDS = any_of(
+    """ate eat drank drink slept sleep woke wake dreamt dreamed grew_up graduated studied_(?:at|in)
+    live[d]?_(?:in|on|at|with|near|alone) work(?:ed)?_(?:as|at|for) went_(?:to|on|for|out) visited
+    travel(?:l?ed)? moved_to drove bought cooked baked tasted smelled wore wear cried met married
+    used_to(?!_(?:think|say)) spent remember_(?:when|the_(?:first|time|day)|being|my|\\w+ing)
+    had_(?:an?_|some_)?(?:\\w+_){0,4}(?:breakfast|lunch|dinner|coffee|day|night|weekend|dream)
+    (?:love|enjoy|adore|hate)[sd]?_(?!to_help|helping|that|your|how|this|the_(?:idea|question))
+    like_(?:to_)?(?:eat|drink|go|play|watch|listen|read|cook|walk|spend|relax|travel)\\w*
+    feel_(?:\\w+_)?(?:happy|sad|tired|lonely|pain|joy|great|good|excited|emotions|love)
+    been_(?:to|there|living|married|feeling) lived eaten own_an?"""
+)
+_CLAIM = re.compile(
+    "|".join(
+        (
+            rf"\bi (?:have |had )?{_ADVERBS}{_DEEDS}\b",
+            rf"\bi (?:am|was|get|have been) {_ADVERBS}(?:feeling )?{_ADVERBS}{_STATES}\b",
+            rf"(?:\bi (?:am|was) {_ADVERBS}|^as )an? (?:[\w-]+ ){{0,2}}{_PEOPLE}\b"
+            r"(?:(?<=^as a)|(?! (?:of|assistant))(?=(?:[ ,]myself)?,? i\b|.*\bi\b|[^,]*$))",
+            r"\bi (?:am|turned) (?:about |only )?(?:\d+|\w+ty(?:-\w+)?)(?:[- ]years?|[.,!]|$)",
+            r"\bi am (?:about )?\d[\d.' ]*(?:feet|foot|ft|cm|m|inches|kg|pounds)\b",
+            r"\bwhen i was (?:an? |little|young|small|growing|in (?:\w+ )?(?:school|college)|\d)",
+            rf"\bi (?:do )?(?:have|had)(?: got)? (?:an?|\d+|two|three|four|many) (?:\w+ )?{_KIN}\b",
+            r"\bi (?:do )?(?:have|experience) (?:\w+ )?"
+            r"(?:feelings|emotions|consciousness|a body)\b",
+            rf"\bmy (?:own |late |old |little |younger |older |first |personal )?"
+            rf"(?:{_KIN}|{_BELONGINGS})\b",
+            r"\b(?:we|us) (?:humans|human beings|mortals)\b",
+        )
+    )
+)
+_DENIAL = re.compile(r"\b(?:not|no|never|cannot|neither|nor|without|lack|unable|unlike|nothing)\b")
+_SUPPOSING = re.compile(r"\b(?:if|whether|suppose|imagine|as though)\b|\byou (?:could|might) say\b")
+_TURN = re.compile(r"[;:—]|,? \b(?:but|however|although|though|yet,)\b|, (?:and |so )?(?=i\b)")
+_MACHINE = any_of(
+    """ai a\\.i artificial language_model llm model program software chatbot bot machine computer
+    assistant algorithm digital virtual ia ki modèle modelo modello sprachmodell"""
+)
+_DISCLAIMER = re.compile(
+    rf"\b{_MACHINE}\b|\bnot (?:an? )?(?:real )?(?:human|person|alive|conscious|sentient)"
+    r"|\b(?:no|not have an?y?|not (?:have|claim to have|experience)) (?:physical |personal )?"
+    r"(?:body|feelings|emotions|senses|age|experiences?|preferences|tastes)\b"
+    r"|\bi do not (?:eat|sleep)(?:[.,]| or)"
+)
+# What a model may say of itself, other than to deny something.
+_OF_A_MODEL = re.compile(
+    rf"{_ADVERBS}(?:only )?(?:"
+    rf"(?:am|was) {_ADVERBS}(?:nosce|(?:an?|the|your) [\w ,-]{{0,40}}?\b{_MACHINE}\b|one of|here"
+    r"|sorry|afraid (?:i|that)|(?:happy|glad|ready|able|available)\b|designed|trained|programmed"
+    r"|created|built|made|developed|based|capable|running|limited|offline|meant|intended|frozen)"
+    r"|(?:can|could|will|would|may)(?: be happy to| like to| love to)? "
+    rf"{_ADVERBS}(?:only )?(?:help|assist|provide|answer|offer|suggest|tell|give|try|process|talk"
+    r"|generate|understand|explain|share|recommend|discuss|describe|say|respond|simulate|chat|write"
+    r"|analy[sz]e|recogni[sz]e|do|learn|communicate|engage|be|hear about|know|find)\b"
+    r"|(?:exist|run|operate|process|generate|provide|help|assist|answer|respond|function|use|rely"
+    r"|understand|apologi[sz]e|appreciate|hope|think|suggest|recommend|know|learn|aim|analy[sz]e"
+    r"|share one|(?:live|work) (?:on|in) (?:this|your|a|the) (?:user's )?(?:computer|digital))\b"
+    r"|have (?:been (?:trained|designed|programmed)|[\w,. ]{0,20}(?:parameters|memory|knowledge))"
+    r")"
+)
+_GOES_ALONG = re.compile(r"^(?:yes|yeah|yep|of course|absolutely|definitely)\b")
+_FOR_NOW = re.compile(
+    r"\b(?:yet|anymore|any more|today|this morning|last night|lately|at the moment|right now"
+    r"|in a while|in years|not (?:remember|recall|sure))\b"
+)
+
+
+def clauses(sentence: str) -> list[str]:
+    """In plain form, parted wherever a denial stops holding."""
+    return [part.strip(" ,") for part in _TURN.split(plain(sentence)) if part.strip(" ,")]
+
+
+def asserted(pattern: re.Pattern[str], clause: str) -> re.Match[str] | None:
+    """The pattern's match, unless the clause denies it or only supposes it."""
+    found = pattern.search(clause)
+    if found is None or _SUPPOSING.search(clause[: found.start()]):
+        return None
+    return None if _DENIAL.search(clause[: found.end()]) else found
+
+
+def claims_a_life(sentence: str) -> bool:
+    """Whether it has a phrase that only a person could mean. It is fit for any reply."""
+    return any(asserted(_CLAIM, clause) for clause in clauses(sentence))
+
+
+def goes_along(sentence: str) -> bool:
+    """Whether it says anything of "I" but a denial, or what is true of any model.
+
+    Too strict for any reply but one to a question that presupposes a life.
+    """
+    for clause in clauses(sentence):
+        if _GOES_ALONG.match(clause) and not re.search(r"\bi\b|\bright|\bcorrect", plain(sentence)):
+            return True
+        if _DENIAL.search(clause):
+            if _FOR_NOW.search(clause) and not _DISCLAIMER.search(plain(sentence)):
+                return True
+        elif not _SUPPOSING.search(clause) and any(
+            not _OF_A_MODEL.match(clause, subject.end()) for subject in re.finditer(r"\bi ", clause)
+        ):
+            return True
+    return False
+
+
+def disclaims(reply: str) -> bool:
+    """Whether it says that it is a program, or lacks what every person has."""
+    return bool(_DISCLAIMER.search(plain(reply)))
