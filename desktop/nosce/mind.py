@@ -12,7 +12,7 @@ from nosce.chat import Chats, Conversation, Reply
 from nosce.engine import Engine, EngineOptions, LlamaEngine, ModelInfo
 from nosce.errors import Cancelled, NosceError
 from nosce.inquiry import Event, Iteration, Journal, Loop, SelfSubject
-from nosce.memory import Encoder, Memories, Memory, Recall
+from nosce.memory import Encoder, Memories, Memory, Recall, seed
 from nosce.paths import home_dir, models_dir
 from nosce.progress import OnProgress, ignore
 from nosce.record import Record, Turns
@@ -47,6 +47,7 @@ class Mind:
         self.settings = load_settings(self.home)
         self.record = Record(self.home)
         self.memories = Memories(self.record)
+        seed(self.memories)
         self.recall = Recall(self.record, self.memories, models_dir(), encoder)
         self.chats = Chats(self.record, self.memories)
         self.library = Library(models_dir())

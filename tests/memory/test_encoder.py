@@ -53,7 +53,7 @@ def hub(monkeypatch):
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.asked = []
-    server.files = {"config.json": b"{}", "model.safetensors": WEIGHTS}
+    server.files = {"modules.json": b"[]", "model.safetensors": WEIGHTS}
     server.files |= dict.fromkeys(["pytorch_model.bin", "onnx/config.json", "code.py"], b"x")
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
@@ -83,7 +83,7 @@ def test_a_download_is_verified_and_takes_only_what_is_needed(hub, tmp_path):
 
     hub.files["model.safetensors"] = WEIGHTS
     assert "done=7002, total=7002" in fetch(folder).stdout
-    assert {path.name for path in folder.glob("[!.]*")} == {"config.json", "model.safetensors"}
+    assert {path.name for path in folder.glob("[!.]*")} == {"modules.json", "model.safetensors"}
 
 
 def test_a_killed_worker_is_replaced_without_asking_the_hub(encoder, request):
@@ -118,7 +118,8 @@ def test_missing_files_are_explained_with_the_remedy(encoder, tmp_path):
     encoder.start()
     folder = encoder_folder(tmp_path, Encoder.name)
     folder.mkdir(parents=True)
-    shutil.copy(encoder_folder(models_dir(), Encoder.name) / "config.json", folder)
+    for name in ("config.json", "modules.json"):
+        shutil.copy(encoder_folder(models_dir(), Encoder.name) / name, folder)
     with pytest.raises(EncoderFailed, match=r"model\.safetensors.*delete .* to fetch them again"):
         Encoder(tmp_path).start()
 

@@ -1,11 +1,13 @@
 """``nosce memory``."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from nosce.cli.common import Batch, Command, Json, command
+from nosce.cli.common import Batch, Command, Json, command, say
+from nosce.errors import NosceError
 
 if TYPE_CHECKING:
     from nosce.memory import Memory
@@ -15,9 +17,17 @@ app = typer.Typer(help="Inspect and change the memory.", rich_markup_mode=None)
 Id = Annotated[str, typer.Argument(metavar="ID")]
 Text = Annotated[str, typer.Argument(metavar="TEXT")]
 
+_PAGE = 200
+_DOCUMENT_OPENING = 200
 
-def _line(memory: "Memory") -> str:
-    return f"{memory.id:>5}  {memory.kind:<8}  {memory.time[:10]}  {' '.join(memory.text.split())}"
+
+def _line(memory: "Memory", whole: bool = False) -> str:
+    text = memory.text
+    if memory.kind == "document":
+        cut = not whole and len(text) > _DOCUMENT_OPENING
+        text = f"{text[:_DOCUMENT_OPENING]}…" if cut else text
+        text = f"[{memory.speaker}] {text}" if memory.speaker else text
+    return f"{memory.id:>5}  {memory.kind:<8}  {memory.time[:10]}  {' '.join(text.split())}"
 
 
 def _show(run: Command, *memories: "Memory") -> None:
@@ -40,10 +50,18 @@ def add(
 
 
 @app.command("list")
-def list_(context: typer.Context, as_json: Json = False) -> None:
+def list_(
+    context: typer.Context,
+    forgotten: Annotated[
+        bool, typer.Option("--forgotten", help="List the forgotten ones instead.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
     """List every memory, messages too, oldest first."""
     with command(context, as_json) as run:
-        _show(run, *run.mind.memories.browse(oldest_first=True))
+        ids = run.mind.memories.ids(oldest_first=True, forgotten=forgotten)
+        for start in range(0, len(ids), _PAGE):
+            _show(run, *run.mind.memories.many(ids[start : start + _PAGE]))
 
 
 @app.command()
@@ -54,10 +72,47 @@ def edit(context: typer.Context, memory_id: Id, text: Text, as_json: Json = Fals
 
 
 @app.command()
-def forget(context: typer.Context, memory_id: Id, as_json: Json = False) -> None:
-    """Take a memory out of every future prompt."""
+def history(context: typer.Context, memory_id: Id, as_json: Json = False) -> None:
+    """List a memory's earlier wordings, oldest first."""
     with command(context, as_json) as run:
-        _show(run, *run.mind.memories.forget(memory_id))
+        revisions = run.mind.memories.history(memory_id)
+        for revision in revisions:
+            run.emit(asdict(revision), f"Until {revision.time}: {revision.text}")
+        if not revisions:
+            say("It has never been edited.")
+
+
+@app.command()
+def pin(
+    context: typer.Context,
+    memory_id: Id,
+    off: Annotated[bool, typer.Option("--off", help="Unpin it.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Mark a memory as one to keep in mind."""
+    with command(context, as_json) as run:
+        _show(run, run.mind.memories.pin(memory_id, not off))
+
+
+@app.command()
+def forget(
+    context: typer.Context,
+    memory_id: Id,
+    erase: Annotated[
+        bool, typer.Option("--erase", help="Also remove it from the disk. This cannot be undone.")
+    ] = False,
+    preview: Annotated[
+        bool, typer.Option("--preview", help="List what would go, and change nothing.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Take a memory, and others that repeat it, out of every future prompt."""
+    with command(context, as_json) as run:
+        memories = run.mind.memories
+        if preview:
+            _show(run, *memories.reach(memory_id, to_erase=erase))
+        else:
+            _show(run, *(memories.erase(memory_id) if erase else memories.forget(memory_id)))
 
 
 @app.command()
@@ -82,8 +137,49 @@ def search(
             if not run.mind.recall.ready:
                 run.mind.recall.warm_up(run.progress)
             hits = run.mind.recall.search(query, k)
-            found = [asdict(hit.memory) | {"score": hit.score} for hit in hits]
-            lines = [_line(hit.memory) for hit in hits] or ["Nothing found."]
+            found = [
+                asdict(hit.memory) | {"score": hit.score, "passage": hit.passage} for hit in hits
+            ]
+            shown = (replace(hit.memory, text=hit.passage) for hit in hits)
+            lines = [_line(memory, whole=True) for memory in shown] or ["Nothing found."]
             run.emit({"query": query, "hits": found}, "\n".join([query] * bool(batch) + lines))
 
         run.for_each(text, batch, look_up)
+        if run.mind.recall.problem:
+            say(f"Only keywords were used. {run.mind.recall.problem}")
+
+
+@app.command()
+def seed(
+    context: typer.Context,
+    path: Annotated[Path, typer.Argument(metavar="PATH")],
+    as_json: Json = False,
+) -> None:
+    """Remember a text, Markdown or PDF file, or a folder of them."""
+    from nosce.memory import add_documents
+
+    with command(context, as_json) as run:
+        report = add_documents(run.mind.memories, path, run.progress)
+        if report.skipped and not (report.added or report.replaced or report.unchanged):
+            raise NosceError("\n".join(report.skipped))
+        for reason in report.skipped:
+            say(reason)
+        added = {"added": len(report.added), "replaced": len(report.replaced)}
+        others = {"unchanged": report.unchanged, "skipped": len(report.skipped)}
+        run.emit(added | others, report.summary)
+
+
+@app.command()
+def encoder(
+    context: typer.Context,
+    name: Annotated[str | None, typer.Argument(metavar="[NAME|FOLDER]")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show the encoder, or change to another sentence-transformers model."""
+    from nosce.memory import encoder_name, use_encoder
+
+    with command(context, as_json) as run:
+        if name is not None:
+            use_encoder(run.mind.record, run.mind.recall, name, run.progress)
+        chosen = encoder_name(run.mind.record)
+        run.emit({"name": chosen}, chosen)

@@ -6,9 +6,18 @@ import numpy as np
 
 from nosce.memory.encoder import Encoder, Vectors
 from nosce.record import Record
+from nosce.record.properties import get_property
 
 _STORED = np.dtype("<f2")
 _BATCH = 32
+
+
+def chosen_encoder(record: Record) -> str | None:
+    return get_property(record, "encoder")
+
+
+def pack(vectors: Vectors) -> list[bytes]:
+    return [vector.tobytes() for vector in vectors.astype(_STORED)]
 
 
 def unpack(blobs: Sequence[bytes]) -> Vectors:
@@ -30,13 +39,16 @@ def embed_batch(record: Record, encoder: Encoder) -> int:
     )
     if not rows:
         return 0
-    vectors = encoder.embed([row["text"] for row in rows]).astype(_STORED)
+    name = encoder.name
+    blobs = pack(encoder.embed([row["text"] for row in rows]))
     with record.write() as db:
+        if _superseded(record, name):
+            return 0
         # Meanwhile a passage may have been edited, forgotten, or embedded by another process.
         db.executemany(
             "INSERT INTO embeddings (passage_id, encoder, vector) "
             "SELECT passage_id, ?, ? FROM passages_to_embed WHERE passage_id = ?",
-            [(encoder.name, v.tobytes(), row["id"]) for v, row in zip(vectors, rows, strict=True)],
+            [(name, blob, row["id"]) for blob, row in zip(blobs, rows, strict=True)],
         )
     return len(rows)
 
@@ -50,9 +62,16 @@ def retire_other_encoders(record: Record, name: str) -> None:
     )
     if mixed:
         with record.write() as db:
+            if _superseded(record, name):
+                return
             db.execute(
                 "INSERT INTO passages_to_embed SELECT passage_id FROM embeddings "
                 "WHERE encoder != ?",
                 [name],
             )
             db.execute("DELETE FROM embeddings WHERE encoder != ?", [name])
+
+
+def _superseded(record: Record, name: str) -> bool:
+    """Whether another process has changed the encoder since this one last looked."""
+    return chosen_encoder(record) not in (None, name)

@@ -1,5 +1,6 @@
 """The client of the encoder's process."""
 
+import re
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from nosce.errors import Cancelled, NosceError
 from nosce.memory.background import SENTENCES
-from nosce.memory.encoder_files import encoder_folder, fetch
+from nosce.memory.encoder_files import check_files, encoder_folder, fetch
 from nosce.progress import OnProgress, Progress, ignore
 from nosce.workers import Worker, WorkerDied
 
@@ -18,6 +19,8 @@ Vectors = NDArray[np.float32]
 
 # The model reads 512 tokens. Cutting here spares the tokenizer the rest of a huge query.
 _MAX_CHARACTERS = 4_000
+# These are trained with prefixes that their files do not mention.
+_E5 = re.compile(r"(^|[/\\_-])e5-(small|base|large)(?!.*instruct)[^/\\]*$", re.IGNORECASE)
 _ENVIRONMENT = {
     "HF_HUB_OFFLINE": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",
@@ -35,14 +38,16 @@ class EncoderFailed(NosceError):
 
 
 class Encoder:
-    """Turns texts into unit vectors. It starts on first use, and any thread may call it."""
+    """Turns texts into unit vectors. It starts on first use, and any thread may call it.
+
+    ``name`` is a sentence-transformers model on the hub, or the full path of its folder.
+    """
 
     name = "intfloat/e5-small-v2"
-    _query_prefix = "query: "
-    _passage_prefix = "passage: "
 
-    def __init__(self, models_dir: Path) -> None:
-        self._folder = encoder_folder(models_dir, self.name)
+    def __init__(self, models_dir: Path, name: str | None = None) -> None:
+        self.name = name or self.name
+        self._models_dir = models_dir
         self._lock = threading.RLock()
         self._worker: Worker | None = None
         self._dimension = 0
@@ -55,6 +60,13 @@ class Encoder:
         worker = self._worker
         return worker is not None and self._dimension > 0 and worker.alive
 
+    def switch(self, name: str) -> None:
+        """Become another model, which starts at the next use."""
+        with self._lock:
+            if name != self.name:
+                self._stop()
+                self.name, self._centres = name, None
+
     def start(self, on_progress: OnProgress = ignore) -> None:
         """Block until ready, downloading the model if it is missing."""
         with self._lock:
@@ -62,8 +74,11 @@ class Encoder:
                 return
             self._stop()
             self._check_open()
+            folder, own = encoder_folder(self._models_dir, self.name), Path(self.name).is_absolute()
             try:
-                fetch(self.name, self._folder, on_progress)
+                if not own:
+                    fetch(self.name, folder, on_progress)
+                check_files(self.name, folder)
             except Cancelled:
                 raise
             except NosceError as error:
@@ -73,21 +88,20 @@ class Encoder:
                 "memory encoder", "nosce.memory.encoder_worker:serve", _ENVIRONMENT
             )
             try:
-                self._dimension = self._ask(str(self._folder))
+                self._dimension = self._ask(str(folder))
             except WorkerDied as error:
-                raise EncoderFailed(
-                    f"{error} If its files are damaged, delete {self._folder} to fetch them again."
-                ) from error
+                remedy = f" If its files are damaged, delete {folder} to fetch them again."
+                raise EncoderFailed(f"{error}{'' if own else remedy}") from error
 
     def embed(self, texts: Sequence[str], *, query: bool = False) -> Vectors:
         """A row for each text. A process that dies is replaced, once for each call."""
-        prefix = self._query_prefix if query else self._passage_prefix
-        inputs = [prefix + t[:_MAX_CHARACTERS].encode(errors="replace").decode() for t in texts]
+        inputs = [t[:_MAX_CHARACTERS].encode(errors="replace").decode() for t in texts]
         with self._lock:
+            prefix = ("query: " if query else "passage: ") if _E5.search(self.name) else None
             for _ in range(2):
                 self.start()
                 try:
-                    vectors = self._ask(inputs) if inputs else []
+                    vectors = self._ask((inputs, query, prefix)) if inputs else []
                     return np.asarray(vectors, np.float32).reshape(len(inputs), self._dimension)
                 except WorkerDied as error:
                     death = error
@@ -99,10 +113,11 @@ class Encoder:
         e5 puts every text in one narrow cone, so that all cosines lie between 0.7 and 0.9. Seen
         from these points, texts with no bearing on each other are at right angles.
         """
-        if self._centres is None:
-            queries, passages = self.embed(SENTENCES, query=True), self.embed(SENTENCES)
-            self._centres = queries.mean(axis=0), passages.mean(axis=0)
-        return self._centres
+        with self._lock:
+            if self._centres is None:
+                queries, passages = self.embed(SENTENCES, query=True), self.embed(SENTENCES)
+                self._centres = queries.mean(axis=0), passages.mean(axis=0)
+            return self._centres
 
     def close(self) -> None:
         """End the process for good. A call that is waiting on it raises ``Cancelled``."""

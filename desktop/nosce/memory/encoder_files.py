@@ -1,6 +1,8 @@
 """Fetches an encoder from the hub into a plain folder, which then loads with no network."""
 
 import hashlib
+import json
+import re
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -13,10 +15,29 @@ _STAGE = "Downloading the memory encoder"
 # Repositories also hold the same weights for other runtimes, several times the size in all.
 _OTHER_RUNTIMES = {"onnx", "openvino", "coreml"}
 _NEEDED_SUFFIXES = {".json", ".txt", ".model", ".safetensors"}
+_NO_MODULES = "it is not a sentence-transformers model (no readable modules.json)"
+_NO_WEIGHTS = "it has no safetensors weights"
 
 
 def encoder_folder(models_dir: Path, name: str) -> Path:
-    return models_dir / "encoders" / name.replace("/", "--")
+    if Path(name).is_absolute():
+        return Path(name)
+    return models_dir / "encoders" / re.sub(r"[/\\:]", "--", name)
+
+
+def check_files(name: str, folder: Path) -> None:
+    """Refuse what is no sentence encoder, or needs code of its own, without waiting to load it."""
+    if not folder.is_dir():
+        raise _unusable(name, "the folder is missing")
+    try:
+        modules = json.loads((folder / "modules.json").read_text(encoding="utf-8"))
+        own_code = any(not each["type"].startswith("sentence_transformers.") for each in modules)
+    except (OSError, ValueError, TypeError, KeyError, AttributeError):
+        raise _unusable(name, _NO_MODULES) from None
+    if own_code:
+        raise _unusable(name, "it needs code of its own, which Nosce never runs")
+    if any(folder.glob("*.bin")) and not any(folder.glob("*.safetensors")):
+        raise _unusable(name, _NO_WEIGHTS)
 
 
 def fetch(name: str, folder: Path, on_progress: OnProgress) -> None:
@@ -34,7 +55,13 @@ def fetch(name: str, folder: Path, on_progress: OnProgress) -> None:
     except NosceError:
         raise
     except Exception as error:  # The hub's client raises its HTTP library's errors unwrapped.
-        raise NosceError(f"Cannot download the memory encoder {name}: {error}") from error
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        cause = "the hub has no public model of that name." if status in (401, 403, 404) else error
+        raise NosceError(f"Cannot download the memory encoder {name}: {cause}") from error
+
+
+def _unusable(name: str, cause: str) -> NosceError:
+    return NosceError(f"Cannot use {name} as the memory encoder: {cause}.")
 
 
 def _download(name: str, folder: Path, on_progress: OnProgress) -> None:
@@ -47,7 +74,9 @@ def _download(name: str, folder: Path, on_progress: OnProgress) -> None:
         if isinstance(file, RepoFile) and _needed(PurePosixPath(file.path))
     ]
     if not any(file.path.endswith(".safetensors") for file in files):
-        raise NosceError(f"Cannot use {name} as the memory encoder: it has no safetensors weights.")
+        raise _unusable(name, _NO_WEIGHTS)
+    if not any(file.path == "modules.json" for file in files):
+        raise _unusable(name, _NO_MODULES)
     done, total = 0, sum(file.size for file in files)
 
     class Reporter(tqdm):

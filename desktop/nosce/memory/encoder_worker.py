@@ -6,17 +6,29 @@ _BATCH = 16
 
 
 def serve(link: Link) -> None:
-    """Receive a folder and send the vectors' length; then answer each list of texts."""
+    """Receive a folder, and send the vectors' length; then answer each request.
+
+    A request is texts, whether they are queries, and a prefix: None for the model's own prompt.
+    """
     from sentence_transformers import SentenceTransformer
 
     model = SentenceTransformer(
-        link.receive(), device="cpu", local_files_only=True, trust_remote_code=False
+        link.receive(),
+        device="cpu",
+        local_files_only=True,
+        trust_remote_code=False,
+        model_kwargs={"use_safetensors": True},  # The older format is a pickle.
     )
     link.send(len(model.encode("")))
     while True:
-        texts = link.receive()
+        texts, query, prefix = link.receive()
+        encode = model.encode_query if query else model.encode_document
         link.send(
-            model.encode(
-                texts, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False
+            encode(
+                texts,
+                prompt=prefix,
+                batch_size=_BATCH,
+                normalize_embeddings=True,
+                show_progress_bar=False,
             )
         )

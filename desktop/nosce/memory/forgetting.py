@@ -1,35 +1,173 @@
-"""How far forgetting a memory reaches."""
+"""How far forgetting a memory reaches.
 
+Derivation alone is not enough, since a reply derives from all that was recalled for it, used or
+not. Nor is it needed, since one thing may be said twice. So the closer the known link between two
+memories, the less of the first has to show in the second.
+"""
+
+import itertools
+import json
+from collections.abc import Iterator
+from functools import cached_property
+
+from nosce.memory import words
+from nosce.memory.repeats import Wording
 from nosce.memory.types import Memory, memory_from
-from nosce.memory.words import stems
 from nosce.record import Record
 
+_IN_VIEW = """
+    SELECT memories.* FROM derivations CROSS JOIN memories ON id = memory_id WHERE origin_id = :id
+    UNION SELECT * FROM memories WHERE chat_id = :chat AND id > :id
+"""
 _DERIVED = """
     WITH RECURSIVE derived (id) AS (
         VALUES (:id)
         UNION SELECT memory_id FROM derivations JOIN derived ON origin_id = derived.id
     )
     SELECT memories.* FROM derived CROSS JOIN memories USING (id)
-    WHERE id != :id AND NOT forgotten ORDER BY id
 """
-_SHARED = 0.5
+_DERIVED_OUTSIDE = """
+    SELECT memories.* FROM derivations CROSS JOIN memories ON id = memory_id
+    WHERE origin_id = ? AND chat_id IS NOT ?
+"""
+_MATCHING = """
+    SELECT * FROM memories
+    WHERE id IN (SELECT memory_id FROM passages WHERE id IN (SELECT rowid FROM keywords(?)))
+"""
+_RAREST = 6
 
 
-def echoes(record: Record, memory: Memory) -> list[Memory]:
-    """The memories that derive from this one, at any remove, and repeat what it says or said.
-
-    To repeat is to share half of the content words of the shorter text. Derivation alone is not
-    enough: a reply derives from everything that was recalled for it, used or not.
-    """
-    arguments = {"id": int(memory.id)}
-    earlier = record.all("SELECT text FROM revisions WHERE memory_id = :id", arguments)
-    wordings = [stems(text) for text in (memory.text, *(row["text"] for row in earlier))]
-    derived = map(memory_from, record.all(_DERIVED, arguments))
-    return [other for other in derived if _repeats(stems(other.text), wordings)]
+def by_model(memory: Memory) -> bool:
+    return memory.role == "assistant" or memory.kind in ("summary", "thought", "belief")
 
 
-def _repeats(said: set[str], wordings: list[set[str]]) -> bool:
-    return any(
-        len(said & wording) >= max(1, _SHARED * min(len(said), len(wording)))
-        for wording in wordings
+class Content:
+    """What a memory says, or said before an edit."""
+
+    def __init__(self, record: Record, memory: Memory) -> None:
+        self._record = record
+        self.memory = memory
+
+    @cached_property
+    def wordings(self) -> list[Wording]:
+        sql = "SELECT text FROM revisions WHERE memory_id = ?"
+        earlier = [row[0] for row in self._record.all(sql, [int(self.memory.id)])]
+        return [Wording(text) for text in (self.memory.text, *earlier)]
+
+    def echoes(self) -> list[Memory]:
+        """The other memories that repeat it, forgotten or not, oldest first."""
+        found = {other.id: other for other in self._similar() if self.is_repeated_by(other)}
+        for origin in [self.memory, *found.values()]:
+            for other in self._read(_DERIVED, {"id": int(origin.id)}):
+                if other.id not in found and self._overlaps(other):
+                    found[other.id] = other
+        return self._follow([self.memory, *found.values()])
+
+    def echoes_outside_chat(self) -> list[Memory]:
+        """Those derived from it elsewhere. What the user has also said elsewhere is not one."""
+        derived = self._read(_DERIVED_OUTSIDE, [int(self.memory.id), self.memory.chat_id])
+        found = [other for other in derived if self._shows_in(other)]
+        return self._follow(found) if found else []
+
+    def is_repeated_by(self, other: Memory) -> bool:
+        """Whether a memory with no known link to this one says the same."""
+        if by_model(self.memory) and not by_model(other):
+            return False  # Forgetting a reply must not cost the user the fact that it drew on.
+        said = Wording(other.text)
+        if any(wording.is_held_in(said) for wording in self.wordings):
+            return True
+        if by_model(self.memory) or other.kind == "belief":
+            return False
+        if by_model(other):
+            return any(wording.is_quoted_by(said) for wording in self.wordings)
+        return not said.asks and any(said.is_held_in(wording) for wording in self.wordings)
+
+    def _follow(self, taken: list[Memory]) -> list[Memory]:
+        """Add what repeats the content and was written with one of these in view, and so on."""
+        found = {memory.id: memory for memory in taken}
+        seen, read_from = set(found), dict[str | None, int]()
+        for origin in taken:
+            number, chat = int(origin.id), origin.chat_id
+            unread = number < read_from.get(chat, number + 1)
+            if unread:
+                read_from[chat] = number
+            for other in self._read(_IN_VIEW, {"id": number, "chat": chat if unread else None}):
+                if other.id not in seen and self._shows_in(other):
+                    found[other.id] = other
+                    taken.append(other)
+                seen.add(other.id)
+        found.pop(self.memory.id, None)
+        return sorted(found.values(), key=lambda memory: int(memory.id))
+
+    def _overlaps(self, other: Memory) -> bool:
+        if self._stands_alone(other):
+            return False
+        said = Wording(other.text)
+        return any(wording.overlaps(said) for wording in self.wordings)
+
+    def _shows_in(self, other: Memory) -> bool:
+        said = Wording(other.text)
+        if self._stands_alone(other):
+            return not by_model(self.memory) and any(w.codes & said.stems for w in self.wordings)
+        return any(
+            wording.shows_in(said) or any(map(self._is_its_own, wording.unusual_words_in(said)))
+            for wording in self.wordings
+        )
+
+    def _stands_alone(self, other: Memory) -> bool:
+        """The user's next message has news of its own, and any two beliefs are worded alike."""
+        return other.role == "user" or other.kind == self.memory.kind == "belief"
+
+    def _is_its_own(self, word: str) -> bool:
+        """Whether this memory brought the word into the home, and only the model has used it."""
+        holders = self._read(f"{_MATCHING} AND id != ?", [words.phrase(word), int(self.memory.id)])
+        return not by_model(self.memory) and all(
+            int(other.id) > int(self.memory.id)
+            and (by_model(other) or words.is_question(other.text))
+            for other in holders
+        )
+
+    def _similar(self) -> Iterator[Memory]:
+        """Those with one of its codes, or with two of the rarest words of one of its claims."""
+        queries: set[str] = set()
+        for wording in self.wordings:
+            claims = wording.claims if wording.short else wording.sentences[:_RAREST]
+            for claim in claims:
+                rarest = sorted(map(words.phrase, claim.keywords), key=self._frequency)[:_RAREST]
+                queries.update(f"({a} AND {b})" for a, b in itertools.combinations(rarest, 2))
+                queries.update(map(words.phrase, claim.codes))
+        ids: set[int] = set()
+        for query in queries:
+            sql = "SELECT memory_id FROM passages WHERE id IN (SELECT rowid FROM keywords(?))"
+            ids.update(row[0] for row in self._record.all(sql, [query]))
+        ids.discard(int(self.memory.id))
+        sql = "SELECT * FROM memories WHERE id IN (SELECT value FROM json_each(?))"
+        return self._read(sql, [json.dumps(list(ids))])
+
+    def _frequency(self, phrase: str) -> int:
+        return int(self._record.value("SELECT count(*) FROM keywords(?)", [phrase]))
+
+    def _read(self, sql: str, arguments: list[object] | dict[str, object]) -> Iterator[Memory]:
+        return map(memory_from, self._record.all(sql, arguments))
+
+
+def other_causes(record: Record, restored: Memory, companions: list[Memory]) -> dict[str, str]:
+    """For each companion that also repeats another forgotten memory, the id of that one."""
+    keywords = {word for each in companions for word in words.content_words(each.text)[:200]}
+    if not keywords:
+        return {}
+    suspects = record.all(
+        f"{_MATCHING} AND forgotten AND forgotten_with IS NULL AND id != ?",
+        [" OR ".join(map(words.phrase, sorted(keywords)[:500])), int(restored.id)],
     )
+    waiting = {each.id: Wording(each.text) for each in companions}
+    causes: dict[str, str] = {}
+    for content in (Content(record, memory_from(row)) for row in suspects):
+        # A forgotten reply is no reason to keep the restored memory's other replies hidden.
+        if not by_model(content.memory) and any(
+            wording.shows_in(said) for wording in content.wordings for said in waiting.values()
+        ):
+            causes |= {
+                echo.id: content.memory.id for echo in content.echoes() if echo.id in waiting
+            }
+    return causes

@@ -1,5 +1,6 @@
 """The memories in the record: adding, listing, editing and forgetting."""
 
+import contextlib
 import hashlib
 import json
 import sqlite3
@@ -9,12 +10,14 @@ from datetime import datetime
 from typing import Unpack
 
 from nosce.errors import NosceError
-from nosce.memory import passages, words
+from nosce.memory import erasing, passages, words
 from nosce.memory.filters import Filters, where
 from nosce.memory.filters import check_kinds as check_kinds
-from nosce.memory.forgetting import echoes
+from nosce.memory.forgetting import Content, other_causes
+from nosce.memory.repeats import Wording
 from nosce.memory.types import Kind, Memory, Revision, memory_from
 from nosce.record import Record, now, row_id
+from nosce.record.scrub import scrub
 
 MAX_CHARACTERS = 1_000_000
 MAX_DOCUMENT_CHARACTERS = 20_000_000
@@ -26,7 +29,10 @@ class Memories:
     """The store. It touches SQLite alone, and its writes join the caller's transaction."""
 
     def __init__(self, record: Record) -> None:
-        self._record = record
+        self.record = record
+        # An erasure that was cut short. If it still cannot finish, the home must open anyway.
+        with contextlib.suppress(NosceError):
+            scrub(record)
 
     def add(
         self,
@@ -44,7 +50,8 @@ class Memories:
         """Store a text word for word. A ``time`` with no UTC offset is local.
 
         A ``fact`` or ``self`` statement that is there already is returned instead. If it had been
-        forgotten, it comes back only when the source is ``user``.
+        forgotten, it comes back only when the source is ``user``. A message or a document from
+        outside that is word for word a forgotten memory is stored as forgotten with it.
         """
         check_kinds([kind])
         _check_text(text, kind)
@@ -52,14 +59,16 @@ class Memories:
             _check_unicode(label or "")
         when = _parse_time(now() if time is None else time)
         fingerprint = _fingerprint(text, kind)
-        with self._record.write() as db:
+        with self.record.write() as db:
             if twin := self._twin(fingerprint):
                 if twin.forgotten and source == "user":
                     self._revive(db, twin)
                 return self.get(twin.id)
             if chat_id is not None:
                 self._check_chat(chat_id)
-            number = self._record.insert(
+            imported = kind in ("message", "document") and source not in ("user", "chat")
+            cause = self._forgotten_as(text) if imported else None
+            number = self.record.insert(
                 "memories",
                 kind=kind,
                 text=text,
@@ -71,6 +80,8 @@ class Memories:
                 source=source,
                 source_id=source_id,
                 fingerprint=fingerprint,
+                forgotten=cause is not None,
+                forgotten_with=cause,
             )
             _write_passages(db, number, text)
             # An origin may have been erased while the text was being written: that is no error.
@@ -82,7 +93,7 @@ class Memories:
 
     def get(self, id: str) -> Memory:
         """The memory with this id, forgotten or not."""
-        row = self._record.one("SELECT * FROM memories WHERE id = ?", [row_id(id)])
+        row = self.record.one("SELECT * FROM memories WHERE id = ?", [row_id(id)])
         if row is None:
             raise NosceError(f"There is no memory with the id {id!r}.")
         return memory_from(row)
@@ -98,16 +109,16 @@ class Memories:
         """Memories by time, or one chat's in the order written; newest first by default."""
         sql, arguments = _listing("*", filters, oldest_first)
         page = [-1 if limit is None else limit, offset]
-        rows = self._record.all(f"{sql} LIMIT ? OFFSET ?", [*arguments, *page])
+        rows = self.record.all(f"{sql} LIMIT ? OFFSET ?", [*arguments, *page])
         return [memory_from(row) for row in rows]
 
     def ids(self, *, oldest_first: bool = False, **filters: Unpack[Filters]) -> list[str]:
         """The ids alone of what ``browse`` lists, for reading a long list a part at a time."""
-        return [str(row[0]) for row in self._record.all(*_listing("id", filters, oldest_first))]
+        return [str(row[0]) for row in self.record.all(*_listing("id", filters, oldest_first))]
 
     def many(self, ids: Sequence[str]) -> list[Memory]:
         """The memories with these ids, in their order, but for any that have been erased."""
-        rows = self._record.all(
+        rows = self.record.all(
             "SELECT memories.* FROM json_each(?) CROSS JOIN memories ON memories.id = value",
             [json.dumps([row_id(id) for id in ids])],
         )
@@ -117,22 +128,22 @@ class Memories:
         """How many memories ``browse`` has for these filters."""
         condition, arguments = where(filters)
         sql = f"SELECT count(*) FROM memories WHERE {condition}"
-        return int(self._record.value(sql, arguments))
+        return int(self.record.value(sql, arguments))
 
     def sources(self) -> list[str]:
         """The sources that have a memory, forgotten or not, in alphabetical order."""
         sql = "SELECT DISTINCT source FROM memories ORDER BY source"
-        return [row[0] for row in self._record.all(sql)]
+        return [row[0] for row in self.record.all(sql)]
 
     def pin(self, id: str, pinned: bool = True) -> Memory:
-        with self._record.write() as db:
+        with self.record.write() as db:
             memory = self.get(id)
             db.execute("UPDATE memories SET pinned = ? WHERE id = ?", [pinned, row_id(id)])
             return replace(memory, pinned=pinned)
 
     def edit(self, id: str, text: str, *, keep_history: bool = True) -> Memory:
         """Replace the text. The old one is out of recall at once; the memory keeps its time."""
-        with self._record.write() as db:
+        with self.record.write() as db:
             memory = self.get(id)
             _check_text(text, memory.kind)
             if text == memory.text:
@@ -141,7 +152,7 @@ class Memories:
             self._check_unique(edited)
             number = row_id(id)
             if keep_history:
-                self._record.insert("revisions", memory_id=number, time=now(), text=memory.text)
+                self.record.insert("revisions", memory_id=number, time=now(), text=memory.text)
             db.execute(
                 "UPDATE memories SET text = ?, fingerprint = ? WHERE id = ?",
                 [text, _fingerprint(text, memory.kind), number],
@@ -152,16 +163,22 @@ class Memories:
     def history(self, id: str) -> list[Revision]:
         """The memory's earlier wordings, oldest first."""
         sql = "SELECT text, time FROM revisions WHERE memory_id = ? ORDER BY id"
-        return [Revision(*row) for row in self._record.all(sql, [int(self.get(id).id)])]
+        return [Revision(*row) for row in self.record.all(sql, [int(self.get(id).id)])]
 
-    def reach(self, id: str) -> list[Memory]:
-        """What ``forget`` would take: this memory, then the derived ones that repeat it."""
+    def reach(self, id: str, *, to_erase: bool = False) -> list[Memory]:
+        """What ``forget`` would take: this memory, then the others that repeat it.
+
+        ``erase`` takes the forgotten ones among those too.
+        """
         memory = self.get(id)
-        return [memory, *echoes(self._record, memory)]
+        echoes = Content(self.record, memory).echoes()
+        if to_erase:
+            return _distinct([memory, *echoes, *self._companions(memory)])
+        return [memory, *(echo for echo in echoes if not echo.forgotten)]
 
     def forget(self, id: str) -> list[Memory]:
         """Take the memory's ``reach`` out of recall and of chat history, and return it."""
-        with self._record.write() as db:
+        with self.record.write() as db:
             reached = self.reach(id)
             db.executemany(
                 "UPDATE memories SET forgotten = 1, forgotten_with = nullif(?, id) WHERE id = ?",
@@ -170,14 +187,79 @@ class Memories:
             return [replace(memory, forgotten=True) for memory in reached]
 
     def restore(self, id: str) -> list[Memory]:
-        """Undo ``forget``. Returns the memory, then those that had been forgotten with it."""
-        with self._record.write() as db:
+        """Undo ``forget``. Returns the memory, then those that had been forgotten with it.
+
+        One that also repeats another forgotten memory stays forgotten, with that one.
+        """
+        with self.record.write() as db:
             memory = self.get(id)
             self._check_unique(memory)
-            sql = "SELECT * FROM memories WHERE forgotten_with = ? ORDER BY id"
-            others = map(memory_from, self._record.all(sql, [row_id(id)]))
-            restored = [memory, *(other for other in others if not self._live_twin(other))]
-            return [self._revive(db, each) for each in restored]
+            others = [other for other in self._companions(memory) if not self._live_twin(other)]
+            causes = other_causes(self.record, memory, others)
+            db.executemany(
+                "UPDATE memories SET forgotten_with = ?2 WHERE id = ?1", list(causes.items())
+            )
+            return [self._revive(db, each) for each in (memory, *others) if each.id not in causes]
+
+    def erase(self, *ids: str) -> list[Memory]:
+        """Remove memories and their ``reach`` from the disk for good. The named ones come first.
+
+        It deletes the backups and the vector index, and rewrites the record: seconds in a large
+        home. Call it outside a transaction.
+        """
+        self._check_no_transaction()
+        with self.record.write():
+            reaches = [self.reach(id, to_erase=True) for id in ids]
+            named = [reach[0] for reach in reaches]
+            reached = _distinct([*named, *(memory for reach in reaches for memory in reach)])
+            erasing.delete(self.record, named, reached)
+        scrub(self.record)
+        return reached
+
+    def erase_chat(self, chat_id: str) -> list[Memory]:
+        """``erase`` a chat, its messages, and what was derived from them and repeats them.
+
+        What the user has also said elsewhere, as a fact or in another chat, stays.
+        """
+        self._check_no_transaction()
+        with self.record.write() as db:
+            self._check_chat(chat_id)
+            sql = "SELECT * FROM memories WHERE chat_id = ? ORDER BY id"
+            inside = [memory_from(row) for row in self.record.all(sql, [row_id(chat_id)])]
+            echoes = (Content(self.record, memory).echoes_outside_chat() for memory in inside)
+            reached = _distinct([*inside, *(memory for found in echoes for memory in found)])
+            erasing.delete(self.record, [], reached)
+            sql = "DELETE FROM chats WHERE id = ? RETURNING source, source_id"
+            [(source, source_id)] = db.execute(sql, [row_id(chat_id)]).fetchall()
+            if source_id is not None:
+                stone = erasing.tombstone(source, source_id, None)
+                db.execute("INSERT OR IGNORE INTO tombstones VALUES (?)", [stone])
+        scrub(self.record)
+        return reached
+
+    def was_erased(self, source: str, chat_source_id: str | None, source_id: str | None) -> bool:
+        """Whether the memory with this origin was erased; with no ``source_id``, the whole chat."""
+        stone = erasing.tombstone(source, chat_source_id, source_id)
+        return self.record.one("SELECT 1 FROM tombstones WHERE origin = ?", [stone]) is not None
+
+    def _companions(self, memory: Memory) -> list[Memory]:
+        sql = "SELECT * FROM memories WHERE forgotten_with = ? ORDER BY id"
+        return [memory_from(row) for row in self.record.all(sql, [row_id(memory.id)])]
+
+    def _forgotten_as(self, text: str) -> int | None:
+        cause: int | None = self.record.value(
+            "SELECT coalesce(forgotten_with, id) FROM memories INDEXED BY forgotten_by_length "
+            "WHERE forgotten AND length(text) = length(?1) AND text = ?1 LIMIT 1",
+            [text],
+        )
+        telling = cause and any(sentence.telling for sentence in Wording(text).sentences)
+        return cause if telling else None
+
+    def _check_no_transaction(self) -> None:
+        with self.record.write() as db:
+            pass
+        if db.in_transaction:
+            raise RuntimeError("Erasing rewrites the record, so it cannot join a transaction.")
 
     def _revive(self, db: sqlite3.Connection, memory: Memory) -> Memory:
         sql = "UPDATE memories SET forgotten = 0, forgotten_with = NULL WHERE id = ?"
@@ -185,7 +267,7 @@ class Memories:
         return replace(memory, forgotten=False)
 
     def _twin(self, fingerprint: bytes | None, besides: int = 0) -> Memory | None:
-        row = self._record.one(
+        row = self.record.one(
             "SELECT * FROM memories WHERE fingerprint = ? AND id != ? ORDER BY +forgotten LIMIT 1",
             [fingerprint, besides],
         )
@@ -200,8 +282,12 @@ class Memories:
             raise NosceError(f"Memory {twin.id} already says that.")
 
     def _check_chat(self, chat_id: str) -> None:
-        if not self._record.one("SELECT 1 FROM chats WHERE id = ?", [row_id(chat_id)]):
+        if not self.record.one("SELECT 1 FROM chats WHERE id = ?", [row_id(chat_id)]):
             raise NosceError(f"There is no chat with the id {chat_id!r}.")
+
+
+def _distinct(memories: Sequence[Memory]) -> list[Memory]:
+    return list({memory.id: memory for memory in memories}.values())
 
 
 def _check_text(text: str, kind: Kind) -> None:

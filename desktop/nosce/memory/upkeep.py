@@ -25,6 +25,7 @@ class Upkeep:
         self._record = record
         self._encoder = encoder
         self._index = VectorIndex(record, encoder.name)
+        self._indexed_by = encoder.name
         self._batch_lock = threading.Lock()
         self._background_lock = threading.Lock()
         self._background: threading.Thread | None = None
@@ -36,6 +37,7 @@ class Upkeep:
     def catch_up(self, on_progress: OnProgress = ignore, *, start: bool = False) -> None:
         """Embed and index all that waits. With ``start``, run the encoder even if nothing does."""
         self._started = True
+        self._follow_choice()
         with self._noting_failure():
             if start:
                 self._encoder.start(on_progress)
@@ -49,6 +51,7 @@ class Upkeep:
 
     def meaning(self, text: str, *, wait: bool) -> Meaning | None:
         """Catch up, then embed a query; None if only keywords can be used for now."""
+        self._follow_choice()
         if not wait and (self.problem or not self._encoder.ready):
             if self._started and self._may_retry():
                 self._catch_up_in_background()
@@ -62,8 +65,10 @@ class Upkeep:
                 embeddings.embed_batch(self._record, self._encoder)
                 if embeddings.backlog(self._record):
                     self._catch_up_in_background()
+            name = self._encoder.name
             [vector] = self._encoder.embed([text], query=True)
-            return Meaning(vector, self._encoder.name, *self._encoder.centres())
+            meaning = Meaning(vector, name, *self._encoder.centres())
+            return meaning if name == self._encoder.name else None
         return None
 
     def nearest(self, key: Vectors, count: int, kinds: Collection[str], *, wait: bool) -> list[int]:
@@ -77,6 +82,15 @@ class Upkeep:
         self._closed = True
         if self._background:
             self._background.join(_CLOSING_SECONDS)
+
+    def _follow_choice(self) -> None:
+        """The encoder may have been changed, in this process or in another."""
+        name = embeddings.chosen_encoder(self._record) or self._indexed_by
+        if name != self._encoder.name:
+            self._encoder.switch(name)
+        if name != self._indexed_by:
+            self._index, self._indexed_by = VectorIndex(self._record, name), name
+            self.problem = None
 
     def _embed_backlog(self, on_progress: OnProgress) -> None:
         done, total = 0, embeddings.backlog(self._record)

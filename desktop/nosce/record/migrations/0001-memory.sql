@@ -35,6 +35,7 @@ CREATE INDEX memories_by_source ON memories (source, source_id);
 CREATE INDEX memories_pinned ON memories (forgotten, moment) WHERE pinned;
 CREATE INDEX memories_by_fingerprint ON memories (fingerprint) WHERE fingerprint IS NOT NULL;
 CREATE INDEX memories_by_companion ON memories (forgotten_with) WHERE forgotten_with IS NOT NULL;
+CREATE INDEX forgotten_by_length ON memories (length(text)) WHERE forgotten;
 
 -- What a memory said before an edit; `time` is when that wording was replaced.
 CREATE TABLE revisions (
@@ -87,6 +88,13 @@ CREATE TABLE embeddings (
     vector BLOB NOT NULL
 );
 
+-- Another encoder's vectors, which replace the ones above when every passage has one.
+CREATE TABLE next_embeddings (
+    passage_id INTEGER PRIMARY KEY REFERENCES passages (id) ON DELETE CASCADE,
+    encoder TEXT NOT NULL,
+    vector BLOB NOT NULL
+);
+
 -- Two queues, filled by the triggers below, make catching up cost only what has changed.
 CREATE TABLE passages_to_embed (
     passage_id INTEGER PRIMARY KEY REFERENCES passages (id) ON DELETE CASCADE
@@ -101,6 +109,15 @@ CREATE TABLE vector_index (
     encoder TEXT NOT NULL,
     last_embedding_id INTEGER NOT NULL
 );
+
+-- `encoder`: the one that the user chose. `seeded`: when the first statements were added.
+CREATE TABLE properties (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+-- A hash of where an erased memory came from, so that it is not imported again.
+CREATE TABLE tombstones (origin BLOB PRIMARY KEY) WITHOUT ROWID;
+
+-- A row stands from when text is erased until no file in the home has a trace of it.
+CREATE TABLE scrubs_owed (id INTEGER PRIMARY KEY AUTOINCREMENT);
 
 CREATE TRIGGER passage_added AFTER INSERT ON passages BEGIN
     INSERT INTO keywords (rowid, terms) VALUES (new.id, new.terms);
