@@ -1,16 +1,20 @@
-"""The look-ups: candidates, then signals, then scores, and for prompts the relevance gate."""
+"""The look-ups, as the rest of Nosce calls them: search, recall for a prompt, and learning."""
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
+from nosce.engine import Engine
 from nosce.errors import NosceError
 from nosce.memory import relevance
-from nosce.memory.candidates import Candidate, gather
 from nosce.memory.encoder import Encoder, Vectors
+from nosce.memory.learning import TURNS, Learner, Learning
+from nosce.memory.lookup import Lookup, look_up
+from nosce.memory.networks import Networks, NetworkStore
 from nosce.memory.query import Query
-from nosce.memory.scoring import rank, score
-from nosce.memory.signals import Column, Signals, measure, passage_count
+from nosce.memory.scoring import rank
+from nosce.memory.signals import passage_count
+from nosce.memory.speakers import as_spoken, named_in
 from nosce.memory.store import Memories, check_kinds
 from nosce.memory.types import Hit
 from nosce.memory.upkeep import Upkeep
@@ -35,6 +39,7 @@ class Recall:
         self._owns_encoder = encoder is None
         self._encoder = encoder or Encoder(models_dir)
         self._upkeep = Upkeep(record, self._encoder)
+        self._networks = NetworkStore(record.home)
 
     @property
     def ready(self) -> bool:
@@ -45,6 +50,11 @@ class Recall:
     def problem(self) -> str | None:
         """The failure that leaves only keywords in use. A cold encoder is not one."""
         return self._upkeep.problem
+
+    @property
+    def learned(self) -> bool:
+        """Whether weights from ``learn`` are in use, in place of the shipped ones."""
+        return self._networks.learned() is not None
 
     def warm_up(self, on_progress: OnProgress = ignore) -> None:
         """Fetch and start the encoder, and catch up. It blocks; a failure sets ``problem``."""
@@ -68,12 +78,8 @@ class Recall:
         With ``wait=False`` a cold encoder leaves keywords alone in use, and a long backlog is
         embedded in the background.
         """
-        asked, pool = self._gather(query, k, kinds, exclude, wait)
-        if not pool:
-            return []
-        signals = measure(self._record, asked, pool)
-        scores = score(signals)
-        return self._hits(rank(signals, scores), k, pool, signals, scores)
+        found = self._find(query, k, kinds, exclude, wait)
+        return self._hits(found, rank(found.signals, found.scores), k) if found else []
 
     def relevant(
         self,
@@ -87,13 +93,38 @@ class Recall:
         """Up to ``k`` memories that bear on a message, for a prompt: often none."""
         if relevance.is_small_talk(_clipped(message)):
             return []
-        query, pool = self._gather(message, k, kinds, exclude, wait)
-        if not pool:
+        found = self._find(message, k, kinds, exclude, wait)
+        if found is None:
             return []
-        signals = measure(self._record, query, pool)
-        scores = score(signals)
+        query, pool, signals, scores = found.query, found.pool, found.signals, found.scores
         admitted = relevance.admit(query, pool, signals, scores, passage_count(self._record))
-        return self._hits(admitted, k, pool, signals, scores)
+        return self._hits(found, admitted, k)
+
+    def learn(
+        self, engine: Engine, on_progress: OnProgress = ignore, *, turns: int = TURNS
+    ) -> Learning:
+        """Train on the newest ``turns`` of chat, and adopt the result if it wins on a third of them.
+
+        It blocks for minutes: each turn has the model read seven short prompts. If ``on_progress``
+        raises ``Cancelled``, nothing has changed.
+        """
+
+        def ask(text: str) -> Query:
+            query = self._query(text, (), (), wait=True)
+            if query.meaning is None or self.problem:
+                raise NosceError(f"Learning needs the memory encoder. {self.problem or ''}".strip())
+            return query
+
+        self.sync(on_progress)
+        learner = Learner(self._record, engine, ask, self._look_up, on_progress)
+        learning, networks = learner.learn(self._networks.current(), turns)
+        if learning.adopted:
+            self._networks.adopt(networks)
+        return learning
+
+    def restore_shipped(self) -> None:
+        """Discard all that ``learn`` has adopted in this home."""
+        self._networks.restore_shipped()
 
     def embed(self, texts: Sequence[str], *, query: bool = False) -> Vectors:
         """A unit vector for each text. It waits for the encoder, and raises if that fails."""
@@ -105,24 +136,41 @@ class Recall:
             self._encoder.close()
         self._upkeep.close()
 
-    def _gather(
+    def _find(
         self, text: str, k: int, kinds: Collection[str], exclude: Collection[str], wait: bool
-    ) -> tuple[Query, list[Candidate]]:
+    ) -> Lookup | None:
         check_kinds(kinds)
         if k < 0:
             raise NosceError(f"The number of memories to recall cannot be negative: {k}.")
         text = _clipped(text)
         # An empty home need not wait for the encoder to say that it holds nothing.
         if not (k and text and self._record.one("SELECT 1 FROM recallable_passages LIMIT 1")):
-            return Query(text), []
-        meaning = self._upkeep.meaning(text, wait=wait)
-        query = Query(text, kinds, [row_id(id) for id in exclude], meaning)
-        nearest = partial(self._upkeep.nearest, kinds=kinds, wait=wait)
-        return query, gather(self._record, query, nearest, min(k, passage_count(self._record)))
+            return None
+        query = self._query(text, kinds, exclude, wait)
+        wanted = min(k, passage_count(self._record))
+        return self._look_up(query, self._networks.current(), wanted, wait)
 
-    def _hits(
-        self, order: Iterable[int], k: int, pool: list[Candidate], signals: Signals, scores: Column
-    ) -> list[Hit]:
+    def _query(
+        self, text: str, kinds: Collection[str], exclude: Collection[str], wait: bool
+    ) -> Query:
+        named = named_in(self._record, text)
+        meaning = topic = self._upkeep.meaning(text, wait=wait)
+        if meaning and (spoken := as_spoken(text, named)) != text:
+            topic = self._upkeep.meaning(spoken, wait=wait)
+        # The encoder may have failed, or been changed, between the two.
+        if not (meaning and topic and meaning.encoder == topic.encoder):
+            meaning = topic = None
+        ids = [row_id(id) for id in exclude]
+        return Query(text, kinds, ids, meaning, named, topic.vector if topic else None)
+
+    def _look_up(
+        self, query: Query, networks: Networks, wanted: int = 10, wait: bool = True
+    ) -> Lookup | None:
+        nearest = partial(self._upkeep.nearest, kinds=query.kinds, wait=wait)
+        return look_up(self._record, query, nearest, networks, wanted)
+
+    def _hits(self, found: Lookup, order: Iterable[int], k: int) -> list[Hit]:
+        pool, signals, scores = found.pool, found.signals, found.scores
         hits: dict[int, Hit] = {}
         for i in order:
             if pool[i].memory_id not in hits:

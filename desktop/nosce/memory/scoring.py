@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from nosce.memory.signals import Column, Signals
+from nosce.memory.columns import Column, Signals
+from nosce.memory.networks import Networks
 
 _STEP_DOWN = 0.01
 
 
-def score(signals: Signals) -> Column:
-    """The sum of the encoder's and BM25's z-scores; higher is better."""
-    scores = signals["cosine_z"] + signals["bm25_z"]
+def score(networks: Networks, signals: Signals) -> Column:
+    """The ranker's; higher is better."""
+    scores = networks.scores(signals)
     # An earlier asking matches better than any answer can, so it is held just below the best one.
     answers = scores[signals["question"] == 0]
     if not answers.size:

@@ -1,51 +1,74 @@
-"""Measures each candidate against the query. The signals are all that a scorer sees."""
+"""Measures each candidate against the query. The signals are all that the ranker sees."""
 
 import json
 import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from nosce.memory import words
+from nosce.memory import context, cues, words
 from nosce.memory.candidates import Candidate
+from nosce.memory.columns import (
+    LEAST_BM25_SPREAD,
+    LEAST_COSINE_SPREAD,
+    Column,
+    Signals,
+    dots,
+    unit,
+    z_scores,
+)
 from nosce.memory.embeddings import unpack
-from nosce.memory.query import Meaning, Query
+from nosce.memory.encoder import Vectors
+from nosce.memory.networks import Keys
+from nosce.memory.query import Query
 from nosce.record import Record
 
-Column = NDArray[np.float64]
-Signals = dict[str, Column]
-"""By name, a number for each candidate. docs/memory.md lists them."""
+__all__ = ["Column", "Signals", "measure", "passage_count", "rough_scores", "vectors_of"]
 
-# Among two or three candidates the least difference would otherwise make a full z-score.
-_LEAST_COSINE_SPREAD = 0.01
-_LEAST_BM25_SPREAD = 1.0
 _SMALL_NUMBER_WEIGHT = 0.25
+_BY_MEANING = ("cosine", "cosine_z", "closeness", "topic_z", "key_z", "typical_z")
 
 
-def measure(record: Record, query: Query, pool: Sequence[Candidate]) -> Signals:
-    embedded = np.array([c.vector is not None for c in pool])
-    cosine, closeness, cosine_z = np.zeros((3, len(pool)))
-    if query.meaning and embedded.any():
-        blobs = [c.vector for c in pool if c.vector is not None]
-        cosine[embedded], closeness[embedded] = _similarities(query.meaning, blobs)
-        cosine_z[embedded] = _z_scores(cosine[embedded], _LEAST_COSINE_SPREAD)
+def measure(record: Record, query: Query, pool: Sequence[Candidate], keys: Keys | None) -> Signals:
+    vectors = vectors_of(pool)
     bm25 = np.array([c.bm25 for c in pool])
+    holders, weights = _keyword_holders(record, query, pool)
+    topical = weights * [word in query.topic_words for word in query.keywords]
+    shares = holders * topical / (topical.sum() or 1)
     asked = words.stems(query.text)
     question = [c.kind in ("message", "thought") and words.is_question(c.text) for c in pool]
     repeat = [asks and words.stems(c.text) <= asked for asks, c in zip(question, pool, strict=True)]
-    return {
-        "embedded": embedded.astype(float),
-        "cosine": cosine,
-        "cosine_z": cosine_z,
-        "closeness": closeness,
+    signals = {
+        **_by_meaning(query, vectors, keys),
         "bm25": bm25,
-        "bm25_z": _z_scores(bm25, _LEAST_BM25_SPREAD),
-        "coverage": _coverage(record, query, pool),
+        "bm25_z": z_scores(bm25, LEAST_BM25_SPREAD),
+        "coverage": (holders * weights).sum(axis=1) / (weights.sum() or 1),
+        "topic_coverage": shares.sum(axis=1),
         "question": np.array(question, float),
         "repeat": np.array(repeat, float),
         "own_words": np.array([c.role == "assistant" or c.kind == "thought" for c in pool], float),
+        **cues.measure(query, pool),
     }
+    if query.meaning and vectors.any():
+        vectors = unit(vectors - query.meaning.passage_centre) * signals["embedded"][:, None]
+    return (
+        signals | context.of_chats(pool, signals, shares) | context.of_time(pool, signals, vectors)
+    )
+
+
+def rough_scores(query: Query, pool: Sequence[Candidate], vectors: Vectors) -> Column:
+    """The topic's two z-scores, summed: enough to tell whose neighbours are worth reading."""
+    scores = z_scores(np.array([c.bm25 for c in pool]), LEAST_BM25_SPREAD)
+    if query.topic_vector is None or not vectors.any():
+        return scores
+    cosine = dots(vectors, query.topic_vector)
+    return scores + z_scores(cosine, LEAST_COSINE_SPREAD, np.any(vectors, axis=1))
+
+
+def vectors_of(pool: Sequence[Candidate]) -> Vectors:
+    """A row for each candidate: zeros for one that is not embedded."""
+    blank = bytes(max(len(c.vector or b"") for c in pool) or 2)
+    return unpack([c.vector or blank for c in pool])
 
 
 def passage_count(record: Record) -> int:
@@ -53,34 +76,45 @@ def passage_count(record: Record) -> int:
     return int(record.value("SELECT count(*) FROM passages") or 1)
 
 
-def _similarities(meaning: Meaning, blobs: list[bytes]) -> tuple[Column, Column]:
-    vectors = unpack(blobs)
-    query, passages = meaning.vector - meaning.query_centre, vectors - meaning.passage_centre
-    # Not `@`: a BLAS call leaves its threads spinning on the cores that llama.cpp needs next.
-    cosine = np.einsum("ij,j->i", vectors, meaning.vector)
-    lengths = np.linalg.norm(passages, axis=1) * np.linalg.norm(query)
-    return cosine, np.einsum("ij,j->i", passages, query) / lengths
+def _by_meaning(query: Query, vectors: Vectors, keys: Keys | None) -> Signals:
+    meaning, embedded = query.meaning, np.any(vectors, axis=1)
+    if meaning is None or query.topic_vector is None or keys is None or not embedded.any():
+        return {name: np.zeros(len(vectors)) for name in ("embedded", *_BY_MEANING)}
+    cosine = dots(vectors, meaning.vector)
+    centred = unit(vectors - meaning.passage_centre)
+    return {
+        "embedded": embedded.astype(float),
+        "cosine": cosine,
+        "closeness": dots(centred, unit(meaning.vector - meaning.query_centre)) * embedded,
+        **{
+            name: z_scores(values, LEAST_COSINE_SPREAD, embedded)
+            for name, values in (
+                ("cosine_z", cosine),
+                ("topic_z", dots(vectors, query.topic_vector)),
+                ("key_z", keys.similarity(vectors)),
+                # Small talk is near to everything, the query included.
+                ("typical_z", dots(vectors, vectors[embedded].mean(axis=0))),
+            )
+        },
+    }
 
 
-def _z_scores(values: Column, least_spread: float) -> Column:
-    return (values - float(values.mean())) / max(float(values.std()), least_spread)
-
-
-def _coverage(record: Record, query: Query, pool: Sequence[Candidate]) -> Column:
-    """The share of the query's keywords in each passage, rare words weighing more."""
+def _keyword_holders(
+    record: Record, query: Query, pool: Sequence[Candidate]
+) -> tuple[Column, Column]:
+    """Which passage (row) has which keyword (column), and the keywords' weights by rarity."""
     ids = [c.passage_id for c in pool]
     total = passage_count(record)
-    covered, whole = np.zeros(len(pool)), 0.0
-    for word in query.keywords:
-        [(frequency, holders)] = record.all(
+    holders, weights = np.zeros((len(pool), len(query.keywords))), np.zeros(len(query.keywords))
+    for i, word in enumerate(query.keywords):
+        [(frequency, found)] = record.all(
             "SELECT count(*), json_group_array(rowid) "
             "FILTER (WHERE rowid IN (SELECT value FROM json_each(?))) FROM keywords(?)",
             [json.dumps(ids), words.phrase(word)],
         )
         # A word that no memory has weighs as one that a single memory has.
-        weight = math.log(1 + total / max(frequency, 1))
+        weights[i] = math.log(1 + total / max(frequency, 1))
         if word.isdigit() and len(word) < 3:  # Every measured belief holds a few of these.
-            weight *= _SMALL_NUMBER_WEIGHT
-        covered += weight * np.isin(ids, json.loads(holders))
-        whole += weight
-    return covered / whole if whole else covered
+            weights[i] *= _SMALL_NUMBER_WEIGHT
+        holders[:, i] = np.isin(ids, json.loads(found))
+    return holders, weights
