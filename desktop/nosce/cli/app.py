@@ -16,9 +16,11 @@ app = typer.Typer(
     name="nosce", add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
 app.command()(chat.ask)
+app.command()(chat.mark)
 app.command()(inquiry.inquire)
 app.command()(inquiry.beliefs)
 app.command("import")(exchange.import_)
+app.command()(exchange.export)
 app.add_typer(memory.app, name="memory")
 app.add_typer(models.app, name="models")
 

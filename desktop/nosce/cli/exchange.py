@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nosce.cli.common import Command, Json, command, say
+from nosce.errors import NosceError
 
 if TYPE_CHECKING:
     from nosce.exchange import Report
@@ -38,3 +39,39 @@ def import_(
             run.mind.recall.warm_up(run.progress)
             if problem := run.mind.recall.problem:
                 say(f"For now, recall goes by keywords alone. {problem}")
+
+
+def export(
+    context: typer.Context,
+    path: Where,
+    chat: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|ID",
+            help="One chat: as Markdown if PATH ends in .md, else Messages JSONL.",
+        ),
+    ] = None,
+    plain: Annotated[
+        bool, typer.Option("--plain", help="The chats alone, as Messages JSONL.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Export everything, in a format that imports back whole. A .zip is compressed."""
+    with command(context, as_json) as run:
+        chat_id = None if chat is None else _chat_id(run, chat)
+        _show(run, run.mind.export(path, chat_id, run.progress, plain=plain), "Exported")
+
+
+def _chat_id(run: Command, wanted: str) -> str:
+    """By name, then by id, then by title, since an imported chat has no name."""
+    if named := run.mind.chats.named(wanted):
+        return named.id
+    chats = run.mind.chats.all()
+    ids = [chat.id for chat in chats if chat.id == wanted] or [
+        chat.id for chat in chats if chat.title.casefold() == wanted.casefold()
+    ]
+    if not ids:
+        raise NosceError(f"No chat has the name, id or title {wanted!r}.")
+    if len(ids) > 1:
+        raise NosceError(f"Several chats have that title. Give an id: {', '.join(ids[:20])}.")
+    return ids[0]

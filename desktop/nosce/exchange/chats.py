@@ -36,12 +36,13 @@ class ChatWriter:
 
     def write(self, chat: Chat, report: Report) -> None:
         identity = identify(chat)
+        if chat.id and self._memories.was_erased(chat.source, identity.chat, None):
+            report.known += 1
+            return
         wanted = {
             id: message.text
             for id, message in zip(identity.messages, chat.messages, strict=True)
-            if not getattr(self._memories, "was_erased", lambda *_: False)(
-                chat.source, identity.chat, id
-            )
+            if not self._memories.was_erased(chat.source, identity.chat, id)
         }
         match = self._match(chat, identity, wanted) if wanted else None
         new = wanted.keys() - (match.ids if match else ())

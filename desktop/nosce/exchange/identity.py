@@ -48,6 +48,11 @@ def from_content(id: str) -> bool:
     return bool(_DIGEST.search(id))
 
 
+def has_own_id(chat_source_id: str) -> bool:
+    """Without one, it is shared by every chat that opens in the same words."""
+    return not _DIGEST.fullmatch(chat_source_id)
+
+
 def public_chat_id(number: int, source_id: str | None) -> str:
     """The id that a chat came with, or one for a chat that had none."""
     return _DIGEST.sub("", source_id or "") or f"nosce-{number}"

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from nosce.errors import Cancelled, NosceError
+from nosce.exchange import archive
 from nosce.exchange.chats import ChatWriter
 from nosce.exchange.entries import Entry, entries
 from nosce.exchange.files import READ_ERRORS, File, cause_of, files_in
@@ -74,8 +75,20 @@ class _Reading:
 
     def run(self) -> None:
         self._tick()
+        found = self._entries()
+        first = next(found, None)
+        if first is None:
+            return
+        if archive.is_header(first.value):
+            self.recognised = True
+            self.report.include(
+                archive.merge(
+                    self._record, self._memories, self._name, first.value, found, self._on_progress
+                )
+            )
+            return
         writer = ChatWriter(self._record, self._memories)
-        for batch in _batches(self._chats(self._entries())):
+        for batch in _batches(self._chats(itertools.chain([first], found))):
             with self._record.write():
                 for chat in batch:
                     writer.write(chat, self.report)

@@ -40,6 +40,8 @@ def describe_entry(value: object) -> str:
         return _LINKS
     if not isinstance(value, dict):
         return "is JSON, but its entries are not objects"
+    if "table" in value and "row" in value:
+        return "is part of a Nosce export, without its first line"
     if "role" in value and "content" in value:
         return 'holds loose messages. Put each chat on one line, as {"messages": [...]}'
     keys = ", ".join(f'"{(label(key) or "")[:30]}"' for key in list(value)[:5])

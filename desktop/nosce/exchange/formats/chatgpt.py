@@ -23,8 +23,9 @@ _NOT_SPOKEN = (
     "execution_output",
     "system_error",
 )
-# A mark is U+E200, a kind, arguments after U+E202, and U+E201. An entity's is its visible name.
+# A mark is U+E200, a kind, arguments after U+E202, and U+E201. Two kinds show a name.
 _ENTITY = re.compile(r'\ue200entity\ue202\["[^"\ue200]*",\s*"([^"\ue200]*)"[^\ue200\ue201]*\ue201')
+_LINK = re.compile(r"\ue200(?:url|link_title)\ue202([^\ue200-\ue202]*+)[^\ue200\ue201]*+\ue201")
 _CITATION = re.compile(r" ?(?:\ue200[^\ue200\ue201]*\ue201|【[\d:]+†[^【】]*】)|[\ue200-\ue206]")
 
 
@@ -57,5 +58,5 @@ def _message(node_id: str, body: Object) -> Message | None:
         return None
     text = text_of(content.get("parts") or content.get("text"))
     if role == "assistant":
-        text = _CITATION.sub("", _ENTITY.sub(r"\1", text))
+        text = _CITATION.sub("", _LINK.sub(r"\1", _ENTITY.sub(r"\1", text)))
     return message(role, text, body.get("id") or node_id, body.get("create_time"))

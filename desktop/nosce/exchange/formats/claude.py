@@ -23,10 +23,10 @@ def read(entry: Object) -> Chat:
     turns = objects(entry["chat_messages"] or [], "chat_messages")
     by_id = {id: turn for turn in turns if (id := label(turn.get("uuid")))}
     # Newer exports link their messages, and list edits and retries beside the thread on show.
-    if len(by_id) == len(turns) and all(turn.get(_PARENT) for turn in turns):
-        shown = thread(by_id, entry.get("current_leaf_message_uuid"), _PARENT)
-        if any(label(turn[_PARENT]) in by_id for turn in turns):
-            turns = [turn for _, turn in shown]
+    # Links that do not make one tree are no guide.
+    parents = {label(turn.get(_PARENT)) for turn in turns}
+    if len(by_id) == len(turns) and len(parents - by_id.keys()) == 1 and parents & by_id.keys():
+        turns = [turn for _, turn in thread(by_id, entry.get("current_leaf_message_uuid"), _PARENT)]
     messages = spoken(
         message(turn.get("sender"), _text(turn), turn.get("uuid"), turn.get("created_at"))
         for turn in turns
