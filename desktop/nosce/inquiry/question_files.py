@@ -6,6 +6,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -14,6 +15,7 @@ from typing import NamedTuple
 from nosce.errors import NosceError
 from nosce.inquiry.checkers import Checker, number_answer, text_answer
 from nosce.inquiry.checkers.answers import letter_answer
+from nosce.inquiry.checkers.statements import plain, words
 from nosce.inquiry.tasks.base import WORKED, Item
 from nosce.textfiles import read_text
 
@@ -27,10 +29,11 @@ _ANSWER_HEADINGS = (
     | {"answer": 1, "a": 2}
     | dict.fromkeys(("solution", "target", "output", "response", "back"), 3)
 )
-_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
+# A zip archive (.xlsx, .ods, .numbers), and the container of the older .xls.
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_END = "\uffff"
 _DELIMITERS = "\t;,"
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
-_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class _Entry(NamedTuple):
 
 def read_questions(path: Path) -> list[Question]:
     """The file's questions in order, each once. Raises NosceError rather than guess or skip."""
-    if path.suffix.lower() in _WORKBOOKS:
+    if _is_workbook(path):
         raise NosceError(f"{path} is a workbook. Save the sheet as CSV, and give that file.")
     text = unicodedata.normalize("NFC", read_text(path))
     is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson")
@@ -95,10 +98,17 @@ class _AnyOf:
         return True if True in grades else None if None in grades else False
 
 
+def _is_workbook(path: Path) -> bool:
+    # Whatever keeps the file from being opened, read_text reports it.
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(4) in _WORKBOOK_SIGNATURES
+    return False
+
+
 def _checkers(question: Question) -> Iterator[Checker]:
     texts = []
     for answer in question.answers:
-        if _PLAIN_NUMBER.fullmatch(number := re.sub(r"^[$€£] ?| ?[%€]$", "", answer)):
+        if number := _as_number(re.sub(r"^[$€£] ?| ?[%€]$", "", answer), "."):
             # A reply of 3.14159 is right where the file says 3.14.
             places = len(number.partition(".")[2])
             tolerance = float(f"0.{'0' * places}49999") if places > 1 else 0.0
@@ -125,7 +135,7 @@ def _distinct(entries: Iterable[_Entry]) -> list[Question]:
         if not answers:
             raise _Fault(line, f"{_quoted(text)} has no answer. Add one, or remove the row.")
         for answer in answers:
-            if _SPREADSHEET_ERROR.fullmatch(answer) or not any(map(str.isalnum, answer)):
+            if _SPREADSHEET_ERROR.fullmatch(answer) or not words(plain(answer)):
                 raise _Fault(line, f"{_quoted(answer)} is not an answer. Give words or a number.")
         first = questions.setdefault(key := _key(text), Question(text, answers))
         lines.setdefault(key, line)
@@ -144,8 +154,11 @@ def _quoted(text: str) -> str:
 
 
 def _heading(cell: str) -> str:
-    words = re.findall(r"[^\W_]+", re.sub(r"\(.*\)", "", cell).casefold())
-    return " ".join(words).removesuffix(" text").removesuffix("s") if "?" not in cell else ""
+    if "?" in cell or len(cell) > 60:
+        return ""
+    cell = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(.*\)", "", cell))
+    name = " ".join(re.findall(r"[^\W_]+", cell.casefold()))
+    return name.removesuffix(" text").removesuffix("s")
 
 
 def _best(cells: Sequence[str], headings: dict[str, int]) -> list[int]:
@@ -193,7 +206,10 @@ def _json_answers(value: object, line: int) -> list[str]:
 
 
 def _rows(text: str, delimiter: str) -> list[_Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    """The rows that are not empty, and then one more: ``[_END]``, if all was well."""
+    # An unclosed quotation mark swallows the lines after it, and this last one with them.
+    lines = io.StringIO(f"{text}\n{_END}")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     rows, line = [], 1
     try:
         for cells in reader:
@@ -201,7 +217,7 @@ def _rows(text: str, delimiter: str) -> list[_Row]:
                 rows.append(_Row(line, cells))
             line = reader.line_num + 1
     except csv.Error:
-        raise _Fault(line, "a cell runs on and on. Close its quotation mark.") from None
+        rows.append(_Row(line, [""]))
     return rows
 
 
@@ -216,7 +232,7 @@ def _delimiter(text: str) -> str:
     """The one that shows a header, or else splits the most rows in two."""
 
     def merit(delimiter: str) -> tuple[bool, int, int]:
-        rows = _rows(text[:50_000], delimiter)
+        rows = _rows(text[:50_000], delimiter)[:-1]
         widths = [sum(map(bool, row.cells)) for row in rows]
         ended = sum(row.cells[0].endswith("?") for row in rows)
         return _header(rows) is not None, widths.count(2) + ended, sum(n > 1 for n in widths)
@@ -275,7 +291,10 @@ def _from_table(text: str) -> Iterator[_Entry]:
         delimiter, text = declared[1], text[declared.end() :]
     else:
         delimiter = _delimiter(text)
-    if not (rows := _rows(text, delimiter)):
+    *rows, last = _rows(text, delimiter)
+    if last.cells != [_END]:
+        raise _Fault(last.line, "a cell runs on to the end. Close its quotation mark.")
+    if not rows:
         return
     rows, asked, given = _columns(rows)
     alternatives = [[each.strip() for each in row.cell(given).split("|")] for row in rows]
@@ -288,7 +307,7 @@ def _as_number(text: str, mark: str) -> str | None:
     """The number in plain digits, if the text is one when ``mark`` is the decimal mark."""
     group = rf"[{'.' if mark == ',' else ','} '’\u00a0\u202f]"
     found = re.fullmatch(
-        rf"(?:([-−])|\+)?([1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|0|[1-9][0-9]*|(?=[.]))"
+        rf"(?:([-−])|\+)?([1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|0|[1-9][0-9]*|(?=[.][0-9]))"
         rf"(?:[{mark}]([0-9]+))?",
         text,
     )

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from nosce.answering.tools import arithmetic
+from nosce.answering.tools import arithmetic, dates, letters, lists, stories, units
 from nosce.answering.tools.call import SKILLS, ToolCall
 from nosce.answering.tools.request import readings
 
@@ -15,6 +15,13 @@ def find_tool_call(message: str, today: date | None = None) -> ToolCall | None:
     ``today`` anchors "in 90 days" and the like. It defaults to this computer's date.
     """
     for request in readings(message):
-        if call := arithmetic.answer(request):
+        if call := (
+            arithmetic.answer(request)
+            or letters.answer(request)
+            or dates.answer(request, today or date.today())
+            or units.answer(request)
+            or lists.answer(request)
+            or stories.answer(request)
+        ):
             return call
     return None

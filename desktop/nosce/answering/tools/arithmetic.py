@@ -7,13 +7,13 @@ from nosce.answering.tools.expression import calculate
 from nosce.answering.tools.numerals import NUMBER, in_digits
 from nosce.answering.tools.request import Request
 
-_WHAT = r"(?:wh?at|waht|how much|how many)"
+_WHAT = r"(?:(?:wh?at|waht)(?: number)?|how much|how many)"
 _OPENING = re.compile(
     rf"(?:(?:{_WHAT}(?:'?s| is| are| was| would be| will be)?(?: exactly)?|how about|what about)"
-    r"(?: (?:do|would|will) (?:you|i|we) (?:get|have)(?: (?:when|if) (?:you|i|we)| for| from| by)?"
+    r"(?: (?:do |would |will )?(?:you|i|we) (?:get|have)(?: (?:when|if) (?:you|i|we)| for| from| by)?"
     r"| does| do| would| will)?(?![a-z])[ :]*)?(?:if (?:you|i|we) )?"
-    r"(?P<result>(?:the )?(?:exact )?(?:answer|result|value|total|solution)(?: (?:of|to|for)"
-    r"| (?:when|if) (?:you|i|we)|:) )?"
+    r"(?P<result>(?:the )?(?:exact )?(?:answer|result|value|total|solution"
+    r"|product(?= when| if))(?: (?:of|to|for)| (?:when|if)(?: you| i| we)?|:) )?"
 )
 _ENDING = re.compile(
     r"(?:(?P<equals> ?=| equals?(?: to)?| comes? (?:out )?to| makes?| gives?| works? out (?:to|at))"
@@ -24,7 +24,9 @@ _ENDING = re.compile(
 
 _A = rf"(-?{NUMBER}|\([^()]*\))"
 _MANY = rf"(-?{NUMBER}(?:(?:,? and |, )-?{NUMBER})+)"
-_MULTIPLY = r"(?:mult[a-z]{1,3}ly(?:ing)?|mutliply|times)"
+# Any near spelling of "multipl".
+_MULTIPL = r"m[ultip]{3,7}l"
+_MULTIPLY = rf"(?:{_MULTIPL}(?:y|ying|e)|times)"
 _SPOKEN = tuple(
     (re.compile(rf"(?:the )?{pattern}"), symbols)
     for pattern, symbols in (
@@ -33,6 +35,7 @@ _SPOKEN = tuple(
         (rf"{_MULTIPLY} {_A} by itself|(?:the )?square (?:of )?{_A}", r"(\1\2) × (\1\2)"),
         (rf"{_A} (?:times|multiplied by) itself", r"\1 × \1"),
         (rf"product of {_A} ?(?:times|by|with|x|×|\*) ?{_A}", r"\1 × \2"),
+        (rf"{_A} ?(?:by|x|×|\*) ?{_A} multiplied(?: out)?", r"\1 × \2"),
         (rf"cube (?:of )?{_A}", r"(\1)^3"),
         (rf"(?:double|twice) {_A}", r"2 × \1"),
         (rf"half of {_A}", r"\1 ÷ 2"),
@@ -42,16 +45,16 @@ _SPOKEN = tuple(
         (rf"raise {_A} to the power(?: of)? {_A}", r"(\1)^\2"),
     )
 )
-_THESE = r"(?:(?:these|the)(?: 2)? numbers:? )?"
+_THESE = r"(?:(?:these|the following|the)(?: 2)?(?: numbers)?:? )?"
+_GIVEN = r"(?:(?:i have|here are|take) (?:2 numbers[,:]? )?)?"
 _SERIES = tuple(
-    (re.compile(pattern), symbol)
-    for pattern, symbol in (
-        (rf"(?:{_MULTIPLY}(?: together)?|(?:the )?product of) {_THESE}{_MANY}(?: together)?", "×"),
-        (rf"{_MANY} multiplied(?: together)?", "×"),
-        (
-            rf"(?:add(?:ing)?(?: up| together)?|(?:the )?sum(?: of)?) {_THESE}{_MANY}(?: together)?",
-            "+",
-        ),
+    (re.compile(rf"{lead}{_THESE}{_MANY}{tail}(?: together)?"), symbol)
+    for lead, tail, symbol in (
+        (rf"(?:{_MULTIPLY}(?: together)?|(?:the )?(?:product|multiplication) of) ", "", "×"),
+        ("", " (?:are )?multiplied", "×"),
+        (_GIVEN, rf"[.,] (?:what(?:'?s| is) their product|{_MULTIPLY} them)", "×"),
+        (_GIVEN, r"[.,] (?:what(?:'?s| is) their sum|add them(?: up)?)", "+"),
+        (r"(?:add(?:ing)?(?: up| together)?|(?:the )?sum(?: of)?) ", "", "+"),
     )
 )
 _WORDS = tuple(
@@ -62,7 +65,8 @@ _WORDS = tuple(
         (rf"^(?:-|minus |negative )({NUMBER}) (?=squared|cubed)", r"(-\1) "),
         (r"squared|²", "^2"),
         (r"cubed|³", "^3"),
-        (r"(?:times(?:ed)?|tiems|tims|mult[a-z]{1,3}l(?:ied|y|yed))(?: by| with)?|[x*·⋅✕✖]", "×"),
+        (rf"(?:is )?(?:time[sz]?(?:ed)?|tiems|tims|{_MULTIPL}(?:ied|y|yed))(?: by| with)?", "×"),
+        (r"[x*∗·⋅✕✖]", "×"),
         (r"(?:lots|groups|sets) of", "×"),
         (r"d[ie]vided? by|over|/", "÷"),
         (r"plus|added to", "+"),
@@ -74,17 +78,21 @@ _WORDS = tuple(
     )
 )
 
+# Hexadecimal, dates and phone numbers.
 _NEVER_SUMS = re.compile(
     r"\b0x|^[0-9]{4}([-/])[0-9]{1,2}\1[0-9]{1,2}$"
     r"|^[0-9]{1,2}([-/])[0-9]{1,2}\2(?:[0-9]{2}){1,2}$|^(?:1-)?[0-9]{3}-[0-9]{2,3}-[0-9]{4}$"
 )
+# "What is" may be asking what these mean: idioms, spans of years, screen sizes.
 _NAMES = re.compile(
     r"24/7(?:/365)?|9/11|7[/-]11|20/20|50[/-]50|80/20|60/40|9-5|10-4|[2468]x[468]|[0-9]{3}-[0-9]{4}"
+    r"|8\.5 ?x ?11|(?:[1-9]|1[0-2])/(?:1[3-9]|2[0-9]|3[01])"
     r"|(?:1[0-9]|20)[0-9]{2}[-/](?:(?:1[0-9]|20)[0-9]{2})|[0-9]+(?:-[0-9]+){2,}"
     r"|(?:640|800|1024|1280|1366|1440|1600|1920|2560|3440|3840)[x×]"
     r"(?:480|600|720|768|800|900|1024|1080|1200|1440|1600|2160)"
 )
-_UNASKED = re.compile(r"[0-9]+(?:[-/][0-9]+)+|[0-9]{3} - [0-9]{4}|[0-9]{4} - [0-9]{4}")
+# With no question around them, these are more likely scores, ranges or a workout.
+_UNASKED = re.compile(r"[0-9]+(?:[-/][0-9]+)+|[0-9]{3,4} - [0-9]{4}|.* sets of .*|[24] x [468]")
 
 
 def _in_symbols(text: str) -> str:

@@ -167,7 +167,7 @@ class _Parser:
 
 
 def calculate(expression: str) -> ToolCall | None:
-    """The value of an expression in ``+ - × ÷ ^ √ ∛``, ``% of`` and brackets.
+    """The value of an expression in the symbols that ``_TOKEN`` lists.
 
     None if it is malformed, has no operation, or is too large to work out at once.
     """

@@ -7,29 +7,31 @@ change the question.
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
-LONGEST_MESSAGE = 1000
+_LONGEST_MESSAGE = 1000
 _MOST_ASIDES = 5
 
 _PLAIN = str.maketrans("“”„‘’−–—？！，：＋＝（）", '"""\'\'---?!,:+=()')
-_DECORATION = re.compile(
-    r"[\U0001f300-\U0001faff\u2600-\u26ff\ufe0f\u200b\ufeff]|(?<!\S)[:;]-?[)D]"
-)
+_EMOJI = re.compile(r"[\U0001f300-\U0001faff\u2600-\u26ff\ufe0f\u200b\ufeff]|(?<!\S)[:;]-?[)D]")
 
 _GREETING = (
     r"(?:hi|hey|hello|hiya|yo|howdy)(?: there| nosce| again)?|nosce|good (?:morning|afternoon"
-    r"|evening)|morning|ok(?:ay)?|alright|right|so|well|u+[mh]+|hm+|oh|ugh|now|and|also|then|next"
+    r"|evening)|morning|ok(?:ay)?|alright|right|so|well|u+[mh]+|hm+|oh|ugh|now|and|but|also|then|next"
     r"|great|cool|nice|sorry(?: to bother you)?|excuse me|btw|by the way|anyway|just|quick(?:ly)?"
     r"|(?:(?:i have|i've got|got|here's|here is) )?(?:(?:a|an|one|another) )?(?:(?:quick|simple"
     r"|easy|hard|last|more|silly|random|maths?|homework|mental|arithmetic) ){0,3}"
-    r"(?:question|one(?=[,:.!]| for you| -)|problem|maths?|check|help|time)(?: for you)?"
+    r"(?:question|(?:one|more)(?=[,:.!]| for you| -)"
+    r"|problem|maths?|check|help|time)(?: for you)?"
     r"|(?:just )?out of (?:curiosity|interest)|without (?:using )?a calculator|in your head"
     r"|off the top of your head|try this(?: one)?|real quick|q(?=:)"
 )
 _THANKS = r"please|pls|plz|kindly|(?:many )?thanks?(?: you)?|thx|ty|cheers"
 _ASKING = (
-    r"(?:can|could|would|will) (?:you|u|someone)(?: be able to)?|do (?:you|u) (?:happen to )?know"
+    r"(?:can|could|would|will) (?:you|u|someone)(?: be able to| mind)?"
+    r"|(?:let's see )?if you (?:can|could|know)|(?:do )?(?:you|u) (?:happen to )?know"
+    r"|do(?= ?[0-9])|(?:let's )?try(?= ?[0-9])"
     r"|any (?:idea|chance you (?:can|could))|(?:tell|give|show|remind|get) me(?: of)?|let me know"
     r"|help(?: me)?(?: out)?(?: with| to)?|(?:i|we)(?: just| really)? (?:need|want)(?: you)?"
     r"(?: to(?: know)?)?|need(?: to know)?|i(?:'d| would) (?:like|love)(?: you)?(?: to(?: know)?)?"
@@ -38,16 +40,17 @@ _ASKING = (
 )
 _CALCULATING = (
     r"calculate|calc|compute|evaluate|solve|(?:work|figure) (?:this |it )?out|find(?: out)?"
-    r"|determine|(?:double[- ])?check|do(?: the maths?(?: on| for)?)?(?= ?[0-9:]| this)"
+    r"|determine|(?:double[- ])?check|do (?:this|the)(?: (?:maths?|sum|multiplication|calculation))?"
+    r"(?: on| for(?! me))?(?= ?[0-9:]| for me)"
     r"|this(?: for me)?(?=:)|the following(?=:)|for me"
 )
 _BRIEF = (
     r"(?:(?:answer|reply|respond)(?: with| in)? |(?:give|tell)(?: me)? |i (?=just|only))?"
-    r"(?:(?:just|only) (?:need |want |give me )?(?:the |a )?(?:final |exact )?"
-    r"(?:number|result|answer|list|digits|date|letter|word)|(?:the )?(?:number|answer|digits)s? only"
-    r"|the (?:exact )?(?:number|result|answer)(?=\W*$)(?<![a-z] the number)(?<![a-z] the result)"
-    r"(?<![a-z] the answer))|(?:answer|reply) in one word|keep it (?:short|brief)"
+    r"(?:(?:just|only) (?:need |want |give me )?(?:the |a )?(?:final |exact )?(?:number|result"
+    r"|answer|list|digits|date|letter|word)\b(?! to| of| for [0-9])|(?:the )?(?:number|answer"
+    r"|digits)s? only)|(?:answer|reply) in one word|keep it (?:short|brief)"
     r"|be (?:brief|exact|precise|quick)|no (?:explanation|working|steps)(?: needed)?"
+    r"|no need to (?:explain|show (?:your|the|any) (?:work(?:ing)?|steps))"
 )
 _CLOSING = (
     rf"(?:{_THANKS})(?: a lot| so much| very much| in advance)?|for me|exactly|precisely|again"
@@ -63,14 +66,24 @@ _LEAD = re.compile(
     r"(?![\w'])(?:[\s,:;!?]|\.(?![0-9])|- )*"
 )
 _TAIL = re.compile(rf"(?i)(?<![\w\"'-])(?:{_BRIEF}|{_CLOSING})$")
-# An exclamation mark straight after a digit may be a factorial.
-_STOP = re.compile(r"(?:[\s,;:.?]|(?<![0-9)])!| -)+$")
-_BREAK = re.compile(r"(?i)(?:[.?!,;:]+ |\?(?=\w)| - |\n| (?=(?:and|so|but|because|for) ))")
+# An exclamation mark straight after a small number may be a factorial.
+_STOP = re.compile(r"(?:[\s,;:.?]|(?<![0-9)])!|(?<=[0-9]{3})!| -)$")
+_BREAK = re.compile(
+    r"(?i)[.?!,;:]+ |\?(?=\w)| - |\n| (?=(?:and|so|but|because|for(?! me)|i need) )"
+)
 
 _STATEMENT = re.compile(
     r"(?i)(?:(?:and|so|but|because) )?(?:i|i'm|im|i've|my|we|we're|our|it|it's|its|this|that|that's"
     r"|for (?:my|our|a|an|work|school)|\w+ing (?:my|our|some|on|a|the)|need|can't|no calculator"
-    r"|hope|stuck|maths?|you're|the (?:calculator|battery))\b"
+    r"|hope|stuck|maths?|you're|the|there(?:'s| is| are)|someone)\b"
+)
+# An introduction such as "Settle a bet:" is dropped, unless it says what to do with the question.
+_INSTRUCTION = re.compile(
+    r"(?i)(?:in|as|like|for|to|using|use|answer|reply|respond|say|repeat|copy|type|read|spell|sing"
+    r"|rap|rhyme|make|create|draw|describe|name|list|sort|order|put|arrange|reverse|count|convert"
+    r"|(?:re)?(?:phrase|word|format|write)|fix|correct|proofread|edit|summari[sz]e|factor\w*|grade"
+    r"|save|store|search|assume|suppose|imagine|don't|do not|never|not|size|dimensions?|resolution"
+    r"|score|date|phone|title|version|example|todo|alphabeti\w+)\b"
 )
 _CONSEQUENTIAL = re.compile(
     r"(?i)[0-9?=+*×\"`]|\b(?:what|who|why|how|when|where|which|whether|if|also|too|then|instead"
@@ -83,6 +96,8 @@ _CONSEQUENTIAL = re.compile(
     r"|favou?rite|half|halved?|twice|doubled?|triple\w*|squared|plus|minus|times|divid\w+|add\w*"
     r"|subtract\w*|tax|vat|tip|discount\w*|one|two|three|four|five|six|seven|eight|nine|ten"
     r"|hundred|thousand|million|dozen|exclud\w+|includ\w+|ignor\w+|business|weekends?"
+    r"|weekdays?|holidays?|inclusive|trick|algebra|using|"
+    r"numbers? (?:is|are)|negative|units?|answer (?:must|should|is)"
     r"|(?:need|want|like) (?:it|that|them|the \w+) (?:in|as)|(?:need|want|like) an?|the \w+ of)\b"
 )
 
@@ -93,60 +108,66 @@ class Request:
 
     text: str
     """What is asked, on one line and without its closing punctuation."""
-    aside: str
-    """The remarks that were dropped, other than stock courtesies."""
+    rest: str
+    """Everything that came after ``text``."""
     calculating: bool
     """It began with a verb such as "calculate", which settles what "9/11" means."""
+    preamble: str = ""
+    """The remarks dropped from before it, other than stock courtesies."""
+    afterword: str = ""
+    """The remarks dropped from after it, likewise."""
 
 
-def _peel(text: str, aside: str = "") -> Request:
+def _peel(text: str) -> Request:
     calculating = False
-    text = text.strip()
+    text = text.lstrip()
     while found := _LEAD.match(text):
         calculating |= bool(found["calculating"])
         text = text[found.end() :]
+    whole = text
     while True:
-        text = _STOP.sub("", text)
+        while stop := _STOP.search(text, len(text) - 2):
+            text = text[: stop.start()]
         # A courtesy is short, and searching only the end keeps the time linear.
         if not (found := _TAIL.search(text, max(0, len(text) - 60))):
-            return Request(" ".join(text.split()), aside, calculating)
+            return Request(" ".join(text.split()), whole[len(text) :], calculating)
         text = text[: found.start()]
 
 
-def _remark(clause: str) -> str | None:
-    """What a clause says beyond courtesy, or None if that might bear on the question."""
-    said = _peel(clause).text
-    if not said:
-        return ""
-    stated = _STATEMENT.match(said) or _STATEMENT.match(clause.strip())
-    if not stated or "?" in clause or _CONSEQUENTIAL.search(clause):
-        return None
-    return said
-
-
-def _droppable(clauses: list[str]) -> list[str]:
+def _remarks(clauses: list[str], *, leading: bool) -> list[str]:
+    """What each clause says beyond courtesy, up to the first that might bear on the question."""
     remarks = []
     for clause in clauses[:_MOST_ASIDES]:
-        if (remark := _remark(clause)) is None:
-            break
-        remarks.append(remark)
+        if said := _peel(clause).text:
+            stated = _STATEMENT.match(said) or _STATEMENT.match(clause)
+            introduces = leading and clause.endswith((": ", ":\n", " - "))
+            if not (stated or (introduces and not _INSTRUCTION.match(said))):
+                break
+            if "?" in clause or _CONSEQUENTIAL.search(clause):
+                break
+        remarks.append(said)
     return remarks
 
 
 def readings(message: str) -> Iterator[Request]:
     """The message with none of its opening and closing remarks dropped, then with more and more."""
-    if len(message) > LONGEST_MESSAGE:
+    if len(message) > _LONGEST_MESSAGE:
         return
-    text = _DECORATION.sub(" ", unicodedata.normalize("NFC", message).translate(_PLAIN))
+    text = _EMOJI.sub(" ", unicodedata.normalize("NFC", message).translate(_PLAIN))
     text = "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
     cuts = [0, *(found.end() for found in _BREAK.finditer(text)), len(text)]
-    clauses = [text[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
-    before, after = _droppable(clauses), _droppable(clauses[::-1])
+    clauses = [text[start:end] for start, end in pairwise(cuts)]
+    before, after = _remarks(clauses, leading=True), _remarks(clauses[::-1], leading=False)
     seen = {""}
     for first in range(len(before) + 1):
         for last in range(min(len(after) + 1, len(clauses) - first)):
-            kept = "".join(clauses[first : len(clauses) - last])
-            request = _peel(kept, " ".join(before[:first] + after[:last]).strip())
+            end = len(clauses) - last
+            request = _peel("".join(clauses[first:end]))
             if request.text not in seen:
                 seen.add(request.text)
-                yield request
+                yield replace(
+                    request,
+                    rest=request.rest + "".join(clauses[end:]),
+                    preamble=" ".join(before[:first]).strip(),
+                    afterword=" ".join(after[:last]).strip(),
+                )
