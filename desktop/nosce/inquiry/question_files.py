@@ -8,13 +8,17 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
+from dateutil.parser import parse as parse_date
+
 from nosce.errors import NosceError
 from nosce.inquiry.checkers import Checker, number_answer, text_answer
 from nosce.inquiry.checkers.answers import letter_answer
+from nosce.inquiry.checkers.dates import date_answer
 from nosce.inquiry.checkers.statements import plain, words
 from nosce.inquiry.tasks.base import WORKED, Item
 from nosce.textfiles import read_text
@@ -33,6 +37,12 @@ _ANSWER_HEADINGS = (
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _END = "\uffff"
 _DELIMITERS = "\t;,"
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff]")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    r"(?ai)[12]\d{3}([-/])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2[12]\d{3}"
+    rf"|(?:\d\d?[- ]{_MONTH}|{_MONTH} \d\d?),?[- ][12]\d{{3}}"
+)
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
 
 
@@ -70,6 +80,8 @@ def read_questions(path: Path) -> list[Question]:
     if _is_workbook(path):
         raise NosceError(f"{path} is a workbook. Save the sheet as CSV, and give that file.")
     text = unicodedata.normalize("NFC", read_text(path))
+    # A model's reply is often saved with its code fence. The lines stay, to keep their numbers.
+    text = re.sub(r"(?s)\A(\s*)```\w*(\n.*)```\s*\Z", r"\1\2", text)
     is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson")
     try:
         if is_json or re.match(r'\s*(?:\[\s*)?\{\s*"', text):
@@ -109,7 +121,7 @@ def _checkers(question: Question) -> Iterator[Checker]:
     texts = []
     for answer in question.answers:
         if number := _as_number(re.sub(r"^[$€£] ?| ?[%€]$", "", answer), "."):
-            # A reply of 3.14159 is right where the file says 3.14.
+            # 3.14159 is right where the file says 3.14. One decimal place is seldom a rounding.
             places = len(number.partition(".")[2])
             tolerance = float(f"0.{'0' * places}49999") if places > 1 else 0.0
             yield number_answer(number, question=question.text, tolerance=tolerance)
@@ -117,8 +129,23 @@ def _checkers(question: Question) -> Iterator[Checker]:
             yield letter_answer(answer, question=question.text)
         else:
             texts.append(answer)
+            yield from (date_answer(day, question=question.text) for day in _dates(answer))
     if texts:
         yield text_answer(texts, question=question.text)
+
+
+def _dates(answer: str) -> set[date]:
+    """Each date that the whole answer could be, with the day or the month first."""
+    dates = set()
+    if _DATE.fullmatch(answer):
+        for day_first in {False, not answer[:4].isdigit()}:
+            with suppress(ValueError, OverflowError):
+                dates.add(parse_date(answer, dayfirst=day_first).date())
+    return dates
+
+
+def _clean(text: str) -> str:
+    return _INVISIBLE.sub("", text).replace("\u00a0", " ").strip()
 
 
 def _key(text: str) -> str:
@@ -129,7 +156,9 @@ def _distinct(entries: Iterable[_Entry]) -> list[Question]:
     questions: dict[str, Question] = {}
     lines: dict[str, int] = {}
     for line, text, given in entries:
-        answers = tuple(dict.fromkeys(filter(None, (" ".join(each.split()) for each in given))))
+        text = _clean(text)
+        cleaned = (" ".join(_clean(each).split()) for each in given)
+        answers = tuple(dict.fromkeys(filter(None, cleaned)))
         if not text:
             raise _Fault(line, "there is no question. Add one, or remove the row.")
         if not answers:
@@ -137,6 +166,8 @@ def _distinct(entries: Iterable[_Entry]) -> list[Question]:
         for answer in answers:
             if _SPREADSHEET_ERROR.fullmatch(answer) or not words(plain(answer)):
                 raise _Fault(line, f"{_quoted(answer)} is not an answer. Give words or a number.")
+            if len(_dates(answer)) > 1:
+                raise _Fault(line, f'"{answer}" could be two dates. Write the month in words.')
         first = questions.setdefault(key := _key(text), Question(text, answers))
         lines.setdefault(key, line)
         if set(map(str.casefold, first.answers)) != set(map(str.casefold, answers)):
@@ -257,7 +288,8 @@ def _columns(rows: list[_Row]) -> tuple[list[_Row], int, int]:
                     "this row has more cells than the header. Put quotation marks around a cell "
                     "that holds the separator, and | between alternative answers.",
                 )
-        return [row for row in rows[position + 1 :] if row.cells != header.cells], *asked, *given
+        data = [row for row in rows[position + 1 :] if row.cells != header.cells]
+        return data, asked[0], given[0]
     filled = [[n for n, cell in enumerate(row.cells) if cell] for row in rows]
     # Title rows have one cell, which is not a question.
     while len(rows) > 1 and len(filled[0]) == 1 and "?" not in rows[0].cells[filled[0][0]]:

@@ -10,20 +10,22 @@ from nosce.answering.tools.request import Request
 _WHAT = r"(?:(?:wh?at|waht)(?: number)?|how much|how many)"
 _OPENING = re.compile(
     rf"(?:(?:{_WHAT}(?:'?s| is| are| was| would be| will be)?(?: exactly)?|how about|what about)"
-    r"(?: (?:do |would |will )?(?:you|i|we) (?:get|have)(?: (?:when|if) (?:you|i|we)| for| from| by)?"
+    r"(?: (?:do |would |will )?(?:you|i|we) (?:get|have)"
+    r"(?: (?:when|if)(?: you| i| we)?| for| from| by)?"
     r"| does| do| would| will)?(?![a-z])[ :]*)?(?:if (?:you|i|we) )?"
     r"(?P<result>(?:the )?(?:exact )?(?:answer|result|value|total|solution"
     r"|product(?= when| if))(?: (?:of|to|for)| (?:when|if)(?: you| i| we)?|:) )?"
 )
 _ENDING = re.compile(
     r"(?:(?P<equals> ?=| equals?(?: to)?| comes? (?:out )?to| makes?| gives?| works? out (?:to|at))"
-    rf"| is| are| be|)(?:[,.?]? ?(?:{_WHAT}(?:'?s| is| does)?(?: that| it| the (?:answer|result"
+    rf"| is| are|(?: would| will)? be|)"
+    rf"(?:[,.?]? ?(?:{_WHAT}(?:'?s| is| does)?(?: that| it| the (?:answer|result"
     r"|product|total))?(?: (?:do|would|will) (?:you|i|we) get| come to| make| equal)?"
     r"|and (?:tell|give) me the (?:answer|result|product|total)|_+))?$"
 )
 
 _A = rf"(-?{NUMBER}|\([^()]*\))"
-_MANY = rf"(-?{NUMBER}(?:(?:,? and |, )-?{NUMBER})+)"
+_MANY = rf"(-?{NUMBER}(?:(?:,? and | & |, )-?{NUMBER})+)"
 # Any near spelling of "multipl".
 _MULTIPL = r"m[ultip]{3,7}l"
 _MULTIPLY = rf"(?:{_MULTIPL}(?:y|ying|e)|times)"
@@ -86,7 +88,7 @@ _NEVER_SUMS = re.compile(
 # "What is" may be asking what these mean: idioms, spans of years, screen sizes.
 _NAMES = re.compile(
     r"24/7(?:/365)?|9/11|7[/-]11|20/20|50[/-]50|80/20|60/40|9-5|10-4|[2468]x[468]|[0-9]{3}-[0-9]{4}"
-    r"|8\.5 ?x ?11|(?:[1-9]|1[0-2])/(?:1[3-9]|2[0-9]|3[01])"
+    r"|8\.5 ?x ?11|120/80|(?:[1-9]|1[0-2])/(?:1[3-9]|2[0-9]|3[01])"
     r"|(?:1[0-9]|20)[0-9]{2}[-/](?:(?:1[0-9]|20)[0-9]{2})|[0-9]+(?:-[0-9]+){2,}"
     r"|(?:640|800|1024|1280|1366|1440|1600|1920|2560|3440|3840)[x×]"
     r"(?:480|600|720|768|800|900|1024|1080|1200|1440|1600|2160)"
@@ -122,6 +124,9 @@ def answer(request: Request) -> ToolCall | None:
     if _NEVER_SUMS.search(body) or (
         not certain and (_NAMES.fullmatch(body) or (not asked and _UNASKED.fullmatch(body)))
     ):
+        return None
+    # After a label, as in "Today's workout: 5 x 5", small numbers are seldom a sum.
+    if request.preamble and not (certain or asked or re.search("[0-9]{3}|[a-w]", body)):
         return None
     if len(set(signs := re.findall(r"[$€£](?=[0-9])", body))) == 1:
         body = body.replace(signs[0], "")

@@ -18,14 +18,13 @@ _EMOJI = re.compile(r"[\U0001f300-\U0001faff\u2600-\u26ff\ufe0f\u200b\ufeff]|(?<
 
 _GREETING = (
     r"(?:hi|hey|hello|hiya|yo|howdy)(?: there| nosce| again)?|nosce|good (?:morning|afternoon"
-    r"|evening)|morning|ok(?:ay)?|alright|right|so|well|u+[mh]+|hm+|oh|ugh|now|and|but|also|then|next"
-    r"|great|cool|nice|sorry(?: to bother you)?|excuse me|btw|by the way|anyway|just|quick(?:ly)?"
-    r"|(?:(?:i have|i've got|got|here's|here is) )?(?:(?:a|an|one|another) )?(?:(?:quick|simple"
-    r"|easy|hard|last|more|silly|random|maths?|homework|mental|arithmetic) ){0,3}"
-    r"(?:question|(?:one|more)(?=[,:.!]| for you| -)"
-    r"|problem|maths?|check|help|time)(?: for you)?"
-    r"|(?:just )?out of (?:curiosity|interest)|without (?:using )?a calculator|in your head"
-    r"|off the top of your head|try this(?: one)?|real quick|q(?=:)"
+    r"|evening)|morning|ok(?:ay)?|alright|right|so|well|u+[mh]+|hm+|oh|ugh|now|and|but|also|then"
+    r"|next|great|cool|nice|sorry(?: to bother you)?|excuse me|btw|by the way|anyway|just"
+    r"|quick(?:ly)?|(?:(?:i have|i've got|got|here's|here is) )?(?:(?:a|an|one"
+    r"|another) )?(?:(?:quick|simple|easy|hard|last|more|silly|random|maths?|homework|mental"
+    r"|arithmetic) ){0,3}(?:question|(?:one|more)(?=[,:.!]| for you| -)|problem|maths?|check|help"
+    r"|time)(?: for you)?|(?:just )?out of (?:curiosity|interest)|without (?:using )?a calculator"
+    r"|in your head|off the top of your head|try this(?: one)?|real quick|q(?=:)"
 )
 _THANKS = r"please|pls|plz|kindly|(?:many )?thanks?(?: you)?|thx|ty|cheers"
 _ASKING = (
@@ -33,6 +32,7 @@ _ASKING = (
     r"|(?:let's see )?if you (?:can|could|know)|(?:do )?(?:you|u) (?:happen to )?know"
     r"|do(?= ?[0-9])|(?:let's )?try(?= ?[0-9])"
     r"|any (?:idea|chance you (?:can|could))|(?:tell|give|show|remind|get) me(?: of)?|let me know"
+    r"|give(?= the (?:product|sum))|(?:i'm |i am )?(?:stuck on|struggling with)"
     r"|help(?: me)?(?: out)?(?: with| to)?|(?:i|we)(?: just| really)? (?:need|want)(?: you)?"
     r"(?: to(?: know)?)?|need(?: to know)?|i(?:'d| would) (?:like|love)(?: you)?(?: to(?: know)?)?"
     r"|(?:i was |i'm |i am )?(?:wondering|curious)|i wonder|i (?:forget|forgot|can't remember)"
@@ -40,9 +40,9 @@ _ASKING = (
 )
 _CALCULATING = (
     r"calculate|calc|compute|evaluate|solve|(?:work|figure) (?:this |it )?out|find(?: out)?"
-    r"|determine|(?:double[- ])?check|do (?:this|the)(?: (?:maths?|sum|multiplication|calculation))?"
-    r"(?: on| for(?! me))?(?= ?[0-9:]| for me)"
-    r"|this(?: for me)?(?=:)|the following(?=:)|for me"
+    r"|determine|(?:double[- ])?check|do (?:this|the)(?: (?:maths?|sum|multiplication"
+    r"|calculation))?(?: on| for(?! me))?(?= ?[0-9:]| for me)|this(?: for me)?(?=:)"
+    r"|the following(?=:)|for me"
 )
 _BRIEF = (
     r"(?:(?:answer|reply|respond)(?: with| in)? |(?:give|tell)(?: me)? |i (?=just|only))?"
@@ -95,10 +95,10 @@ _CONSEQUENTIAL = re.compile(
     r"|not (?:want|the)|remember|note|means?|meant|called|named?|password|pin|says?|said|asked"
     r"|favou?rite|half|halved?|twice|doubled?|triple\w*|squared|plus|minus|times|divid\w+|add\w*"
     r"|subtract\w*|tax|vat|tip|discount\w*|one|two|three|four|five|six|seven|eight|nine|ten"
-    r"|hundred|thousand|million|dozen|exclud\w+|includ\w+|ignor\w+|business|weekends?"
-    r"|weekdays?|holidays?|inclusive|trick|algebra|using|"
-    r"numbers? (?:is|are)|negative|units?|answer (?:must|should|is)"
-    r"|(?:need|want|like) (?:it|that|them|the \w+) (?:in|as)|(?:need|want|like) an?|the \w+ of)\b"
+    r"|hundred|thousand|million|dozen|exclud\w+|includ\w+|ignor\w+|business|weekends?|weekdays?"
+    r"|holidays?|inclusive|trick|algebra|using|spel\w+|clock|numbers? (?:is|are)|negative|units?"
+    r"|answer (?:must|should|is)|(?:need|want|like) (?:it|that|them|the \w+) (?:in|as)|(?:need"
+    r"|want|like) an?|the \w+ of)\b"
 )
 
 

@@ -46,6 +46,7 @@ _TRAVELLING = _set("far distance cover covered go travel travelled traveled")
 _TIMES = _set("second minute hour day week month year")
 _INCOME = _set("earn make get save sell raise collect revenue")
 _OUTLAY = _set("spend pay cost buy owe")
+_DISPOSAL = _set("sell stolen stole gave give ate eat eaten used threw thrown dropped donated")
 _IRREGULAR = {
     **{"people": "person", "children": "child", "shelves": "shelf", "loaves": "loaf"},
     **{"laid": "lay", "sold": "sell", "bought": "buy", "made": "make", "built": "build"},
@@ -141,13 +142,14 @@ def _asks_for(question: str, rate: _Quantity, count: _Quantity, facts: str) -> b
     if named := re.match(r"how many ([a-z]+)", question):
         if named[1] not in known and _stem(named[1]) not in rate.things:
             return False
-    elif not (set(words) & (_MONEY | _WEIGHING | _TRAVELLING | {"much", "total"})):
+    elif not set(words) & (_MONEY | _WEIGHING | _TRAVELLING | {"much", "total"}):
         return False
-    elif (named := re.search(r"(?:total|much) (?:number of )?([a-z]+)", question)) and (
-        _stem(named[1]) in count.things
-    ):
+    totalled = re.search(r"(?:total|much) (?:number of )?([a-z]+)", question)
+    if totalled and _stem(totalled[1]) in count.things:
         return False
     told = {stem.removesuffix("ed") for stem in _stems(facts)}
+    if _stems(facts) & _DISPOSAL and {"have", "has", "got"} & set(words):
+        return False
     for one, other in ((_INCOME, _OUTLAY), (_OUTLAY, _INCOME)):
         if told & one and not told & other and _stems(question) & other:
             return False

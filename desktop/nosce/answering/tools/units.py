@@ -55,7 +55,8 @@ _NAMED = {
 _AMOUNT = rf"(?P<amount>{NUMBER}|an?(?= )) ?(?P<source>[a-z]+)"
 _FORMS = (
     rf"how many (?P<target>[a-z]+) (?:(?:are |is )?(?:there )?in|is|are|make(?: up)?) {_AMOUNT}",
-    rf"(?:(?:convert|what(?:'?s| is| are)|how much is) )?{_AMOUNT} (?:to|in|into) (?P<target>[a-z]+)",
+    rf"(?:(?:convert|what(?:'?s| is| are)|how much is) )?"
+    rf"{_AMOUNT} (?:to|in|into) (?P<target>[a-z]+)",
     rf"{_AMOUNT} (?:is|equals) how many (?P<target>[a-z]+)",
 )
 
