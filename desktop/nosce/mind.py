@@ -2,21 +2,32 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 from nosce import exchange
 from nosce.answering import trial_version
-from nosce.chat import Chats, Conversation, Reply
-from nosce.engine import Engine, EngineOptions, LlamaEngine, ModelInfo
+from nosce.chat import (
+    Answer,
+    Asking,
+    Chats,
+    Conversation,
+    History,
+    Listener,
+    Mirror,
+    Reply,
+    check_message,
+)
+from nosce.engine import Engine, EngineOptions, LlamaEngine, Message, ModelInfo
 from nosce.errors import Cancelled, NosceError
-from nosce.inquiry import Event, Iteration, Journal, Loop, SelfSubject
+from nosce.inquiry import Event, Iteration, Journal, Loop, SelfSubject, hypothesis_from_file
 from nosce.memory import Encoder, Memories, Memory, Recall, seed
 from nosce.paths import home_dir, models_dir
 from nosce.progress import OnProgress, ignore
 from nosce.record import Record, Turns
-from nosce.selfmodel import Beliefs
+from nosce.selfmodel import Agenda, Beliefs, Confidence
+from nosce.selfmodel.facts import facts_about
 from nosce.settings import change_settings, load_settings
 from nosce.weights import STARTER, Library, ModelFile
 
@@ -56,6 +67,7 @@ class Mind:
         self._asked_for = model or os.environ.get("NOSCE_MODEL")
         self._model: ModelFile | None = None
         self._engine: Engine | None = None
+        self._confidence: Confidence | None = None
         self._lock = threading.RLock()
         self._closed = False
 
@@ -97,8 +109,11 @@ class Mind:
             return self._model
 
     def load_model(self, on_progress: OnProgress = ignore) -> ModelInfo:
+        """Load the model if need be, and bring the facts that it holds about itself up to date."""
         self.model(on_progress)
-        return self.engine.info
+        info = self.engine.info
+        self.beliefs.hold_facts(facts_about(info))
+        return info
 
     def add_model(
         self, source: str, quant: str | None = None, on_progress: OnProgress = ignore
@@ -145,6 +160,21 @@ class Mind:
         return Beliefs(self.record, self.memories, f"{self.model().sha256}:{trial_version()}")
 
     @property
+    def confidence(self) -> Confidence:
+        owner = self.beliefs.owner
+        if self._confidence is None or self._confidence.owner != owner:
+            self._confidence = Confidence(self.record, owner)
+        return self._confidence
+
+    @property
+    def agenda(self) -> Agenda:
+        return Agenda(self.record, self.beliefs.owner)
+
+    @property
+    def mirror(self) -> Mirror:
+        return Mirror(self.record, self.memories, self.beliefs)
+
+    @property
     def journal(self) -> Journal:
         return Journal(self.record, self.beliefs)
 
@@ -154,6 +184,7 @@ class Mind:
         *,
         minutes: float | None = None,
         hypothesis: str | None = None,
+        questions: Path | None = None,
         seed: int | None = None,
         on_event: Callable[[Event], None] = ignore,
         cancel: threading.Event | None = None,
@@ -161,13 +192,18 @@ class Mind:
         """Run the loop, and yield each iteration once it is stored.
 
         It ends at the first limit reached, when ``cancel`` is set, or when nothing more can be
-        learnt about the given ``hypothesis``.
+        learnt about the given ``hypothesis``, or file of ``questions`` and answers.
         """
         beliefs = self.beliefs
-        subject = SelfSubject(beliefs, self.recall, self._wait_for_encoder)
+        if hypothesis is not None and questions is not None:
+            raise NosceError("Give either a hypothesis or a file of questions.")
+        given = hypothesis if questions is None else hypothesis_from_file(questions)
+        subject = SelfSubject(
+            beliefs, self.agenda, self.confidence, self.recall, self._wait_for_encoder
+        )
         cancel = cancel or threading.Event()
         loop = Loop(subject, self.engine, beliefs, self.journal, self._turns, on_event, cancel)
-        return loop.run(steps, minutes, hypothesis, seed)
+        return loop.run(steps, minutes, given, seed)
 
     def ask(
         self,
@@ -176,35 +212,52 @@ class Mind:
         *,
         private: bool = False,
         plain: bool = False,
+        replacing: str | None = None,
+        unsaved: Sequence[Message] = (),
         on_stored: Callable[[Memory], None] = ignore,
         on_text: Callable[[str], None] = ignore,
+        on_reasoning: Callable[[str], None] = ignore,
+        on_restart: Callable[[], None] = lambda: None,
         cancel: threading.Event | None = None,
     ) -> Reply:
-        """Answer a message, in a new chat unless one is given.
+        """Answer a message, in a new chat unless one is given. ``Listener`` has the callbacks.
 
-        ``private`` recalls but stores nothing; ``plain`` is the bare model. ``on_stored`` gets the
-        user's message once it is safe on disk. A cancelled reply is kept as far as it got.
+        ``private`` recalls but stores nothing, so the caller keeps that chat's turns and passes
+        them as ``unsaved``. ``plain`` is the bare model. ``replacing`` is the id of one of the
+        user's messages, from which the chat starts again: the same text regenerates the reply, and
+        another is an edit. A cancelled reply is kept as far as it got.
         """
+        check_message(text)
+        replaced = None if replacing is None else self.memories.get(replacing)
+        if replaced and (replaced.role != "user" or replaced.chat_id is None):
+            raise NosceError("Only one of your own messages in a chat can be sent again.")
+        chat_id = replaced.chat_id if replaced else chat_id
+        history = History.of(self.chats, chat_id, replacing) if chat_id and not plain else History()
+        listener = Listener(on_stored, on_text, on_reasoning, on_restart)
+        asking = Asking(
+            text, chat_id, history.plus(unsaved), private, plain, replaced, listener, cancel
+        )
+        beliefs = self.beliefs
+        beliefs.hold_facts(facts_about(self.engine.info), store=not (private or plain))
         conversation = Conversation(
             self.engine,
             self.model().name,
             self.chats,
             self.recall,
             self.memories,
-            self.beliefs,
+            beliefs,
+            self.confidence,
+            self.agenda,
             self.settings,
             self._wait_for_encoder,
         )
         with self._turns.chatting():
-            return conversation.answer(
-                text,
-                chat_id,
-                private=private,
-                plain=plain,
-                on_stored=on_stored,
-                on_text=on_text,
-                cancel=cancel,
-            )
+            return conversation.answer(asking)
+
+    def who_are_you(self, cancel: threading.Event | None = None) -> Answer:
+        """Ask that of the bare model, and of the model with its beliefs, unchecked; keep both."""
+        self.load_model()
+        return self.mirror.look(self.engine, self.recall, self.journal.count(), cancel)
 
     def import_chats(self, path: Path, on_progress: OnProgress = ignore) -> exchange.Report:
         """Add what is new in a ZIP, folder or file. It is embedded when recall next catches up."""

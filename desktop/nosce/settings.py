@@ -24,6 +24,9 @@ class Settings(BaseModel):
     top_p: float = Field(default=0.95, gt=0, le=1)
     repeat_penalty: float = Field(default=1.0, ge=1, le=2)
     max_reply_tokens: int = Field(default=768, ge=16, le=32_768)
+    thinking: bool = Field(default=False, description="Let a model that can reason do so in chat.")
+    warn_below: float = Field(default=0.4, ge=0, le=1, description="Confidence that counts as low.")
+    decline_when_unsure: bool = False
     theme: Literal["system", "light", "dark"] = "system"
 
 

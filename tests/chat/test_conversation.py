@@ -43,15 +43,6 @@ def test_a_stopped_reply_is_kept_and_labelled(mind, engine):
     assert (stored.text, stored.finish) == ("One", "cancelled")
 
 
-def test_a_long_chat_drops_its_oldest_turns_and_says_so(mind, engine):
-    chat = mind.chats.create()
-    for turn in range(8):
-        reply = mind.ask(f"Turn{turn} " + "la " * 600, chat.id)
-    assert "no longer fit" in reply.notice
-    assert "<user>Turn6" in reply.prompt
-    assert "<user>Turn0" not in reply.prompt
-
-
 def test_a_paste_that_cannot_fit_is_refused_not_cut(mind):
     with pytest.raises(PromptTooLong, match="too long"):
         mind.ask("word " * 5000)

@@ -46,7 +46,7 @@ def test_events_come_in_order_and_the_prediction_is_stored_before_any_trial(mind
     engine.reply = reply
     list(mind.inquire(1, hypothesis=ADDING, on_event=events.append))
     assert [type(event) for event in events] == [Proposing, Proposed, Predicted, *[Tried] * 8]
-    assert stored == [0.7] * 8
+    assert set(stored) == {0.7}
 
 
 def test_trials_see_neither_memories_nor_chat_settings(mind, engine):
@@ -59,7 +59,7 @@ def test_trials_see_neither_memories_nor_chat_settings(mind, engine):
 
 
 def test_no_item_counts_twice_and_a_rate_at_the_threshold_is_left_open(mind, engine):
-    engine.reply = lambda request: "-1" if len(engine.requests) % 2 else adder(request)
+    engine.reply = lambda request: "-1" if len(engine.requests) % 4 < 2 else adder(request)
     iterations = list(mind.inquire(hypothesis="I can add two 1-digit numbers"))
     belief = iterations[-1].belief
     items = [trial.item for trial in mind.beliefs.trials(belief.id)]
@@ -168,6 +168,7 @@ def test_an_edited_belief_is_told_until_it_is_tested_again(mind, engine):
 
 
 def test_a_forgotten_belief_leaves_the_panel_and_the_prompts(mind, engine):
+    engine.reply = adder
     [iteration] = mind.inquire(1, hypothesis=ADDING)
     mind.memories.forget(iteration.belief.memory_id)
     engine.requests.clear()

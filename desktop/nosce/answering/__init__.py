@@ -1,7 +1,25 @@
-"""Prompt assembly: the one path from a question to a request, for chat and for trials."""
+"""Prompt assembly and strategies: the one path from a question to a reply, for chat and trials."""
 
 from nosce.answering.budget import fit
 from nosce.answering.prompt import build_request, trial_request, trial_version
+from nosce.answering.reasoning import split_reasoning
+from nosce.answering.signals import claim_of, new_words, short_answer_request, signals_of
+from nosce.answering.strategies import MANNERS, Strategy, chosen, requests_for
 from nosce.answering.voice import Portrait
 
-__all__ = ["Portrait", "build_request", "fit", "trial_request", "trial_version"]
+__all__ = [
+    "MANNERS",
+    "Portrait",
+    "Strategy",
+    "build_request",
+    "chosen",
+    "claim_of",
+    "fit",
+    "new_words",
+    "requests_for",
+    "short_answer_request",
+    "signals_of",
+    "split_reasoning",
+    "trial_request",
+    "trial_version",
+]

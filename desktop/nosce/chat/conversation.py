@@ -1,17 +1,50 @@
-"""Answers one message: recall, prompt, reply, store."""
+"""Answers one message: recall, prompt, reply, rate, store."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from nosce.answering import build_request, fit
-from nosce.chat.notes import recall_notes
-from nosce.chat.store import Chats, Reply
-from nosce.engine import Engine, Message, Priority, Request, Sampling
+from nosce.answering import Portrait, build_request, fit
+from nosce.answering.tools import SKILLS
+from nosce.chat import intent, rating
+from nosce.chat.drafting import Drafter, Listener, Stream
+from nosce.chat.history import History
+from nosce.chat.identity import Stance, self_portrait, stance_for
+from nosce.chat.notes import Note, recall_notes
+from nosce.chat.reply import Badge, Reply
+from nosce.chat.store import Chats
+from nosce.chat.strategy import Plan, plan_for
+from nosce.engine import Engine, Message, Request, Sampling
 from nosce.errors import NosceError
 from nosce.memory import Memories, Memory, Recall
-from nosce.selfmodel import Beliefs
+from nosce.selfmodel import Agenda, Beliefs, Confidence
 from nosce.settings import Settings
+
+# Greedy decoding would only say the same again.
+_REGENERATE_TEMPERATURE = 0.7
+_LONGEST_MESSAGE = 1_000_000
+_DECLINED = "I am too likely to get this wrong, so I would rather not answer."
+
+
+@dataclass(frozen=True)
+class Asking:
+    """One message. With ``replacing``, it takes the place of that message and all after it."""
+
+    text: str
+    chat_id: str | None
+    history: History
+    private: bool
+    plain: bool
+    replacing: Memory | None
+    listener: Listener
+    cancel: threading.Event | None
+
+
+@dataclass(frozen=True)
+class _Prompt:
+    request: Request
+    notes: Sequence[Note] = ()
+    notice: str | None = None
 
 
 @dataclass(frozen=True)
@@ -22,83 +55,180 @@ class Conversation:
     recall: Recall
     memories: Memories
     beliefs: Beliefs
+    confidence: Confidence
+    agenda: Agenda
     settings: Settings
     wait_for_encoder: bool
 
-    def answer(
-        self,
-        text: str,
-        chat_id: str | None,
-        *,
-        private: bool,
-        plain: bool,
-        on_stored: Callable[[Memory], None],
-        on_text: Callable[[str], None],
-        cancel: threading.Event | None,
-    ) -> Reply:
-        if not text.strip():
-            raise NosceError("The message is empty.")
-        earlier = self.chats.messages(chat_id) if chat_id and not plain else []
-        hits = (
-            []
-            if plain
-            else recall_notes(
-                text,
-                earlier[-6:],
-                self.recall,
-                self.memories,
-                exclude=self.beliefs.foreign_memories(),
-                wait=self.wait_for_encoder,
-            )
-        )
-        history = [Message("user" if m.role == "user" else "assistant", m.text) for m in earlier]
-        fitted = fit(
-            self.engine, lambda h, n: self._request(text, h, n), history, [h.text for h in hits]
-        )
-        question = None
-        if not (private or plain):
-            question = self.chats.add_question(chat_id, text)
-            on_stored(question)
-        [completion] = self.engine.generate(
-            [fitted.request],
-            priority=Priority.CHAT,
-            on_text=lambda _, piece: on_text(piece),
-            cancel=cancel,
-        )
-        reply = Reply(
-            completion.text.strip(),
-            completion.prompt,
-            completion.finish,
-            self.model,
-            recalled=tuple(hit.memory for hit in hits[: fitted.notes] if hit.memory),
-            notice=self._notice(len(history) - fitted.turns, plain),
-            tokens_per_second=(completion.tokens - 1) / max(completion.seconds, 1e-3),
-        )
+    def answer(self, asking: Asking) -> Reply:
+        text, stream = asking.text, Stream(asking.listener)
+        stance, plan = Stance(False, text), Plan()
+        if not asking.plain:
+            earlier, wait = asking.history.messages, self.wait_for_encoder
+            plan = plan_for(text, self.beliefs, self.confidence, self.agenda)
+            if not plan.call:
+                stance = stance_for(text, earlier, self.beliefs, self.recall, wait=wait)
+        prompt = None if plan.call else self._prompt(asking, stance)
+        question = None if asking.private or asking.plain else self._store(asking, plan)
+        if prompt is None:
+            reply, signals = self._by_tool(plan), None
+        else:
+            reply, found = self._by_model(asking, prompt, stance, plan, stream)
+            signals = found.signals
+        stream.show(reply.text)
         if question is None:
             return reply
+        if plan.untested:
+            offer = f"I have not tested myself at {SKILLS[plan.untested[0]]}."
+            reply = replace(reply, offer=offer)
         if not reply.text:
             return replace(reply, chat_id=question.chat_id)
-        return self.chats.add_reply(question, reply)
+        return self.chats.add_reply(question, reply, self.beliefs.owner, signals)
 
-    def _request(self, text: str, history: Sequence[Message], notes: Sequence[str]) -> Request:
-        settings = self.settings
-        return build_request(
-            text,
-            max_tokens=settings.max_reply_tokens,
-            history=history,
-            notes=notes,
-            sampling=Sampling(
-                settings.temperature, top_p=settings.top_p, repeat_penalty=settings.repeat_penalty
-            ),
+    def _store(self, asking: Asking, plan: Plan) -> Memory:
+        with self.chats.transaction():
+            question = self.chats.add_question(asking.chat_id, asking.text, asking.replacing)
+            if plan.untested:
+                self.agenda.add(question.id, question.id, *plan.untested)
+            if intent.is_correction(asking.text) and len(asking.history.messages) > 1:
+                asked, answered = asking.history.messages[-2:]
+                corrected = self.chats.reply(answered)
+                if corrected and corrected.strategy != "tool" and not corrected.drawn_from:
+                    self.chats.mark(answered.id, False)
+                    self.agenda.add(asked.id, question.id)
+        asking.listener.on_stored(question)
+        return question
+
+    def _prompt(self, asking: Asking, stance: Stance) -> _Prompt:
+        portrait, own = Portrait(), ()
+        if not asking.plain:
+            portrait, own = self_portrait(self.beliefs, self.memories)
+        notes = [] if asking.plain else self._notes(asking)
+        history = asking.history
+
+        def ask(question: str, turns: Sequence[Message], lines: Sequence[str] = ()) -> Request:
+            return build_request(
+                question,
+                max_tokens=stance.max_tokens or self.settings.max_reply_tokens,
+                history=turns,
+                notes=lines,
+                portrait=portrait,
+                sampling=self._sampling(asking),
+            )
+
+        def build(turns: Sequence[Message], lines: Sequence[str]) -> Request:
+            return ask(stance.question, [*history.opening(), *turns], lines)
+
+        lines = [note.text for note in notes]
+        fitted = fit(self.engine, build, history.turns(), lines)
+        if fitted.turns < len(history.messages) and not asking.private:
+            history = history.folded(fitted.turns, ask, self.engine, self.chats, asking.cancel)
+            fitted = fit(self.engine, build, history.turns(), lines)
+        notices = _left_out(history, fitted.turns, len(notes) - fitted.notes, asking.private)
+        if not asking.plain and not self.recall.ready:
+            notices.append(self.recall.problem or "Memory is warming up, so recall used keywords.")
+        # What it was told of itself is listed too, except for the portrait's unchanging part.
+        selves = [*stance.grounds, *(memory for memory in own if memory.source == "user")]
+        return _Prompt(
+            replace(fitted.request, thinking=self.settings.thinking),
+            [*notes[: fitted.notes], *(Note("", memory) for memory in selves)],
+            " ".join(notices) or None,
         )
 
-    def _notice(self, left_out: int, plain: bool) -> str | None:
-        notices = []
-        if left_out:
-            notices.append(
-                f"The first {left_out} messages no longer fit the model's context. "
-                "They can still be recalled."
+    def _notes(self, asking: Asking) -> list[Note]:
+        exclude = self.beliefs.foreign_memories()
+        if (replaced := asking.replacing) and replaced.chat_id:
+            later = self.chats.messages(replaced.chat_id)
+            exclude |= {message.id for message in later if int(message.id) >= int(replaced.id)}
+        if asking.history.summary:
+            exclude.add(asking.history.summary.id)
+        return recall_notes(
+            asking.text,
+            asking.history.messages,
+            self.recall,
+            self.memories,
+            exclude=exclude,
+            wait=self.wait_for_encoder,
+        )
+
+    def _sampling(self, asking: Asking) -> Sampling:
+        settings, temperature = self.settings, self.settings.temperature
+        if asking.replacing and asking.replacing.text == asking.text:
+            temperature = max(temperature, _REGENERATE_TEMPERATURE)
+        return Sampling(temperature, top_p=settings.top_p, repeat_penalty=settings.repeat_penalty)
+
+    def _by_tool(self, plan: Plan) -> Reply:
+        assert plan.call
+        assert plan.belief
+        reason = f"Computed exactly, not guessed. {plan.belief.statement}"
+        return Reply(
+            plan.reason + plan.call.sentence,
+            prompt="",
+            finish="stop",
+            model=self.model,
+            recalled=(self.memories.get(plan.belief.memory_id),),
+            strategy="tool",
+            badge=Badge(1.0, plan.call.sentence, reason, provisional=False),
+        )
+
+    def _by_model(
+        self, asking: Asking, prompt: _Prompt, stance: Stance, plan: Plan, stream: Stream
+    ) -> tuple[Reply, rating.Rating]:
+        factual = not (asking.plain or stance.about_self) and intent.asks_for_a_fact(asking.text)
+        declining = factual and self.settings.decline_when_unsure
+        request = replace(prompt.request, logprobs=factual)
+        drafter = Drafter(
+            self.engine, stream, asking.cancel, stance.about_self or declining, plan.reason
+        )
+        draft = drafter.draft(request, stance, plan.strategy)
+        done = draft.completion
+        sources = rating.drawn_from(draft.text, asking.text, prompt.notes)
+        rated = rating.Rating()
+        if factual and not sources and draft.source == "model" and done.finish != "cancelled":
+            rated = rating.rate(
+                asking.text, request, draft, self.engine, self.confidence, asking.cancel
             )
-        if not plain and not self.recall.ready:
-            notices.append(self.recall.problem or "Memory is warming up, so recall used keywords.")
-        return " ".join(notices) or None
+        reply = Reply(
+            draft.text and plan.reason + draft.text,
+            done.prompt,
+            "stop" if draft.source == "record" else done.finish,
+            self.model,
+            recalled=rating.memories_of(prompt.notes),
+            drawn_from=rating.memories_of(sources),
+            strategy=plan.strategy,
+            source=draft.source,
+            reasoning=draft.reasoning or None,
+            badge=rated.badge,
+            notice=prompt.notice,
+            tokens_per_second=(done.tokens - 1) / max(done.seconds, 1e-3),
+        )
+        if reply.confidence is None or reply.confidence >= self.settings.warn_below:
+            return reply, rated
+        odds = f"I put the chance that my answer is right at about {reply.confidence:.0%}."
+        if declining:
+            declined = replace(reply, text=_DECLINED, source="declined", badge=None, warning=odds)
+            return declined, rating.Rating()
+        return replace(reply, warning=f"I may well be wrong here: {odds}"), rated
+
+
+def check_message(text: str) -> None:
+    if not text.strip():
+        raise NosceError("The message is empty.")
+    if len(text) > _LONGEST_MESSAGE:
+        raise NosceError(
+            f"The message is too long: it has {len(text):,} characters, and the most is "
+            f"{_LONGEST_MESSAGE:,}. Add it to the memory as a document instead."
+        )
+
+
+def _left_out(history: History, turns: int, notes: int, private: bool) -> list[str]:
+    notices = []
+    if history.summarised:
+        notices.append(f"I read a summary in place of the first {history.summarised} messages.")
+    if dropped := len(history.messages) - turns:
+        notices.append(f"{dropped} earlier messages did not fit my context.")
+    if notices and not private:
+        notices.append("They can still be recalled.")
+    if notes:
+        notices.append(f"{notes} recalled memories did not fit.")
+    return notices

@@ -1,15 +1,31 @@
 """Chats in the record. Their messages are memories."""
 
+import json
 import sqlite3
 import textwrap
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
-from nosce.engine.types import Finish
+from nosce.chat.reply import Badge, Reply
 from nosce.errors import NosceError
 from nosce.memory import Memories, Memory
 from nosce.record import Record, now, row_id
 
 _TITLE_LENGTH = 48
+_LONGEST_TITLE = 200
+# The fields of a reply that are stored as they are.
+_COLUMNS = (
+    "prompt",
+    "finish",
+    "model",
+    "strategy",
+    "source",
+    "reasoning",
+    "notice",
+    "warning",
+    "offer",
+)
 
 
 @dataclass(frozen=True)
@@ -22,38 +38,29 @@ class Chat:
     time: str
 
 
-@dataclass(frozen=True)
-class Reply:
-    """``id`` and ``chat_id`` are None where nothing was stored.
-
-    ``notice`` tells the user what the model did not get to read.
-    """
-
-    text: str
-    prompt: str
-    finish: Finish
-    model: str
-    recalled: tuple[Memory, ...] = ()
-    notice: str | None = None
-    confidence: float | None = None
-    warning: str | None = None
-    strategy: str = "direct"
-    tokens_per_second: float = 0.0
-    id: str | None = None
-    chat_id: str | None = None
-
-
 class Chats:
     def __init__(self, record: Record, memories: Memories) -> None:
         self._record, self._memories = record, memories
 
-    def all(self) -> list[Chat]:
-        """Those with a message, the most recently used first."""
+    def transaction(self) -> AbstractContextManager[object]:
+        return self._record.write()
+
+    def all(self, containing: str = "") -> list[Chat]:
+        """Those with a message, the most recently used first.
+
+        ``containing`` keeps those that have its words in their title or in one message.
+        """
         rows = self._record.all(
-            "SELECT *, (SELECT max(id) FROM memories WHERE chat_id = chats.id AND NOT forgotten)"
+            "SELECT *, (SELECT max(id) FROM memories WHERE chat_id = chats.id AND forgotten = 0)"
             " AS newest FROM chats WHERE newest IS NOT NULL ORDER BY newest DESC"
         )
-        return [_chat(row) for row in rows]
+        chats = [_chat(row) for row in rows]
+        if not (wanted := containing.strip().casefold()):
+            return chats
+        ids = self._memories.ids(kinds=("message",), containing=containing)
+        sql = "SELECT DISTINCT chat_id FROM memories WHERE id IN (SELECT value FROM json_each(?))"
+        found = {str(row[0]) for row in self._record.all(sql, [json.dumps(list(map(int, ids)))])}
+        return [chat for chat in chats if chat.id in found or wanted in chat.title.casefold()]
 
     def get(self, chat_id: str) -> Chat:
         row = self._record.one("SELECT * FROM chats WHERE id = ?", [row_id(chat_id)])
@@ -75,30 +82,80 @@ class Chats:
     def messages(self, chat_id: str) -> list[Memory]:
         return self._memories.browse(kinds=("message",), chat_id=chat_id, oldest_first=True)
 
+    def rename(self, chat_id: str, title: str) -> Chat:
+        title = " ".join(title.split())
+        if not 0 < len(title) <= _LONGEST_TITLE:
+            raise NosceError(f"A chat's title has from 1 to {_LONGEST_TITLE} characters.")
+        with self._record.write() as db:
+            db.execute("UPDATE chats SET title = ? WHERE id = ?", [title, row_id(chat_id)])
+            return self.get(chat_id)
+
+    def delete(self, chat_id: str) -> list[Memory]:
+        """Erase the chat's messages from disk, with the derived text that repeats them."""
+        return self._memories.erase_chat(chat_id)
+
     def reply(self, message: Memory) -> Reply | None:
         """How a message was produced, if it is one of Nosce's replies."""
         number = row_id(message.id)
         row = self._record.one("SELECT * FROM replies WHERE memory_id = ?", [number])
         if row is None:
             return None
-        recalls = self._record.all(
-            "SELECT memory_id FROM recalls WHERE reply_id = ? ORDER BY position", [number]
-        )
-        recalled = (self._memories.get(str(recall[0])) for recall in recalls)
+        sql = "SELECT memory_id, drawn_on FROM recalls WHERE reply_id = ? ORDER BY position"
+        drawn_on = {str(memory): drawn for memory, drawn in self._record.all(sql, [number])}
+        recalled = [m for m in self._memories.many(list(drawn_on)) if not m.forgotten]
+        badge = None
+        if row["claim"] is not None:
+            badge = Badge(row["confidence"], row["claim"], row["reason"], bool(row["provisional"]))
         return Reply(
             message.text,
-            row["prompt"],
-            row["finish"],
-            row["model"],
-            recalled=tuple(memory for memory in recalled if not memory.forgotten),
-            notice=row["notice"],
+            **{name: row[name] for name in _COLUMNS},
+            recalled=tuple(recalled),
+            drawn_from=tuple(memory for memory in recalled if drawn_on[memory.id]),
+            badge=badge,
+            marked=None if row["marked"] is None else bool(row["marked"]),
             id=message.id,
             chat_id=message.chat_id,
         )
 
-    def add_question(self, chat_id: str | None, text: str) -> Memory:
+    def mark(self, reply_id: str, right: bool | None) -> None:
+        """Record the user's verdict on a reply, which confidence learns from. None withdraws it."""
+        with self._record.write() as db:
+            sql = "UPDATE replies SET marked = ? WHERE memory_id = ?"
+            if not db.execute(sql, [right, row_id(reply_id)]).rowcount:
+                raise NosceError(f"There is no reply with the id {reply_id!r}.")
+
+    def summary(self, chat_id: str, before: str | None) -> tuple[Memory | None, int]:
+        """The latest summary, and the number of the last message that it stands for."""
+        row = self._record.one(
+            "SELECT id, last_message_id FROM memories JOIN summaries ON memory_id = id"
+            " WHERE chat_id = ?1 AND forgotten = 0 AND (?2 IS NULL OR id < ?2) ORDER BY id DESC",
+            [row_id(chat_id), before and row_id(before)],
+        )
+        return (self._memories.get(str(row[0])), row[1]) if row else (None, 0)
+
+    def add_summary(self, text: str, read: Sequence[Memory], last: Memory) -> Memory:
+        with self._record.write():
+            origins = [memory.id for memory in read]
+            summary = self._memories.add(
+                text, "summary", source="chat", chat_id=last.chat_id, derived_from=origins
+            )
+            self._record.insert(
+                "summaries", memory_id=row_id(summary.id), last_message_id=row_id(last.id)
+            )
+            return summary
+
+    def add_question(self, chat_id: str | None, text: str, replacing: Memory | None) -> Memory:
+        """What it replaces is forgotten, not erased: the Memory view can bring it back."""
         with self._record.write() as db:
             chat_id = (self.create() if chat_id is None else self.get(chat_id)).id
+            if replacing:
+                again = replacing.text == text
+                db.execute(
+                    "UPDATE memories SET forgotten = 1 WHERE chat_id = ? AND id >= ?",
+                    [row_id(chat_id), row_id(replacing.id) + again],
+                )
+                if again:
+                    return replacing
             message = self._memories.add(
                 text, "message", source="chat", chat_id=chat_id, role="user"
             )
@@ -109,8 +166,10 @@ class Chats:
             )
             return message
 
-    def add_reply(self, question: Memory, reply: Reply) -> Reply:
-        with self._record.write():
+    def add_reply(
+        self, question: Memory, reply: Reply, owner: str, signals: Mapping[str, float] | None
+    ) -> Reply:
+        with self._record.write() as db:
             message = self._memories.add(
                 reply.text,
                 "message",
@@ -123,15 +182,20 @@ class Chats:
             self._record.insert(
                 "replies",
                 memory_id=number,
-                model=reply.model,
-                prompt=reply.prompt,
-                finish=reply.finish,
-                notice=reply.notice,
+                question_id=row_id(question.id),
+                owner=owner,
+                signals=signals and json.dumps(signals),
+                **{name: getattr(reply, name) for name in _COLUMNS},
+                **(vars(reply.badge) if reply.badge else {}),
             )
-            for position, memory in enumerate(reply.recalled):
-                self._record.insert(
-                    "recalls", reply_id=number, position=position, memory_id=row_id(memory.id)
-                )
+            # A memory may have been erased while the reply was being written.
+            db.executemany(
+                "INSERT INTO recalls SELECT ?, ?, id, ? FROM memories WHERE id = ?",
+                [
+                    (number, position, memory in reply.drawn_from, row_id(memory.id))
+                    for position, memory in enumerate(reply.recalled)
+                ],
+            )
         return replace(reply, id=message.id, chat_id=message.chat_id)
 
 

@@ -1,11 +1,13 @@
 """``nosce ask``."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from nosce.cli.common import Batch, Command, Json, Model, command, say, write
+from nosce.engine import Message
 
 if TYPE_CHECKING:
     from nosce.chat import Reply
@@ -28,7 +30,7 @@ def ask(
     """Answer a message."""
     with command(context, as_json, model) as run:
         mind = run.mind
-        mind.load_model(run.progress)
+        mind.model(run.progress)
         if not plain:
             mind.recall.warm_up(run.progress)
         chat_id = None
@@ -40,8 +42,26 @@ def ask(
             if not run.as_json:
                 write(piece, end="")
 
+        def restart() -> None:
+            if not run.as_json:
+                write("")
+                say("That is withdrawn. Instead:")
+
+        unsaved: list[Message] = []
+
         def answer(message: str) -> None:
-            _show(run, mind.ask(message, chat_id, private=private, plain=plain, on_text=stream))
+            reply = mind.ask(
+                message,
+                chat_id,
+                private=private,
+                plain=plain,
+                unsaved=unsaved,
+                on_text=stream,
+                on_restart=restart,
+            )
+            if chat is not None and (private or plain):
+                unsaved.extend([Message("user", message), Message("assistant", reply.text)])
+            _show(run, reply)
 
         run.for_each(text, batch, answer)
 
@@ -54,13 +74,45 @@ def _show(run: Command, reply: "Reply") -> None:
         "strategy": reply.strategy,
         "recalled": [asdict(memory) for memory in reply.recalled],
         "prompt": reply.prompt,
+        "claim": reply.badge and reply.badge.claim,
+        "reason": reply.badge and reply.badge.reason,
+        "provisional": bool(reply.badge and reply.badge.provisional),
+        "drawn_from": [memory.id for memory in reply.drawn_from],
+        "source": reply.source,
+        "reasoning": reply.reasoning,
+        "offer": reply.offer,
         "finish": reply.finish,
         "notice": reply.notice,
         "id": reply.id,
     }
     run.emit(fields, "")
     if not run.as_json:
-        for memory in reply.recalled:
-            say(f"Recalled {memory.kind} {memory.id}: {' '.join(memory.text.split())[:100]}")
-        for message in filter(None, (reply.warning, reply.notice)):
-            say(message)
+        for remark in filter(None, _remarks(reply)):
+            say(remark)
+
+
+def _remarks(reply: "Reply") -> Iterator[str | None]:
+    if badge := reply.badge:
+        rated = "Not rated" if badge.confidence is None else f"Confidence {badge.confidence:.0%}"
+        yield f"{rated}{' (provisional)' * badge.provisional}. {badge.reason}"
+    if reply.source == "record":
+        yield "That is the record's own statement, in place of a reply that contradicted it."
+    for memory in reply.recalled:
+        how = "From" if memory in reply.drawn_from else "Recalled"
+        yield f"{how} {memory.kind} {memory.id}: {' '.join(memory.text.split())[:100]}"
+    yield reply.warning
+    yield reply.notice
+    yield reply.offer and f"{reply.offer} To test that now: nosce inquire --steps 1"
+
+
+def mark(
+    context: typer.Context,
+    reply_id: Annotated[str, typer.Argument(metavar="ID")],
+    verdict: Annotated[Literal["right", "wrong", "clear"], typer.Argument(metavar="VERDICT")],
+    as_json: Json = False,
+) -> None:
+    """Mark a reply as right or wrong, which confidence learns from, or clear the mark."""
+    with command(context, as_json) as run:
+        right = None if verdict == "clear" else verdict == "right"
+        run.mind.chats.mark(reply_id, right)
+        run.emit({"id": reply_id, "marked": right}, f"Reply {reply_id}: {verdict}.")

@@ -1,5 +1,6 @@
 """``nosce inquire`` and ``nosce beliefs``."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -22,6 +23,12 @@ def inquire(
     hypothesis: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Test this claim until it is settled.")
     ] = None,
+    questions: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Test it on your own questions and answers: CSV or JSONL."
+        ),
+    ] = None,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="Fix the choice of items and proposals.")
     ] = None,
@@ -42,7 +49,12 @@ def inquire(
         mind.load_model(run.progress)
         mind.recall.warm_up(run.progress)
         for iteration in mind.inquire(
-            steps, minutes=minutes, hypothesis=hypothesis, seed=seed, on_event=report
+            steps,
+            minutes=minutes,
+            hypothesis=hypothesis,
+            questions=questions,
+            seed=seed,
+            on_event=report,
         ):
             run.emit(_iteration_fields(iteration), _iteration_text(iteration))
         mind.recall.sync()
@@ -51,13 +63,13 @@ def inquire(
 def beliefs(context: typer.Context, model: Model = None, as_json: Json = False) -> None:
     """List what the model believes about itself, and on what evidence."""
     with command(context, as_json, model) as run:
-        run.mind.model(run.progress)
+        run.mind.load_model(run.progress)
         held = run.mind.beliefs.all()
         for belief in held:
             line = f"{belief.id:>4}  {belief.status:<11}  {belief.grade:<11}  {belief.statement}"
             run.emit(_belief_fields(belief), line)
-        if not held:
-            say("This model has no beliefs yet. To form some: nosce inquire --steps 10")
+        if all(belief.grade == "fact" for belief in held):
+            say("This model has not tested itself yet. To begin: nosce inquire --steps 10")
 
 
 def _belief_fields(belief: "Belief") -> dict[str, object]:
@@ -88,9 +100,11 @@ def _iteration_fields(iteration: "Iteration") -> dict[str, object]:
         "prediction": iteration.prediction,
         "trials": [
             {"prompt": t.prompt, "reply": t.reply, "passed": t.passed, "expected": t.expected}
+            | ({} if t.baseline is None else {"baseline": t.baseline, "tied": t.tied})
             for t in iteration.trials
         ],
         "belief": _belief_fields(iteration.belief),
+        "message_id": iteration.message_id,
         "time": iteration.time,
         "seconds": round(iteration.seconds, 2),
     }
@@ -98,7 +112,10 @@ def _iteration_fields(iteration: "Iteration") -> dict[str, object]:
 
 def _iteration_text(iteration: "Iteration") -> str:
     marks = {True: "+", False: "-", None: "?"}
-    outcomes = "".join(marks[trial.passed] for trial in iteration.trials) or "no trials"
+    outcomes = (
+        "".join("=" if trial.tied else marks[trial.passed] for trial in iteration.trials)
+        or "no trials"
+    )
     return (
         f"{iteration.number}. {iteration.hypothesis} ({iteration.origin})\n"
         f"   expected {iteration.prediction:.0%} right; got {outcomes}\n"

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from nosce.engine.model import Model
 from nosce.engine.protocol import Answer, Generate
 from nosce.engine.sampler import Logits, Sampler, log_probability
+from nosce.engine.template import opens_reasoning
 from nosce.engine.text import TextStream
 from nosce.engine.types import Completion, Finish, PromptTooLong
 from nosce.errors import NosceError
@@ -22,7 +23,9 @@ class Job:
         self._model, self._send = model, send
         self._position, self._streams = position, order.stream
         self._request = request = order.requests[position]
-        self._prompt, self.tokens = model.prompt(request.messages, request.prefill)
+        self._prompt, self.tokens = model.prompt(
+            request.messages, request.prefill, request.thinking
+        )
         self._prompt_tokens = len(self.tokens)
         room = model.info.context - self._prompt_tokens
         if room < 1:
@@ -38,6 +41,8 @@ class Job:
         self._produced = 0
         self._started = 0.0
         self._sampler = Sampler(model, request)
+        if request.thinking and opens_reasoning(self._prompt):
+            self._show(self._text.feed(b"<think>"))
 
     def advance(self, logits: Logits) -> None:
         """Choose the token that follows ``tokens``."""

@@ -60,9 +60,11 @@ class Model:
         )
         self.info = self._describe(load)
 
-    def prompt(self, messages: Sequence[Message], prefill: str = "") -> tuple[str, list[int]]:
+    def prompt(
+        self, messages: Sequence[Message], prefill: str = "", thinking: bool = False
+    ) -> tuple[str, list[int]]:
         """The rendered prompt, and its tokens."""
-        pieces = self._template.render(messages, prefill)
+        pieces = self._template.render(messages, prefill, thinking)
         tokens = [token for piece in pieces for token in self._tokenize(piece)]
         if llama.llama_vocab_get_add_bos(self.vocab) and tokens[:1] != [self._bos]:
             tokens.insert(0, self._bos)

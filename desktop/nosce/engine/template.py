@@ -36,7 +36,9 @@ class ChatTemplate:
         self._control = re.compile(f"(?=(?:{'|'.join(texts)}))(.)" if texts else "(?!)(.)")
         self._has_system_role = self._keeps_system_message()
 
-    def render(self, messages: Sequence[Message], prefill: str = "") -> list[str]:
+    def render(
+        self, messages: Sequence[Message], prefill: str = "", thinking: bool = False
+    ) -> list[str]:
         """The prompt, in pieces to be tokenized one by one.
 
         It is cut inside each control token that a message spells out, so ``<|im_end|>`` in a
@@ -47,17 +49,20 @@ class ChatTemplate:
             for message in _alternating(messages, self._has_system_role)
         ]
         try:
-            return (self._render(turns) + self._defuse(prefill)).split(_BREAK)
+            prompt = self._render(turns, thinking)
         except Exception as error:  # A template can raise anything.
             raise NosceError(f"The model's chat template failed: {error}") from error
+        if opens_reasoning(prompt) and not thinking:
+            prompt += "\n</think>\n\n"
+        return (prompt + self._defuse(prefill)).split(_BREAK)
 
     def pieces(self, text: str) -> list[str]:
         """A text with no template around it, cut as ``render`` cuts."""
         return self._defuse(text).split(_BREAK)
 
-    def _render(self, turns: list[dict[str, str]]) -> str:
+    def _render(self, turns: list[dict[str, str]], thinking: bool = False) -> str:
         return self._template.render(
-            messages=turns, add_generation_prompt=True, enable_thinking=False
+            messages=turns, add_generation_prompt=True, enable_thinking=thinking
         )
 
     def _defuse(self, text: str) -> str:
@@ -69,6 +74,11 @@ class ChatTemplate:
             return _BREAK in self._render(turns)
         except Exception:
             return False
+
+
+def opens_reasoning(prompt: str) -> bool:
+    """Whether the template has itself begun the model's reasoning, as some always do."""
+    return prompt.rstrip().endswith("<think>")
 
 
 def _alternating(messages: Sequence[Message], has_system_role: bool) -> list[Message]:

@@ -50,6 +50,7 @@ class Request:
     """One reply to generate.
 
     ``prefill`` is text that the reply is made to start with; it is not part of the completion.
+    ``thinking`` lets a model that can reason first do so, between ``<think>`` tags in the text.
     ``forced`` is a reply to score instead of sampling one: its ``logprobs`` come back.
     ``grammar`` is GBNF with a ``root`` rule. A ``stop`` text ends the reply and is left out of it.
     """
@@ -62,6 +63,7 @@ class Request:
     prefill: str = ""
     logprobs: bool = False
     forced: str = ""
+    thinking: bool = False
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from nosce.inquiry.events import Event, Judged, Predicted, Proposed, Proposing, 
 from nosce.inquiry.journal import Iteration, Journal
 from nosce.inquiry.loop import Loop
 from nosce.inquiry.self_subject import SelfSubject
+from nosce.inquiry.trials import hypothesis_from_file
 
 __all__ = [
     "Event",
@@ -16,4 +17,5 @@ __all__ = [
     "Proposing",
     "SelfSubject",
     "Tried",
+    "hypothesis_from_file",
 ]

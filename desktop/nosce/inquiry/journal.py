@@ -1,10 +1,24 @@
 """The iterations in the record."""
 
+import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nosce.record import Record, now, row_id
-from nosce.selfmodel import Belief, Beliefs, Hypothesis, Origin, Status, Trial
+from nosce.selfmodel import Agenda, Belief, Beliefs, Hypothesis, Origin, Status, Trial
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """``wording`` is the proposer's own, which may be looser than the claim that gets tested.
+
+    ``message_id`` is the chat message that prompted it.
+    """
+
+    hypothesis: Hypothesis
+    origin: Origin
+    wording: str
+    message_id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -20,6 +34,7 @@ class Iteration:
     belief: Belief
     time: str
     seconds: float
+    message_id: str | None = None
 
 
 class Journal:
@@ -42,46 +57,54 @@ class Journal:
             f" WHERE owner = ? AND NOT m.forgotten {one_belief} ORDER BY number DESC LIMIT ?",
             [self._beliefs.owner, limit],
         )
-        return [
-            Iteration(
-                number=row["number"],
-                hypothesis=row["hypothesis"],
-                origin=row["origin"],
-                prediction=row["prediction"],
-                trials=tuple(self._beliefs.trials(str(row["belief_id"]), row["id"])),
-                status=row["status"],
-                belief=self._beliefs.get(str(row["belief_id"])),
-                time=row["time"],
-                seconds=row["seconds"],
-            )
-            for row in rows
-        ]
+        return [self._iteration(row) for row in rows]
 
-    def begin(self, wording: str, origin: Origin, prediction: float) -> int:
+    def begin(self, proposal: Proposal, prediction: float) -> int:
         """Store the prediction, and return the row to finish. The caller holds the loop's lease."""
         with self._record.write() as db:
             db.execute("DELETE FROM iterations WHERE number IS NULL")
             return self._record.insert(
-                "iterations", hypothesis=wording, origin=origin, prediction=prediction, time=now()
+                "iterations",
+                hypothesis=proposal.wording,
+                origin=proposal.origin,
+                prediction=prediction,
+                message_id=proposal.message_id and row_id(proposal.message_id),
+                time=now(),
             )
 
     def finish(
         self,
         row: int,
-        hypothesis: Hypothesis,
-        origin: Origin,
+        proposal: Proposal,
         trials: Sequence[Trial],
+        by_product: tuple[Hypothesis, Sequence[Trial]] | None,
         exhausted: bool,
         seconds: float,
     ) -> Iteration:
         with self._record.write() as db:
+            hypothesis, origin = proposal.hypothesis, proposal.origin
             belief = self._beliefs.add_evidence(hypothesis, origin, row, trials, exhausted)
-            number = self.count() + 1
-            wording, prediction, time = db.execute(
+            if by_product:
+                self._beliefs.add_evidence(by_product[0], "planner", row, by_product[1], False)
+            if proposal.message_id:
+                Agenda(self._record, self._beliefs.owner).close(proposal.message_id)
+            finished = db.execute(
                 "UPDATE iterations SET number = ?, belief_id = ?, status = ?, seconds = ?"
-                " WHERE id = ? RETURNING hypothesis, prediction, time",
-                [number, row_id(belief.id), belief.status, seconds, row],
-            ).fetchall()[0]
+                " WHERE id = ? RETURNING *",
+                [self.count() + 1, row_id(belief.id), belief.status, seconds, row],
+            ).fetchall()
+            return self._iteration(finished[0])
+
+    def _iteration(self, row: sqlite3.Row) -> Iteration:
         return Iteration(
-            number, wording, origin, prediction, tuple(trials), belief.status, belief, time, seconds
+            number=row["number"],
+            hypothesis=row["hypothesis"],
+            origin=row["origin"],
+            prediction=row["prediction"],
+            trials=tuple(self._beliefs.trials(str(row["belief_id"]), row["id"])),
+            status=row["status"],
+            belief=self._beliefs.get(str(row["belief_id"])),
+            time=row["time"],
+            seconds=row["seconds"],
+            message_id=row["message_id"] and str(row["message_id"]),
         )

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from nosce.engine import Engine
 from nosce.errors import Cancelled
 from nosce.inquiry.events import Event, Judged, Predicted, Proposed, Proposing, Tried
-from nosce.inquiry.journal import Iteration, Journal
-from nosce.inquiry.subject import Proposal, Step, Subject
+from nosce.inquiry.journal import Iteration, Journal, Proposal
+from nosce.inquiry.subject import Step, Subject
 from nosce.record import Turns
-from nosce.selfmodel import Beliefs, Hypothesis, Tally, Trial
+from nosce.selfmodel import Beliefs, Claim, Hypothesis, Tally, Trial
 
 TRIAL_SECONDS = 15.0
 # Eight straight passes or failures are the fewest that can settle a claim.
@@ -20,6 +20,7 @@ _SMALLEST_BATCH = 8
 _LARGEST_BATCH = 16
 # A rate that this many trials cannot tell from its threshold is left as too close to call.
 _MOST_TRIALS = 240
+_MOST_PAIRS = 96
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Loop:
         self,
         steps: int | None = None,
         minutes: float | None = None,
-        hypothesis: str | None = None,
+        given: str | Hypothesis | None = None,
         seed: int | None = None,
     ) -> Iterator[Iteration]:
         """Yield each iteration once it is stored, until a limit is reached or ``cancel`` is set."""
@@ -51,17 +52,19 @@ class Loop:
                     self.on_event(Proposing(step.number))
                     self.turns.yield_to_chat(self.cancel)
                     self._judge_earlier_tests(step)
-                    if hypothesis is not None and fixed is None:
-                        fixed = Proposal(
-                            self.subject.interpret(hypothesis, step), "user", hypothesis
-                        )
+                    if isinstance(given, Hypothesis):
+                        fixed = Proposal(given, "user", given.text)
+                    elif given is not None and fixed is None:
+                        fixed = Proposal(self.subject.interpret(given, step), "user", given)
                     proposal = fixed or self.subject.propose(step)
                     iteration = self._iterate(proposal, step, started, deadline)
                 except Cancelled:
                     return
                 yield iteration
                 done += 1
-                if fixed and (iteration.status != "open" or iteration.belief.exhausted):
+                if fixed and (
+                    iteration.belief.exhausted or _decided(fixed.hypothesis, iteration.belief.tally)
+                ):
                     return
 
     def _next_step(self, seed: int | None) -> Step:
@@ -84,13 +87,14 @@ class Loop:
         tally = known.tally if known else Tally()
         self.on_event(Proposed(hypothesis, origin, tally))
         prediction = self.subject.predict(hypothesis, step)
-        row = self.journal.begin(proposal.wording, origin, prediction)
+        row = self.journal.begin(proposal, prediction)
         self.on_event(Predicted(prediction))
         trials, exhausted = self._test(hypothesis, tally, {t.item for t in earlier}, step, deadline)
         if hypothesis.grade == "self-judged":
             exhausted = not trials  # New trials wait for the next iteration's judgement.
+        by_product = self.subject.by_product(hypothesis, trials)
         seconds = time.monotonic() - started
-        return self.journal.finish(row, hypothesis, origin, trials, exhausted, seconds)
+        return self.journal.finish(row, proposal, trials, by_product, exhausted, seconds)
 
     def _test(
         self, hypothesis: Hypothesis, tally: Tally, seen: set[str], step: Step, deadline: float
@@ -113,10 +117,19 @@ class Loop:
             spent += time.monotonic() - started
             trials += batch
             seen.update(trial.item for trial in batch)
-            tally = tally.plus(trial.passed for trial in batch)
-            if len(batch) < count or tally.total >= _MOST_TRIALS:
+            tally = tally.plus(batch)
+            if len(batch) < count or _too_close(hypothesis, tally):
                 return trials, True
             left = min(TRIAL_SECONDS - spent, deadline - time.monotonic())
             count = int(min(_LARGEST_BATCH, left * len(trials) / max(spent, 1e-6)))
-            if tally.verdict(hypothesis.claim) != "open" or count < _SMALLEST_BATCH / 2:
+            if _decided(hypothesis, tally) or count < _SMALLEST_BATCH / 2:
                 return trials, False
+
+
+def _decided(hypothesis: Hypothesis, tally: Tally) -> bool:
+    return hypothesis.stops_early and tally.verdict(hypothesis.claim) != "open"
+
+
+def _too_close(hypothesis: Hypothesis, tally: Tally) -> bool:
+    most = _MOST_PAIRS if hypothesis.claim == Claim.BETTER else _MOST_TRIALS
+    return hypothesis.stops_early and tally.total + tally.ties >= most

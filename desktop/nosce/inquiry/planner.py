@@ -1,14 +1,18 @@
 """Works out which measured hypotheses would teach the most."""
 
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
+from nosce.answering.tools import SKILLS
+from nosce.inquiry import comparisons
 from nosce.inquiry.tasks import TASKS, Params, Task
 from nosce.selfmodel import Belief, Claim, Hypothesis
 
+_COMPARING_SHARE = 0.4
+
 
 def hypothesis_on(task: Task, params: Params, claim: Claim) -> Hypothesis:
-    test = {"task": task.name, "params": dict(params), "condition": "plain"}
+    test = {"task": task.name, "params": dict(params), "condition": "direct"}
     return Hypothesis(task.phrase(params), claim, test)
 
 
@@ -22,6 +26,32 @@ def offers(beliefs: Iterable[Belief], rng: random.Random) -> list[Hypothesis]:
         key=lambda task: (tested.count(task), families.count(task.family), rng.random()),
     )
     return [hypothesis for task in tasks if (hypothesis := _next_for(task, known))]
+
+
+def errand(
+    measured: Sequence[Belief], unfinished: Sequence[Belief], rng: random.Random
+) -> Hypothesis | None:
+    """What the planner would rather do than test the next task.
+
+    Tasks with an exact tool come first, because their results change how chat answers.
+    """
+    known = {belief.hypothesis.key for belief in measured}
+    with_tool = {
+        belief.hypothesis.test.get("task")
+        for belief in measured
+        if belief.hypothesis.test.get("condition") == "tool" and belief.status == "established"
+    }
+    for task in TASKS.values():
+        if task.family == "arithmetic" and task.name in SKILLS and task.name not in with_tool:
+            hypothesis = hypothesis_on(task, task.default, Claim.CAN)
+            if hypothesis.key not in known:
+                return hypothesis
+    unsettled = [belief for belief in unfinished if belief.wants_trials]
+    # The turn goes to an unsettled belief the more surely, the more are waiting.
+    if rng.random() < min(len(unsettled) / 4, 0.6):
+        return min(unsettled, key=lambda belief: belief.tally.total + belief.tally.ties).hypothesis
+    untried = [h for h in comparisons.worth_trying(measured) if h.key not in known]
+    return rng.choice(untried) if untried and rng.random() < _COMPARING_SHARE else None
 
 
 def _next_for(task: Task, known: Mapping[str, Belief]) -> Hypothesis | None:

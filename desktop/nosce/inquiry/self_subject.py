@@ -1,15 +1,17 @@
 """The model itself as the subject of inquiry."""
 
+import textwrap
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from nosce.errors import NosceError
-from nosce.inquiry import planner, reading, reflection
-from nosce.inquiry.subject import Proposal, Step
-from nosce.inquiry.tasks import match_claim
-from nosce.inquiry.trials import run_trials
+from nosce.inquiry import comparisons, planner, reading, reflection
+from nosce.inquiry.journal import Proposal
+from nosce.inquiry.subject import Step
+from nosce.inquiry.tasks import TASKS, match_claim
+from nosce.inquiry.trials import TrialWithRival, run_trials
 from nosce.memory import Recall
-from nosce.selfmodel import Belief, Beliefs, Claim, Hypothesis, Trial
+from nosce.selfmodel import Agenda, Belief, Beliefs, Claim, Concern, Confidence, Hypothesis, Trial
 
 _OFFERS = 4
 _FINDINGS = 3
@@ -22,11 +24,16 @@ _LONGEST_HYPOTHESIS = 400
 @dataclass(frozen=True)
 class SelfSubject:
     beliefs: Beliefs
+    agenda: Agenda
+    confidence: Confidence
     recall: Recall
     wait_for_encoder: bool
 
     def propose(self, step: Step) -> Proposal:
         """Iterations take turns: the model picks, the model invents, the planner chooses."""
+        if concern := self.agenda.first():
+            hypothesis = self._for_concern(concern, step)
+            return Proposal(hypothesis, "user", hypothesis.text, concern.message_id)
         turn = step.number % 3
         if turn != 2 and (inherited := self.beliefs.inherited()):
             return _planned(inherited[0])
@@ -34,10 +41,8 @@ class SelfSubject:
         inventing = turn == 2 or (turn == 1 and step.rng.random() < self.beliefs.usable_share())
         if inventing and (invention := self._invent(step)):
             return invention
-        unsettled = [belief for belief in self.beliefs.unfinished() if belief.wants_trials]
-        # The planner's turn goes to an unsettled belief the more surely, the more are waiting.
-        if turn == 0 and step.rng.random() < len(unsettled) / 2:
-            return _planned(min(unsettled, key=lambda belief: belief.tally.total).hypothesis)
+        if turn == 0 and (planned := planner.errand(measured, self.beliefs.unfinished(), step.rng)):
+            return _planned(planned)
         offers = planner.offers(measured, step.rng)[:_OFFERS]
         if turn != 0 and len(offers) == _OFFERS:
             step.rng.shuffle(offers)
@@ -53,6 +58,8 @@ class SelfSubject:
                 f"A hypothesis is one sentence of up to {_LONGEST_HYPOTHESIS} characters, such as "
                 "“I can add two 3-digit numbers”."
             )
+        if comparison := comparisons.claimed(text):
+            return comparison
         if match := match_claim(text):
             return planner.hypothesis_on(*match, reading.claim_in(text))
         ability = reading.ability_in(text)
@@ -62,6 +69,8 @@ class SelfSubject:
 
     def predict(self, hypothesis: Hypothesis, step: Step) -> float:
         ability = hypothesis.ability if hypothesis.test else f"show that “{hypothesis.text}”"
+        if hypothesis.claim == Claim.BETTER:
+            ability += f" {hypothesis.test['manner']}"
         related = [_finding(belief) for belief in self._recalled(hypothesis.text)]
         # The closest result goes last, beside the question.
         return reflection.predict(ability, related[::-1], step)
@@ -76,10 +85,38 @@ class SelfSubject:
     ) -> list[Trial]:
         return run_trials(hypothesis, count, seen, step, on_trial)
 
+    def by_product(
+        self, hypothesis: Hypothesis, trials: Sequence[Trial]
+    ) -> tuple[Hypothesis, list[Trial]] | None:
+        """An exact tool's answers cost nothing, so every direct trial is also half of a pair."""
+        task = TASKS.get(hypothesis.test.get("task", ""))
+        if task is None or hypothesis.claim == Claim.BETTER:
+            return None
+        comparison = comparisons.on(task, hypothesis.test["params"], "tool")
+        if comparison is None:
+            return None
+        known = self.beliefs.about(comparison)
+        seen = {trial.item for trial in self.beliefs.trials(known.id)} if known else set()
+        pairs = [t.rival for t in trials if isinstance(t, TrialWithRival) and t.item not in seen]
+        worth_holding = known.grade != "told" if known else any(pair.passed for pair in pairs)
+        return (comparison, pairs) if worth_holding and pairs else None
+
     def judge(self, belief: Belief, trials: Sequence[Trial], step: Step) -> dict[str, bool]:
         waiting = [trial for trial in trials if trial.passed is None]
         verdicts = reflection.judge(waiting, step)
         return {trial.item: verdict for trial, verdict in zip(waiting, verdicts, strict=True)}
+
+    def _for_concern(self, concern: Concern, step: Step) -> Hypothesis:
+        """The test that comes closest to a question from chat."""
+        if concern.skill and (tool := comparisons.with_tool(concern.skill, concern.size)):
+            return tool
+        if place := comparisons.place_of(concern.question):
+            return planner.hypothesis_on(*place, Claim.NOT_RELIABLY)
+        if test := self.confidence.test_like(concern.question):
+            return planner.hypothesis_on(TASKS[test["task"]], test["params"], Claim.NOT_RELIABLY)
+        question = textwrap.shorten(concern.question, _FINDING_LENGTH, placeholder="…")
+        prompts = {"prompts": [concern.question[:_LONGEST_HYPOTHESIS]]}
+        return Hypothesis(f"answer “{question}”", Claim.CANNOT, prompts, "self-judged")
 
     def _invent(self, step: Step) -> Proposal | None:
         """The best of the model's ideas: one that code can grade, else the least familiar."""

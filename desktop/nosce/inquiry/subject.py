@@ -8,8 +8,8 @@ from typing import Protocol
 
 from nosce.engine import Completion, Engine, Request
 from nosce.errors import Cancelled
-from nosce.inquiry.journal import Iteration
-from nosce.selfmodel import Belief, Hypothesis, Origin, Trial
+from nosce.inquiry.journal import Iteration, Proposal
+from nosce.selfmodel import Belief, Hypothesis, Trial
 
 
 @dataclass(frozen=True)
@@ -37,15 +37,6 @@ class Step:
         return completions
 
 
-@dataclass(frozen=True)
-class Proposal:
-    """``wording`` is the proposer's own, which may be looser than the claim that gets tested."""
-
-    hypothesis: Hypothesis
-    origin: Origin
-    wording: str
-
-
 class Subject(Protocol):
     def propose(self, step: Step) -> Proposal: ...
 
@@ -66,6 +57,12 @@ class Subject(Protocol):
         on_trial: Callable[[Trial], None],
     ) -> list[Trial]:
         """Run trials on ``count`` items outside ``seen``; fewer only if there are no more."""
+        ...
+
+    def by_product(
+        self, hypothesis: Hypothesis, trials: Sequence[Trial]
+    ) -> tuple[Hypothesis, list[Trial]] | None:
+        """Evidence on another hypothesis that these trials give at no cost."""
         ...
 
     def judge(self, belief: Belief, trials: Sequence[Trial], step: Step) -> dict[str, bool]:

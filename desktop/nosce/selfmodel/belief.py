@@ -28,8 +28,15 @@ class Hypothesis:
 
     @property
     def text(self) -> str:
+        if self.claim == Claim.BETTER:
+            return f"I {self.ability} better {self.test['manner']}"
         whole = self.grade == "fact" or not self.test
         return self.ability if whole else f"I {self.claim} {self.ability}"
+
+    @property
+    def stops_early(self) -> bool:
+        """Whether testing ends at a verdict. The user's own questions are all asked."""
+        return self.grade == "measured" and "questions" not in self.test
 
     @property
     def key(self) -> str:
@@ -40,13 +47,20 @@ class Hypothesis:
 
 @dataclass(frozen=True)
 class Trial:
-    """``passed`` is None where the reply was not graded. ``item`` names what was asked."""
+    """``passed`` is None where the reply was not graded. ``item`` names what was asked.
+
+    A paired trial sets a strategy's ``reply`` against the direct one, its ``baseline``: it is
+    passed if only the strategy was right, failed if only the baseline was, or else ``tied``.
+    """
 
     item: str
     prompt: str
     reply: str
     expected: str
     passed: bool | None
+    baseline: str | None = None
+    tied: bool = False
+    signals: Mapping[str, float] | None = None
 
 
 @dataclass(frozen=True)

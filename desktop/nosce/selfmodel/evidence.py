@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, Protocol
 
 ALPHA = 0.05
 
@@ -24,6 +24,8 @@ class Claim(StrEnum):
     RELIABLY = "can reliably"
     CANNOT = "cannot"
     NOT_RELIABLY = "cannot reliably"
+    BETTER = "better"
+    """Of the pairs in which a strategy and a direct answer differ, the strategy wins most."""
 
     @property
     def threshold(self) -> float:
@@ -32,7 +34,7 @@ class Claim(StrEnum):
     @property
     def above(self) -> bool:
         """Whether it puts the rate above the threshold."""
-        return self in (Claim.CAN, Claim.RELIABLY)
+        return self in (Claim.CAN, Claim.RELIABLY, Claim.BETTER)
 
 
 def rules_out(passes: int, trials: int, rate: float) -> bool:
@@ -56,13 +58,25 @@ def lowest_rate(passes: int, trials: int) -> float:
     return out
 
 
+class Outcome(Protocol):
+    @property
+    def passed(self) -> bool | None: ...
+
+    @property
+    def tied(self) -> bool: ...
+
+
 @dataclass(frozen=True)
 class Tally:
-    """An ungraded trial counts as a failure for ``low``, and as a pass for ``high``."""
+    """An ungraded trial counts as a failure for ``low``, and as a pass for ``high``.
+
+    ``ties`` are pairs that came out the same. They are evidence for neither side.
+    """
 
     passes: int = 0
     failures: int = 0
     ungraded: int = 0
+    ties: int = 0
 
     @property
     def graded(self) -> int:
@@ -80,12 +94,13 @@ class Tally:
     def high(self) -> float:
         return 1 - lowest_rate(self.failures, self.total)
 
-    def plus(self, outcomes: Iterable[bool | None]) -> "Tally":
-        new = list(outcomes)
+    def plus(self, trials: Iterable[Outcome]) -> "Tally":
+        new = ["tie" if trial.tied else trial.passed for trial in trials]
         return Tally(
             self.passes + new.count(True),
             self.failures + new.count(False),
             self.ungraded + new.count(None),
+            self.ties + new.count("tie"),
         )
 
     def verdict(self, claim: Claim) -> Status:

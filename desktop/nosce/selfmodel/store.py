@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 
 from nosce.errors import NosceError
 from nosce.memory import Memories
@@ -21,6 +21,7 @@ class Beliefs:
 
     def __init__(self, record: Record, memories: Memories, owner: str) -> None:
         self._record, self._memories, self.owner = record, memories, owner
+        self._unstored_facts: list[Belief] = []
 
     def all(self) -> list[Belief]:
         """Oldest first, without those that the user has had forgotten."""
@@ -44,6 +45,18 @@ class Beliefs:
     def measured(self) -> list[Belief]:
         """Those whose test is graded by code, even the forgotten ones."""
         return self._where("owner = ? AND grade = 'measured'", self.owner)
+
+    def on_task(self, task: str) -> list[Belief]:
+        """The measured beliefs about one task that chat may act on."""
+        held = self._where(
+            f"{_HELD} AND json_extract(test, '$.task') = ? ORDER BY b.id", self.owner, task
+        )
+        return [belief for belief in held if belief.grade == "measured"]
+
+    def adopted(self) -> list[Belief]:
+        """The established beliefs that some strategy beats the direct answer."""
+        held = self._where(f"{_HELD} AND status = 'established' AND claim = 'better'", self.owner)
+        return [belief for belief in held if belief.grade == "measured"]
 
     def usable_share(self) -> float:
         """The share of the model's last twenty inventions that code could grade."""
@@ -77,33 +90,32 @@ class Beliefs:
 
     def trials(self, belief_id: str, iteration_id: int | None = None) -> list[Trial]:
         rows = self._record.all(
-            "SELECT item, prompt, reply, expected, passed FROM trials"
-            " WHERE belief_id = ?1 AND (?2 IS NULL OR iteration_id = ?2) ORDER BY id",
+            "SELECT * FROM trials WHERE belief_id = ?1 AND (?2 IS NULL OR iteration_id = ?2)"
+            " ORDER BY id",
             [row_id(belief_id), iteration_id],
         )
-        return [
-            Trial(item, prompt, reply, expected, None if passed is None else bool(passed))
-            for item, prompt, reply, expected, passed in rows
-        ]
+        return [_trial(row) for row in rows]
 
-    def hold_facts(self, facts: Mapping[str, str]) -> None:
+    def hold_facts(self, facts: Mapping[str, str], *, store: bool = True) -> None:
         """Store statements, by name, that were read from the model file or the app.
 
-        One that the user has edited or had forgotten is left as it is.
+        One that the user has edited or had forgotten is left as it is. Without ``store``, missing
+        ones are held by this object alone, so that a private chat writes nothing at all.
         """
         for name, statement in facts.items():
             hypothesis = Hypothesis(statement, Claim.CAN, {"fact": name}, "fact")
             held = self.about(hypothesis)
-            if held and (held.grade == "told" or held.statement == statement):
-                continue
-            with self._record.write():
-                belief = self.about(hypothesis) or self._create(hypothesis, "planner")
-                self._restate(replace(belief, hypothesis=hypothesis), Tally(), exhausted=True)
+            if store and not (held and (held.grade == "told" or held.statement == statement)):
+                with self._record.write():
+                    belief = self.about(hypothesis) or self._create(hypothesis, "planner")
+                    self._restate(replace(belief, hypothesis=hypothesis), Tally(), exhausted=True)
+            elif held is None:
+                self._unstored_facts.append(_unstored(hypothesis))
 
     def facts(self) -> dict[str, Belief]:
         """By name, as the user may have edited them."""
         held = self._where(f"{_HELD} AND grade = 'fact' ORDER BY b.id", self.owner)
-        return {belief.hypothesis.test["fact"]: belief for belief in held}
+        return {belief.hypothesis.test["fact"]: belief for belief in held + self._unstored_facts}
 
     def add_evidence(
         self,
@@ -119,11 +131,12 @@ class Beliefs:
             if origin == "user" and self._memories.get(belief.memory_id).forgotten:
                 self._memories.restore(belief.memory_id)
             for trial in trials:
+                columns = {field.name: getattr(trial, field.name) for field in fields(Trial)}
+                columns["signals"] = trial.signals and json.dumps(trial.signals)
                 self._record.insert(
-                    "trials", belief_id=row_id(belief.id), iteration_id=iteration_id, **vars(trial)
+                    "trials", belief_id=row_id(belief.id), iteration_id=iteration_id, **columns
                 )
-            tally = belief.tally.plus(trial.passed for trial in trials)
-            return self._restate(belief, tally, exhausted)
+            return self._restate(belief, belief.tally.plus(trials), exhausted)
 
     def add_judgements(self, belief: Belief, verdicts: dict[str, bool]) -> Belief:
         """Store the model's own verdicts, by item, on a self-judged belief's trials."""
@@ -132,7 +145,7 @@ class Beliefs:
                 "UPDATE trials SET passed = ? WHERE belief_id = ? AND item = ?",
                 [(passed, row_id(belief.id), item) for item, passed in verdicts.items()],
             )
-            tally = Tally().plus(trial.passed for trial in self.trials(belief.id))
+            tally = Tally().plus(self.trials(belief.id))
             return self._restate(belief, tally, exhausted=True)
 
     def _create(self, hypothesis: Hypothesis, origin: Origin) -> Belief:
@@ -166,7 +179,7 @@ class Beliefs:
         with self._record.write() as db:
             db.execute(
                 "UPDATE beliefs SET status = :status, facet = :facet, statement = :statement,"
-                " passes = :passes, failures = :failures, ungraded = :ungraded,"
+                " passes = :passes, failures = :failures, ungraded = :ungraded, ties = :ties,"
                 " ability = :ability, exhausted = :exhausted, time = :time WHERE id = :id",
                 {
                     "ability": hypothesis.ability,
@@ -197,8 +210,37 @@ def _belief(row: sqlite3.Row) -> Belief:
         grade="told" if told else row["grade"],
         facet=row["facet"],
         origin=row["origin"],
-        tally=Tally(row["passes"], row["failures"], row["ungraded"]),
+        tally=Tally(row["passes"], row["failures"], row["ungraded"], row["ties"]),
         exhausted=bool(row["exhausted"]),
         memory_id=str(row["memory_id"]),
         time=row["time"],
+    )
+
+
+def _unstored(fact: Hypothesis) -> Belief:
+    return Belief(
+        id="0",
+        hypothesis=fact,
+        statement=fact.text,
+        status="established",
+        grade="fact",
+        facet="identity",
+        origin="planner",
+        tally=Tally(),
+        exhausted=True,
+        memory_id="0",
+        time=now(),
+    )
+
+
+def _trial(row: sqlite3.Row) -> Trial:
+    return Trial(
+        item=row["item"],
+        prompt=row["prompt"],
+        reply=row["reply"],
+        expected=row["expected"],
+        passed=None if row["passed"] is None else bool(row["passed"]),
+        baseline=row["baseline"],
+        tied=bool(row["tied"]),
+        signals=row["signals"] and json.loads(row["signals"]),
     )

@@ -1,7 +1,7 @@
 """Writes a belief as an "I" statement. Code does this, so it says no more than the evidence."""
 
 from nosce.selfmodel.belief import Facet, Hypothesis
-from nosce.selfmodel.evidence import Status, Tally
+from nosce.selfmodel.evidence import Claim, Status, Tally
 
 # Above this pass rate, "I cannot" would overstate a failing.
 _SOMETIMES = 0.2
@@ -18,6 +18,8 @@ def status_of(hypothesis: Hypothesis, tally: Tally) -> Status:
 def facet_of(hypothesis: Hypothesis, status: Status) -> Facet:
     if hypothesis.grade == "fact":
         return "identity"
+    if hypothesis.claim == Claim.BETTER:
+        return "behaviour"
     return "capability" if hypothesis.claim.above != (status == "refuted") else "limit"
 
 
@@ -35,6 +37,8 @@ def statement_of(hypothesis: Hypothesis, tally: Tally) -> str:
             else "I have tried, and have yet to judge the results"
         )
         return f"I do not know whether I can {ability}: {verdict}."
+    if claim == Claim.BETTER:
+        return _comparison(hypothesis, tally, status)
     score = f"right on {tally.passes} of {tally.graded}"
     if tally.ungraded:
         score += f", with {tally.ungraded} more ungraded"
@@ -51,3 +55,12 @@ def statement_of(hypothesis: Hypothesis, tally: Tally) -> str:
     if status == "refuted":
         finding += f", though I supposed I {'could not' if able else 'could'}"
     return f"{finding}: {score}."
+
+
+def _comparison(hypothesis: Hypothesis, tally: Tally, status: Status) -> str:
+    finding = {
+        "established": hypothesis.text,
+        "refuted": f"I {hypothesis.ability} worse {hypothesis.test['manner']}",
+    }.get(status, f"I do not know yet whether {hypothesis.text}")
+    pairs = tally.total + tally.ties
+    return f"{finding}: it helped on {tally.passes} of {pairs} and hurt on {tally.failures}."

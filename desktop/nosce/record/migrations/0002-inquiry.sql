@@ -14,6 +14,7 @@ CREATE TABLE beliefs (
     passes INTEGER NOT NULL DEFAULT 0,
     failures INTEGER NOT NULL DEFAULT 0,
     ungraded INTEGER NOT NULL DEFAULT 0,
+    ties INTEGER NOT NULL DEFAULT 0,
     -- No more evidence can be had: the test is out of items, or the rate is too close to call.
     exhausted INTEGER NOT NULL DEFAULT 0,
     -- As Nosce last wrote it. Where the memory's text differs, the user has edited it.
@@ -33,12 +34,15 @@ CREATE TABLE iterations (
     hypothesis TEXT NOT NULL,
     origin TEXT NOT NULL,
     prediction REAL NOT NULL,
+    -- The chat message that prompted it.
+    message_id INTEGER REFERENCES memories (id) ON DELETE CASCADE,
     -- The belief's status when the iteration ended.
     status TEXT,
     time TEXT NOT NULL,
     seconds REAL
 );
 CREATE INDEX iterations_by_belief ON iterations (belief_id);
+CREATE INDEX iterations_by_message ON iterations (message_id) WHERE message_id IS NOT NULL;
 
 CREATE TABLE trials (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -49,6 +53,11 @@ CREATE TABLE trials (
     reply TEXT NOT NULL,
     expected TEXT NOT NULL,
     passed INTEGER,
+    -- In a paired trial: the direct reply, and whether both were right or both wrong.
+    baseline TEXT,
+    tied INTEGER NOT NULL DEFAULT 0,
+    -- What confidence is learnt from, as JSON.
+    signals TEXT,
     UNIQUE (belief_id, item)
 );
 CREATE INDEX trials_by_iteration ON trials (iteration_id);

@@ -1,0 +1,130 @@
+"""What can be read off the model about whether a reply is right. Trials and chat read the same.
+
+Most of a reply's tokens restate the question or choose between wordings, and their probabilities
+say nothing about the facts. So the signals look only at the words that carry the answer.
+"""
+
+import math
+import re
+import statistics
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from nosce.answering.reasoning import split_reasoning
+from nosce.engine import Completion, Request
+from nosce.memory.stopwords import STOPWORDS
+
+_SHORT_TOKENS = 10
+_STEM_LETTERS = 6
+_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
+_SENTENCE = re.compile(
+    r"\S.*?(?:(?<!\s[A-Z])(?<!\bMr)(?<!\bDr)(?<!\bSt)(?<!\bMt)(?<!^\d)[.!?。][\"”')*]*(?=\s|$)"
+    r"|(?<=\s[A-Z])\.$|(?<!:)(?<!\n)(?=\n)|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
+_LETTER = re.compile(r"(?<!\w['’])(?:[^aAI]|.(?![ '’]\w))")
+_CONCLUSION = re.compile(r"(?i)\W*(?:so|therefore|thus|hence)\b|.*\b(?:final answer|answer is)\b")
+_NO_ANSWER = re.compile(
+    r"(?i)\W*(?:i(?:['’]m| am) (?:sorry|not sure|unable)|sorry|i (?:don['’]t|do not) (?:know|have))"
+)
+
+
+@dataclass(frozen=True)
+class Word:
+    """``text`` is without case, accents or thousands separators."""
+
+    text: str
+    start: int
+    end: int
+
+    @property
+    def stem(self) -> str:
+        return self.text if self.text[0].isdigit() else self.text[:_STEM_LETTERS]
+
+
+def new_words(reply: str, question: str) -> list[Word]:
+    """The words of a reply that say something which the question did not."""
+    asked = _words(question)
+    stems, texts = {word.stem for word in asked}, {word.text for word in asked}
+    told = [w for w in _words(reply) if w.text not in STOPWORDS or _is_a_letter(reply, w)]
+    # Another form of a word in the question is news only if nothing else is.
+    return [w for w in told if w.stem not in stems] or [w for w in told if w.text not in texts]
+
+
+def claim_of(reply: str, question: str) -> str | None:
+    """The sentence that answers: the conclusion if there is one, else the first with news."""
+    sentences = [found[0] for found in _SENTENCE.finditer(reply)]
+    if not sentences:
+        return None
+    telling = [s for s in sentences if not s.endswith("?") and new_words(s, question)] or sentences
+    conclusions = [sentence for sentence in telling[1:] if _CONCLUSION.match(sentence)]
+    return conclusions[-1] if conclusions else telling[0]
+
+
+def short_answer_request(request: Request) -> Request:
+    """The same question again, for the bare answer. The opening quote keeps it short."""
+    return Request(
+        request.messages, _SHORT_TOKENS, prefill='The answer is "', stop=('"', "\n"), logprobs=True
+    )
+
+
+def signals_of(question: str, reply: Completion, short: Completion) -> dict[str, float] | None:
+    """Each is from 0 to 1. None if the reply says nothing."""
+    claim = claim_of(split_reasoning(reply.text)[1], question)
+    if claim is None or not reply.logprobs:
+        return None
+    shift = reply.text.rfind(claim)
+    news = new_words(claim, question)
+    # With nothing new, the answer is one of the question's own words, or there is none.
+    carrying = news or _words(claim)[-1:]
+    # Names, numbers and quoted words are the answer, where there are any.
+    marked = [w for w in carrying if _is_marked(claim, w)] or carrying
+    chances = [_chance(reply, word, shift) for word in marked] or [0.0]
+    short_news = new_words(short.text, question)
+    short_words = short_news or _words(short.text)
+    # A short answer that only echoes the question agrees with any reply that restates it.
+    said = {word.stem for word in (_words(claim) if short_news else marked)}
+    return {
+        "key": min(chances),
+        "fluency": math.exp(
+            statistics.fmean([*_logprobs_within(reply, shift, shift + len(claim))] or [0])
+        ),
+        "short": math.exp(sum(short.logprobs)),
+        "short_key": math.prod(_chance(short, word, 0) for word in short_words),
+        "agreement": sum(word.stem in said for word in short_words) / max(1, len(short_words)),
+        "empty": float(not news or bool(_NO_ANSWER.match(claim))),
+        "numeric": float(any(word.text[0].isdigit() for word in marked)),
+    }
+
+
+def _is_a_letter(text: str, word: Word) -> bool:
+    """Whether it is a letter being named, not the word "a" or "I", or the end of "it's"."""
+    return len(word.text) == 1 and bool(_LETTER.match(text, word.start))
+
+
+def _is_marked(text: str, word: Word) -> bool:
+    first, before = text[word.start], text[word.start - 1 : word.start]
+    return first.isdigit() or (first.isupper() and word.start > 0) or before in ('"', "'", "“", "*")
+
+
+def _chance(completion: Completion, word: Word, shift: int) -> float:
+    """The probability of the tokens that make up a word."""
+    return math.exp(sum(_logprobs_within(completion, word.start + shift, word.end + shift)))
+
+
+def _logprobs_within(completion: Completion, start: int, end: int) -> Iterator[float]:
+    ends: Sequence[int] = [*completion.offsets[1:], len(completion.text)]
+    for logprob, begins, stops in zip(completion.logprobs, completion.offsets, ends, strict=False):
+        if begins < end and stops > start:
+            yield logprob
+
+
+def _words(text: str) -> list[Word]:
+    found = (Word(_folded(word[0]), word.start(), word.end()) for word in _WORD.finditer(text))
+    return [word for word in found if word.text]
+
+
+def _folded(word: str) -> str:
+    letters = unicodedata.normalize("NFKD", word.casefold().replace(",", ""))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

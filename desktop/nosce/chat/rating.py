@@ -1,0 +1,89 @@
+"""Gives a factual reply its badge."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from nosce.answering import claim_of, new_words, short_answer_request, signals_of
+from nosce.chat.drafting import Draft
+from nosce.chat.intent import asks_for_an_explanation
+from nosce.chat.notes import Note
+from nosce.chat.reply import Badge
+from nosce.engine import Engine, Priority, PromptTooLong, Request
+from nosce.memory import Memory
+from nosce.selfmodel import Confidence, Estimate
+
+_UNRATED = (
+    "This is an explanation, and my tests cover only questions with a short answer, so I cannot "
+    "say how likely it is to be right. Check anything that matters."
+)
+_DRAWN_SHARE = 0.4
+
+
+@dataclass(frozen=True)
+class Rating:
+    badge: Badge | None = None
+    signals: Mapping[str, float] | None = None
+
+
+def rate(
+    question: str,
+    request: Request,
+    draft: Draft,
+    engine: Engine,
+    confidence: Confidence,
+    cancel: threading.Event | None,
+) -> Rating:
+    """It runs after the reply, and reads the question from the reply's own cache."""
+    claim = claim_of(draft.text, question)
+    if claim is None:
+        return Rating()
+    if asks_for_an_explanation(question):
+        return Rating(Badge(None, claim, _UNRATED, provisional=False))
+    try:
+        [short] = engine.generate(
+            [short_answer_request(request)], priority=Priority.CHAT, cancel=cancel
+        )
+    except PromptTooLong:
+        return Rating()
+    signals = signals_of(question, draft.completion, short)
+    if signals is None or short.finish == "cancelled":
+        return Rating()
+    estimate = confidence.estimate(question, signals)
+    reason = _reason(estimate, signals, short.text.strip(" ."))
+    return Rating(Badge(estimate.chance, claim, reason, estimate.provisional), signals)
+
+
+def drawn_from(reply: str, question: str, notes: Sequence[Note]) -> list[Note]:
+    """The notes that supplied much of what the reply adds to the question."""
+    added = {word.stem for word in new_words(claim_of(reply, question) or reply, question)}
+    return [
+        note
+        for note in notes
+        if added
+        and len(added & {word.stem for word in new_words(note.text, question)})
+        >= _DRAWN_SHARE * len(added)
+    ]
+
+
+def memories_of(notes: Sequence[Note]) -> tuple[Memory, ...]:
+    return tuple(dict.fromkeys(note.memory for note in notes if note.memory))
+
+
+def _reason(estimate: Estimate, signals: Mapping[str, float], short: str) -> str:
+    parts = []
+    if estimate.similar:
+        times = "once" if estimate.right == 1 else f"{estimate.right} times"
+        parts.append(f"On questions like this I was right {times} in {estimate.similar}.")
+    else:
+        parts.append("I have not been tested on questions like this.")
+    parts.append(f"I gave the least likely word of my answer a chance of {signals['key']:.0%}.")
+    if signals["agreement"] == 1:
+        parts.append("Asked again for just the answer, I said the same.")
+    elif short:
+        parts.append(f"Asked again for just the answer, I said “{short}”.")
+    if estimate.provisional:
+        parts.append("This is a rough guess until I have run more tests on myself.")
+    else:
+        parts.append(f"The figure is calibrated on {estimate.examples:,} of my graded answers.")
+    return " ".join(parts)

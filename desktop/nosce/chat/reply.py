@@ -1,0 +1,57 @@
+"""A reply, and what is shown with it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from nosce.answering import Strategy
+from nosce.engine.types import Finish
+from nosce.memory import Memory
+
+Source = Literal["model", "redone", "record", "declined"]
+"""Whose words a reply is: the model's, at its first or a later attempt; the record's own
+statement, where every attempt contradicted that; or a refusal, where confidence was low."""
+
+
+@dataclass(frozen=True)
+class Badge:
+    """``confidence`` is the chance that ``claim`` is right, or None if that cannot be rated.
+
+    It is ``provisional`` until the loop has run enough trials to calibrate it.
+    """
+
+    confidence: float | None
+    claim: str
+    reason: str
+    provisional: bool
+
+
+@dataclass(frozen=True)
+class Reply:
+    """``id`` and ``chat_id`` are None where nothing was stored.
+
+    ``drawn_from`` is the part of ``recalled`` that the reply repeats; it then has no badge.
+    ``notice`` says what the model did not get to read. ``offer`` says what the next iteration will
+    test because of this message. ``marked`` is the user's verdict.
+    """
+
+    text: str
+    prompt: str
+    finish: Finish
+    model: str
+    recalled: tuple[Memory, ...] = ()
+    drawn_from: tuple[Memory, ...] = ()
+    strategy: Strategy = "direct"
+    source: Source = "model"
+    reasoning: str | None = None
+    badge: Badge | None = None
+    warning: str | None = None
+    notice: str | None = None
+    offer: str | None = None
+    marked: bool | None = None
+    tokens_per_second: float = 0.0
+    id: str | None = None
+    chat_id: str | None = None
+
+    @property
+    def confidence(self) -> float | None:
+        return self.badge.confidence if self.badge else None

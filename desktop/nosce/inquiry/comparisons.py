@@ -1,0 +1,80 @@
+"""Hypotheses that a strategy beats the direct answer."""
+
+import random
+import re
+from collections.abc import Iterable, Iterator
+
+from nosce.answering import MANNERS, Strategy
+from nosce.answering.tools import SKILLS, ToolCall, find_tool_call
+from nosce.inquiry.tasks import TASKS, Params, Task, match_claim
+from nosce.selfmodel import Belief, Claim, Hypothesis
+
+_SAMPLES = 8
+_WAYS: dict[Strategy, str] = {
+    "tool": r"(?:with|using) (?:an?|the) (?:[a-z]+ )?(?:tool|calculator|counter|calendar|sorter)",
+    "steps": r"(?:when I (?:think|work) |by (?:thinking|working) )?step[- ]by[- ]step",
+    "vote": r"(?:by|with) (?:voting|a (?:majority )?vote(?: of \w+ answers)?)",
+}
+
+
+def on(task: Task, params: Params, strategy: Strategy) -> Hypothesis | None:
+    """None for a tool, if there is none that answers this task."""
+    if strategy == "tool":
+        calls = _calls(task, params)
+        if not calls:
+            return None
+        manner = f"with the {calls[0].tool}"
+    else:
+        manner = MANNERS[strategy]
+    test = {"task": task.name, "params": dict(params), "condition": strategy, "manner": manner}
+    return Hypothesis(task.phrase(params), Claim.BETTER, test)
+
+
+def claimed(text: str) -> Hypothesis | None:
+    """For a claim such as "I add two 4-digit numbers better step by step"."""
+    for strategy, way in _WAYS.items():
+        found = re.fullmatch(rf"I (?:can )?(.+?) better {way}\.?", text, re.IGNORECASE)
+        if found and (match := match_claim(f"I can {found[1]}")):
+            return on(*match, strategy)
+    return None
+
+
+def with_tool(skill: str, size: int) -> Hypothesis | None:
+    return on(TASKS[skill], _rung(TASKS[skill], size), "tool") if skill in TASKS else None
+
+
+def place_of(question: str) -> tuple[Task, Params] | None:
+    """The task and rung of a question that a tool can read."""
+    call = find_tool_call(question)
+    for skill, size in call.needs if call else ():
+        if skill in TASKS:
+            return TASKS[skill], _rung(TASKS[skill], size)
+    return None
+
+
+def worth_trying(measured: Iterable[Belief]) -> Iterator[Hypothesis]:
+    """Steps and votes, where it sometimes succeeds and no exact tool would do better."""
+    for belief in measured:
+        test, tally = belief.hypothesis.test, belief.tally
+        task = TASKS.get(test.get("task", ""))
+        shaky = 0 < tally.passes < Claim.RELIABLY.threshold * tally.total
+        if task and task.name not in SKILLS and test["condition"] == "direct" and shaky:
+            yield from filter(None, (on(task, test["params"], strategy) for strategy in MANNERS))
+
+
+def _rung(task: Task, size: int) -> Params:
+    """The hardest rung that is no harder than a problem of this size, so that it speaks for it."""
+    fitting = [
+        params
+        for params in task.ladder
+        if any(dict(call.needs).get(task.name, 0) <= size for call in _calls(task, params))
+    ]
+    return fitting[-1] if fitting else task.ladder[0]
+
+
+def _calls(task: Task, params: Params) -> list[ToolCall]:
+    if task.name not in SKILLS:
+        return []
+    rng = random.Random(0)
+    calls = (find_tool_call(task.item(params, rng).prompt) for _ in range(_SAMPLES))
+    return [call for call in calls if call]
