@@ -163,3 +163,13 @@ def test_a_bad_id_erases_nothing(memories):
     with pytest.raises(NosceError, match="no chat"):
         memories.erase_chat("99")
     assert memories.browse() == [fact]
+
+
+def test_a_real_chat_leaves_no_trace_in_replies_or_beliefs(home, mind):
+    question = "Who painted the famous portrait of Quixzarblot?"
+    first = mind.ask(question)
+    mind.ask("That is wrong.", first.chat_id)
+    [iteration] = mind.inquire(1)
+    assert "Quixzarblot" in iteration.belief.statement
+    mind.memories.erase_chat(first.chat_id)
+    assert holders(home) == []

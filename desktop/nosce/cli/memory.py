@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from nosce.cli.common import Batch, Command, Json, command, say
+from nosce.cli.common import Batch, Command, Json, Model, command, say
 from nosce.errors import NosceError
 
 if TYPE_CHECKING:
@@ -183,3 +183,23 @@ def encoder(
             use_encoder(run.mind.record, run.mind.recall, name, run.progress)
         chosen = encoder_name(run.mind.record)
         run.emit({"name": chosen}, chosen)
+
+
+@app.command()
+def learn(
+    context: typer.Context,
+    restore: Annotated[
+        bool, typer.Option("--restore", help="Go back to the shipped weights.")
+    ] = False,
+    model: Model = None,
+    as_json: Json = False,
+) -> None:
+    """Tune recall on your chats. The result is kept only if it does better."""
+    with command(context, as_json, model) as run:
+        if restore:
+            run.mind.recall.restore_shipped()
+            run.emit({"adopted": False}, "Recall uses the shipped weights.")
+        else:
+            run.mind.model(run.progress)
+            learning = run.mind.recall.learn(run.mind.engine, run.progress)
+            run.emit(asdict(learning) | {"summary": learning.summary}, learning.summary)

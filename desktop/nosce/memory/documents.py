@@ -26,6 +26,12 @@ class DocumentReport:
     unchanged: int = 0
     skipped: list[str] = field(default_factory=list)
 
+    def include(self, other: "DocumentReport") -> None:
+        self.added += other.added
+        self.replaced += other.replaced
+        self.unchanged += other.unchanged
+        self.skipped += other.skipped
+
     @property
     def summary(self) -> str:
         counts = {

@@ -52,6 +52,11 @@ def delete(record: Record, named: Sequence[Memory], reached: Sequence[Memory]) -
         _delete_revisions(db, contents)
         _clear_titles(record, db, reached)
         _leave_tombstones(db, ids)
+        # A belief that stays keeps its trials, even those that an erased message prompted.
+        db.execute(
+            f"UPDATE iterations SET message_id = NULL WHERE message_id IN {_IDS} AND number > 0",
+            ids,
+        )
         db.execute(f"DELETE FROM memories WHERE id IN {_IDS}", ids)
         owe_scrub(db)
 

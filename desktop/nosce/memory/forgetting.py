@@ -34,6 +34,13 @@ _MATCHING = """
     SELECT * FROM memories
     WHERE id IN (SELECT memory_id FROM passages WHERE id IN (SELECT rowid FROM keywords(?)))
 """
+# A question that the model got wrong in chat can become a belief's test, up to a length.
+_TESTING = """
+    SELECT DISTINCT memories.* FROM beliefs CROSS JOIN json_tree(test) AS part
+    CROSS JOIN memories ON memories.id = memory_id
+    WHERE origin = 'user' AND grade = 'self-judged' AND part.type = 'text'
+    AND substr(trim(atom), 1, 100) = substr(?, 1, 100)
+"""
 _RAREST = 6
 
 
@@ -57,6 +64,7 @@ class Content:
     def echoes(self) -> list[Memory]:
         """The other memories that repeat it, forgotten or not, oldest first."""
         found = {other.id: other for other in self._similar() if self.is_repeated_by(other)}
+        found |= {belief.id: belief for belief in self._tests()}
         for origin in [self.memory, *found.values()]:
             for other in self._read(_DERIVED, {"id": int(origin.id)}):
                 if other.id not in found and self._overlaps(other):
@@ -66,7 +74,7 @@ class Content:
     def echoes_outside_chat(self) -> list[Memory]:
         """Those derived from it elsewhere. What the user has also said elsewhere is not one."""
         derived = self._read(_DERIVED_OUTSIDE, [int(self.memory.id), self.memory.chat_id])
-        found = [other for other in derived if self._shows_in(other)]
+        found = [other for other in derived if self._shows_in(other)] + self._tests()
         return self._follow(found) if found else []
 
     def is_repeated_by(self, other: Memory) -> bool:
@@ -98,6 +106,10 @@ class Content:
                 seen.add(other.id)
         found.pop(self.memory.id, None)
         return sorted(found.values(), key=lambda memory: int(memory.id))
+
+    def _tests(self) -> list[Memory]:
+        asked = self.wordings if self.memory.role == "user" else []
+        return [belief for each in asked for belief in self._read(_TESTING, [each.text.strip()])]
 
     def _overlaps(self, other: Memory) -> bool:
         if self._stands_alone(other):
@@ -163,10 +175,10 @@ def other_causes(record: Record, restored: Memory, companions: list[Memory]) -> 
     waiting = {each.id: Wording(each.text) for each in companions}
     causes: dict[str, str] = {}
     for content in (Content(record, memory_from(row)) for row in suspects):
-        # A forgotten reply is no reason to keep the restored memory's other replies hidden.
-        if not by_model(content.memory) and any(
-            wording.shows_in(said) for wording in content.wordings for said in waiting.values()
-        ):
+        # Neither a forgotten reply nor a forgotten copy of what is back is a reason to hide them.
+        if by_model(content.memory) or content.is_repeated_by(restored):
+            continue
+        if any(wording.shows_in(said) for wording in content.wordings for said in waiting.values()):
             causes |= {
                 echo.id: content.memory.id for echo in content.echoes() if echo.id in waiting
             }

@@ -5,7 +5,7 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from datetime import datetime
 from typing import Unpack
 
@@ -23,6 +23,7 @@ MAX_CHARACTERS = 1_000_000
 MAX_DOCUMENT_CHARACTERS = 20_000_000
 
 _STATEMENT_KINDS = ("fact", "self")
+_LABELS = ", ".join(field.name for field in fields(Memory) if field.name != "text")
 
 
 class Memories:
@@ -104,10 +105,15 @@ class Memories:
         limit: int | None = None,
         offset: int = 0,
         oldest_first: bool = False,
+        characters: int | None = None,
         **filters: Unpack[Filters],
     ) -> list[Memory]:
-        """Memories by time, or one chat's in the order written; newest first by default."""
-        sql, arguments = _listing("*", filters, oldest_first)
+        """Memories by time, or one chat's in the order written; newest first by default.
+
+        ``characters`` cuts each text short, for a list that may hold whole books.
+        """
+        columns = "*" if characters is None else f"{_LABELS}, substr(text, 1, {characters:d}) text"
+        sql, arguments = _listing(columns, filters, oldest_first)
         page = [-1 if limit is None else limit, offset]
         rows = self.record.all(f"{sql} LIMIT ? OFFSET ?", [*arguments, *page])
         return [memory_from(row) for row in rows]

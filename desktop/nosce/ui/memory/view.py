@@ -1,70 +1,65 @@
-"""The Memory view: search, add, edit and forget."""
+"""The Memory view: everything that is remembered, and how it is recalled."""
 
-from functools import partial
+from collections.abc import Iterable
+from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QStackedWidget
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QTabWidget
 
-from nosce.memory import Memory
+from nosce.errors import Cancelled, NosceError
+from nosce.memory import DocumentReport, add_documents
+from nosce.memory.document_text import SUFFIXES
+from nosce.progress import OnProgress
+from nosce.ui.memory.browser import Browser
 from nosce.ui.memory.editor import Editor
-from nosce.ui.memory.listing import MemoryList
-from nosce.ui.memory.state import MemoryState, Query
-from nosce.ui.widgets import PAGE_MARGINS, Empty, Notice, button, column, heading, icon, label, row
-from nosce.ui.words import counted
+from nosce.ui.memory.probe import Probe
+from nosce.ui.memory.recall_page import RecallPage
+from nosce.ui.memory.state import MemoryState
+from nosce.ui.memory.task import Task
+from nosce.ui.widgets import PAGE_MARGINS, button, column, heading, row
 
-_FILTERS = {
-    "Everything": Query(),
-    "Facts": Query(kinds=("fact",)),
-    "Messages": Query(kinds=("message",)),
-    "Beliefs": Query(kinds=("belief",)),
-    "About itself": Query(kinds=("self",)),
-    "Forgotten": Query(forgotten=True),
-}
+_REASONS_SHOWN = 3
 
 
 class MemoryView(QFrame):
+    chat_requested = Signal(str, str)
+    """With the id of a chat, and of the memory to show in it."""
+    test_requested = Signal(str)
+    """With a hypothesis, in the user's words."""
+
     def __init__(self, state: MemoryState) -> None:
         super().__init__()
-        self.state = state
-        self.search = QLineEdit(placeholderText="Search memories")
-        self.search.setAccessibleName("Search memories")
-        self.search.addAction(icon("magnifying-glass"), QLineEdit.ActionPosition.LeadingPosition)
-        self.filter = QComboBox()
-        self.filter.setAccessibleName("Show")
-        self.filter.addItems(list(_FILTERS))
-        self.add = button(
-            "Add", partial(self._open_editor, None), "primary", "plus", "Add a memory"
-        )
-        self.edit = button("Edit", self._edit, "", "pencil-simple", "Edit (Enter)")
-        self.forget = button("Forget", self._forget, "", "trash", "Forget (Delete)")
-        self.restore = button("Restore", self._restore_selected, "", "arrow-counter-clockwise")
-        self.list, self.notice, self.count = MemoryList(state), Notice(), label(role="muted")
-        self._empty, self._stack = Empty("", ""), QStackedWidget()
-        self._stack.addWidget(self._empty)
-        self._stack.addWidget(self.list)
-        layout = column(
-            heading("Memory", "Everything that Nosce can recall. You can change any of it."),
-            row(self.search, self.filter, self.add),
-            self._stack,
-            self.notice,
-            row(self.count, None, self.edit, self.forget, self.restore),
-            spacing=14,
-            margins=PAGE_MARGINS,
-        )
-        layout.setStretchFactor(self._stack, 1)
-        self.setLayout(layout)
-        self.setFocusProxy(self.search)
-        self.search.textChanged.connect(self._search)
-        self.filter.currentIndexChanged.connect(self._search)
-        self.list.doubleClicked.connect(self._edit)
-        self.list.entered_row.connect(self._edit)
-        self.list.selectionModel().selectionChanged.connect(self._enable)
-        delete = QShortcut(QKeySequence.StandardKey.Delete, self.list)
-        delete.setContext(Qt.ShortcutContext.WidgetShortcut)
-        delete.activated.connect(self._forget)
-        state.changed.connect(self._refresh)
-        self._enable()
+        self.state, session = state, state.session
+        self.browser, self.probe, self.recall = Browser(state), Probe(session), RecallPage(session)
+        self.adding = Task(session)
+        self._waiting: list[Path] = []
+        self.add = button("Add", self._add, "primary", "plus", "Add a memory")
+        self._files = button("Files", self._offer_files, "", "file-plus", "Add files or a folder")
+        self._menu = QMenu(self)
+        self._menu.addAction("Add text, Markdown or PDF files…", self._choose_files)
+        self._menu.addAction("Add a folder…", self._choose_folder)
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Memory pages")
+        self.tabs.addTab(self.browser, "Memories")
+        self.tabs.addTab(self.probe, "Try a query")
+        self.tabs.addTab(self.recall, "Recall")
+        top = row(heading("Memory", "Everything that Nosce can recall."), self._files, self.add)
+        top.setStretch(0, 1)
+        self.setLayout(column(top, self.adding, self.tabs, spacing=10, margins=PAGE_MARGINS))
+        self.setFocusProxy(self.browser)
+        self.tabs.currentChanged.connect(lambda: self.setFocusProxy(self.tabs.currentWidget()))
+        self.adding.changed.connect(self._add_waiting)
+        self.browser.test_requested.connect(self.test_requested)
+        self.probe.detail.test_requested.connect(self.test_requested)
+        for detail in (self.browser.detail, self.probe.detail):
+            detail.chat_requested.connect(self.chat_requested)
+
+    def add_files(self, paths: Iterable[str | Path]) -> None:
+        """Remember files and folders, after any that are being read."""
+        self._waiting += map(Path, paths)
+        self.tabs.setCurrentWidget(self.browser)
+        self._add_waiting()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.state.watch(True)
@@ -72,57 +67,40 @@ class MemoryView(QFrame):
     def hideEvent(self, event: QHideEvent) -> None:
         self.state.watch(False)
 
-    def _search(self) -> None:
-        chosen = _FILTERS[self.filter.currentText()]
-        self.list.scrollToTop()
-        self.state.search(Query(self.search.text(), chosen.kinds, chosen.forgotten))
+    def _add(self) -> None:
+        editor = Editor(self.state.session, self)
+        editor.saved.connect(lambda: self.tabs.setCurrentWidget(self.browser))
+        editor.open()
 
-    def _refresh(self) -> None:
-        state = self.state
-        self.list.rows.replace(state.memories)
-        self.count.setText(counted(state.total, "memory", "memories"))
-        if state.query == Query():
-            title, advice = (
-                "Nothing remembered yet",
-                "Start a chat, or press Add to tell it a fact.",
-            )
-        else:
-            title, advice = "Nothing matches", "Try other words, or show Everything."
-        self._empty.title.setText(title)
-        self._empty.advice.setText(advice)
-        self._stack.setCurrentWidget(self.list if state.memories else self._empty)
-        self._enable()
+    def _offer_files(self) -> None:
+        self._menu.popup(self._files.mapToGlobal(self._files.rect().bottomLeft()))
 
-    def _enable(self) -> None:
-        forgotten = self.state.query.forgotten
-        for each in (self.edit, self.forget, self.restore):
-            each.setEnabled(self.list.selected is not None)
-            each.setVisible((each is self.restore) == forgotten)
+    def _choose_files(self) -> None:
+        kinds = f"Documents ({' '.join('*' + suffix for suffix in SUFFIXES)});;All files (*)"
+        self.add_files(QFileDialog.getOpenFileNames(self, "Add files to memory", "", kinds)[0])
 
-    def _open_editor(self, memory: Memory | None) -> None:
-        Editor(self.state.session, memory, self).open()
+    def _choose_folder(self) -> None:
+        if path := QFileDialog.getExistingDirectory(self, "Add a folder to memory"):
+            self.add_files([path])
 
-    def _edit(self) -> None:
-        if (memory := self.list.selected) and not memory.forgotten:
-            self._open_editor(memory)
+    def _add_waiting(self) -> None:
+        if self.adding.busy or not self._waiting:
+            return
+        mind, paths, self._waiting = self.state.session.mind, self._waiting, []
 
-    def _forget(self) -> None:
-        session, memory = self.state.session, self.list.selected
-        if memory and not memory.forgotten:
-            forget = session.mind.memories.forget
-            session.change(lambda _: forget(memory.id), self._forgot, self.notice.warn)
+        def add(on_progress: OnProgress) -> str:
+            total = DocumentReport()
+            for path in paths:
+                try:
+                    total.include(add_documents(mind.memories, path, on_progress))
+                except Cancelled:
+                    raise
+                except NosceError as error:
+                    total.skipped.append(str(error))
+            mind.recall.sync(on_progress)
+            lines = [total.summary, *total.skipped[:_REASONS_SHOWN]]
+            if len(total.skipped) > _REASONS_SHOWN:
+                lines.append(f"And {len(total.skipped) - _REASONS_SHOWN:,} more.")
+            return "\n".join(lines)
 
-    def _forgot(self, reached: list[Memory]) -> None:
-        text = "Forgotten."
-        if echoes := len(reached) - 1:
-            text = f"Forgotten, with {counted(echoes, 'memory', 'memories')} that repeated it."
-        self.notice.tell(text, "Undo", partial(self._restore, reached[0]))
-
-    def _restore_selected(self) -> None:
-        if memory := self.list.selected:
-            self._restore(memory)
-
-    def _restore(self, memory: Memory) -> None:
-        session = self.state.session
-        self.notice.hide()
-        session.change(lambda _: session.mind.memories.restore(memory.id), failed=self.notice.warn)
+        self.adding.start(add, "Stopped. The files that had been read are kept.")
