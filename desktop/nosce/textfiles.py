@@ -86,6 +86,6 @@ class _Utf8OrWindows(codecs.BufferedIncrementalDecoder):
         valid = len(input[:used].decode("utf-8", "ignore"))
         stray = len(text) - valid
         self._lead_of_utf8 += valid - len(text.encode("ascii", "ignore")) - stray
-        if self._lead_of_utf8 < 0:
+        if self._lead_of_utf8 <= 0:
             return input[:used].decode("cp1252"), used
         return text.translate(_ESCAPED_BYTES) if stray else text, used

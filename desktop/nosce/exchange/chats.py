@@ -1,6 +1,7 @@
 """Stores imported chats, adding only what the record does not have."""
 
 import textwrap
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from nosce.exchange.formats import Chat
@@ -10,6 +11,7 @@ from nosce.memory import Memories
 from nosce.record import Record, now
 
 _TITLE_LENGTH = 48
+_MESSAGES_A_TICK = 200
 _ORIGINAL_TEXT = (
     "coalesce((SELECT text FROM revisions WHERE memory_id = memories.id ORDER BY id LIMIT 1), text)"
 )
@@ -25,10 +27,13 @@ class _Match:
 
 
 class ChatWriter:
-    """Writes the chats of one file, inside the caller's transaction."""
+    """Writes the chats of one file, inside the caller's transaction.
 
-    def __init__(self, record: Record, memories: Memories) -> None:
-        self._record, self._memories = record, memories
+    ``tick`` is called now and then in a long chat, and may raise to stop it.
+    """
+
+    def __init__(self, record: Record, memories: Memories, tick: Callable[[], None]) -> None:
+        self._record, self._memories, self._tick = record, memories, tick
         self._newest_before = record.value("SELECT coalesce(max(id), 0) FROM chats")
         # Two lines of one file are two chats, even if one is the beginning of the other.
         self._matched: set[int] = set()
@@ -58,8 +63,10 @@ class ChatWriter:
             number = self._create(chat, identity, next(iter(wanted.values())))
             report.chats += 1
         time = _start(chat)
-        for id, message in zip(identity.messages, chat.messages, strict=True):
-            time = message.time.isoformat() if message.time else time
+        for done, (id, message) in enumerate(zip(identity.messages, chat.messages, strict=True), 1):
+            if done % _MESSAGES_A_TICK == 0:
+                self._tick()
+            time = message.time.isoformat(timespec="seconds") if message.time else time
             if id in new:
                 self._memories.add(
                     message.text,

@@ -41,13 +41,15 @@ class _Fault(Exception):
 
 def entries(pieces: Iterator[str]) -> Iterator[Entry]:
     text = _Text(pieces)
+    in_lines = False
     while first := text.peek():
-        if first == "[":
+        if first == "[" and not in_lines:
             yield from _items(text)
             continue
         place = f"line {text.line}"
         try:
             yield Entry(place, text.decode())
+            in_lines |= first == "{"
         except _Fault as fault:
             yield Entry(place, fault=str(fault))
             text.skip_to(_UNINDENTED_LINE if text.at(_OPENS_A_BLOCK) else _LINE_END)

@@ -36,7 +36,7 @@ def files_in(path: Path) -> Iterator[list[File]]:
     with ExitStack() as stack:
         try:
             if path.is_dir():
-                found = _expand(_walk(path), stack)
+                found = _expand(_expand(_walk(path), stack), stack)
             elif path.is_file() and _is_zip(path):
                 found = _expand(_members(_on_disk(path, path.name), stack), stack)
             else:
@@ -49,7 +49,7 @@ def files_in(path: Path) -> Iterator[list[File]]:
 def cause_of(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"it cannot be read ({error.strerror})"
-    return f"it is damaged ({error or 'it ends too soon'})"
+    return f"it is damaged ({str(error) or 'it ends too soon'})"
 
 
 def _is_zip(path: Path) -> bool:
@@ -85,7 +85,8 @@ def _expand(files: list[File], stack: ExitStack) -> list[File]:
     unpacked = 0
     for file in files:
         try:
-            members = _members(file, stack) if file.name.lower().endswith(".zip") else None
+            packed = file.size and file.name.lower().endswith(".zip")
+            members = _members(file, stack) if packed else None
         except NosceError as error:
             members = [File(file.name, 0, partial(_refuse, str(error)))]
         found += [file] if members is None else members
@@ -97,6 +98,8 @@ def _expand(files: list[File], stack: ExitStack) -> list[File]:
 def _members(file: File, stack: ExitStack) -> list[File]:
     try:
         archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(file.open())))
+    except PermissionError as error:
+        raise NosceError(f"{file.name}: {cause_of(error)}.") from error
     except (*READ_ERRORS, ValueError, NotImplementedError):
         raise NosceError(
             f"{file.name} is a damaged or incomplete ZIP. Download it again."

@@ -87,7 +87,7 @@ class _Reading:
                 )
             )
             return
-        writer = ChatWriter(self._record, self._memories)
+        writer = ChatWriter(self._record, self._memories, self._tick)
         for batch in _batches(self._chats(itertools.chain([first], found))):
             with self._record.write():
                 for chat in batch:
@@ -126,6 +126,7 @@ class _Reading:
                 if start.lstrip().startswith("<") or not _JSON_LINE.search(start):
                     self._looks = describe_start(self._name, start)
                     return
+                self._looks = "is an empty list"
                 yield from entries(itertools.chain([start], pieces))
         except NotText:
             self._looks = describe_start(self._name, None)

@@ -37,14 +37,15 @@ class BeliefRows(Rows):
             here = self.insert(row)
             self._check(row, here)
             self.settle(row, here, new=True)
+            self._take_evidence(id)
             return True
         sql = "SELECT item, reply FROM trials WHERE belief_id = ?"
         ours = set(map(tuple, self.db.execute(sql, [held["id"]])))
         theirs = {(t.get("item"), t.get("reply")) for t in self.stage.children("trials", id)}
+        self.settle(row, held["id"], new=False)
         if theirs <= ours:
-            raise StaysOut
+            return False
         if not ours < theirs:
-            self.stage.place("beliefs", id, None)
             raise BadRow(
                 f"belief {held['id']} has other evidence here, so the export's "
                 f"{len(theirs - ours):,} trials were left out"
@@ -54,8 +55,14 @@ class BeliefRows(Rows):
         stated = self._memories.get(str(held["memory_id"]))
         if stated.text == held["statement"] and memory:
             self._memories.edit(stated.id, memory["text"], keep_history=False)
-        self.settle(row, held["id"], new=False)
+        self._take_evidence(id)
         return False
+
+    def _take_evidence(self, id: int) -> None:
+        self.stage.mark("evidence", id)
+        # An iteration on one belief can leave trials for another.
+        for trial in self.stage.children("trials", id):
+            self.stage.mark("needed", trial.get("iteration_id") or 0)
 
     def _check(self, row: Row, here: int) -> None:
         """One belief that cannot be read would stop every listing of them."""
@@ -69,8 +76,21 @@ class BeliefRows(Rows):
             raise BadRow(f"it is not a belief that Nosce can read ({error})") from None
 
 
+class TrialRows(Rows):
+    def merge(self, row: Row) -> bool:
+        if _is_passed_over(self.stage, row.get("belief_id")):
+            raise StaysOut
+        return super().merge(row)
+
+
 class IterationRows(Rows):
     """Their numbers run through a whole home, so new ones follow on from the home's."""
+
+    def merge(self, row: Row) -> bool:
+        needed = self.stage.is_marked("needed", row["id"])
+        if not needed and _is_passed_over(self.stage, row.get("belief_id")):
+            raise StaysOut
+        return super().merge(row)
 
     def identity(self) -> Collection[str]:
         return ("belief_id", "time", "prediction", "seconds")
@@ -80,3 +100,10 @@ class IterationRows(Rows):
             latest = self.db.execute("SELECT max(number) FROM iterations").fetchone()[0]
             row = row | {"number": max(row["number"], (latest or 0) + 1)}
         return super().insert(row)
+
+
+def _is_passed_over(stage: Stage, belief: int | None) -> bool:
+    """Whether the home has the belief, and keeps its own evidence for it."""
+    return bool(
+        belief and stage.number("beliefs", belief) and not stage.is_marked("evidence", belief)
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing
 
 from nosce.errors import NosceError
-from nosce.exchange.archive.beliefs import BeliefRows, IterationRows
+from nosce.exchange.archive.beliefs import BeliefRows, IterationRows, TrialRows
 from nosce.exchange.archive.lines import PROGRESS_ROWS, BadRow, Row, check_header, count
 from nosce.exchange.archive.memories import ChatRows, MemoryRows, RevisionRows
 from nosce.exchange.archive.rows import Rows
@@ -62,6 +62,7 @@ def _merge_tables(
         "revisions": RevisionRows(db, stage, tables["revisions"]),
         "beliefs": BeliefRows(db, stage, tables["beliefs"], memories),
         "iterations": IterationRows(db, stage, tables["iterations"]),
+        "trials": TrialRows(db, stage, tables["trials"]),
     }
     done = 0
     for name, table in tables.items():
