@@ -18,34 +18,53 @@ _YOU = {
 }
 # Quoted words are to be said as they stand.
 _I = re.compile(rf"(\"[^\"]*\"|“[^”]*”)|\b(?:{'|'.join(_YOU)})\b(?!\.\w)", re.IGNORECASE)
+# "I answer briefly" can become an order; "I am shy" and "I like tea" cannot.
+_HABIT = re.compile(
+    r"(?:^|(?<=[.!?] ))You (?!(?:always |never |\w+ly )?(?:are|were|have|had|can|cannot|can't|could"
+    r"|will|would|should|must|may|might|like|love|hate|prefer|enjoy|know|believe|think|live|want"
+    r"|\w+[^e]ed)\b)(\w)"
+)
 
 
 @dataclass(frozen=True)
 class Portrait:
     """What the model is told of itself at every reply. Trials and the bare model get none of it.
 
-    Both parts are "I" statements: ``identity`` is what it is, and ``conduct`` how it should reply.
+    ``identity`` and ``conduct`` are "I" statements: what it is, and how the user wants it to reply.
+    ``strengths`` and ``limits`` are measured abilities, in words that complete "I can ...".
     """
 
     identity: tuple[str, ...] = ()
     conduct: tuple[str, ...] = ()
+    strengths: tuple[str, ...] = ()
+    limits: tuple[str, ...] = ()
 
 
 @cache
-def _bare_system_text() -> str:
-    return asset_text("resources/prompts/system.txt")
+def _prompt(name: str) -> str:
+    return asset_text(f"resources/prompts/{name}.txt")
 
 
 def system_text(portrait: Portrait) -> str:
     # Always sent: without one, some templates inject an identity that the loop would "discover".
-    return " ".join([_bare_system_text(), *map(_addressed, portrait.identity)])
+    if portrait == Portrait():
+        return _prompt("system")
+    # Nothing here says what it lacks or cannot do: a small model then refuses ordinary questions.
+    about = [_addressed(statement) for statement in portrait.identity]
+    if portrait.strengths:
+        about.append(f"Tests show that you can {' and '.join(portrait.strengths)}.")
+    if portrait.limits:
+        about.append(f"Take extra care when you {' or '.join(portrait.limits)}.")
+    manner = " ".join([_prompt("voice"), *map(_addressed, portrait.conduct)])
+    return f"{' '.join(about)}\n\n{manner}".lstrip()
 
 
 def with_conduct(question: str, portrait: Portrait) -> str:
-    """Conduct goes beside the question: small models ignore it in the system message."""
+    """Conduct goes beside the question too: small models heed little of the system message."""
     if not portrait.conduct:
         return question
-    return f"{question}\n\n{' '.join(map(_addressed, portrait.conduct))}"
+    orders = (_HABIT.sub(lambda found: found[1].upper(), _addressed(s)) for s in portrait.conduct)
+    return f"{question}\n\nState the answer first. {' '.join(orders)}"
 
 
 def _addressed(statement: str) -> str:

@@ -6,7 +6,8 @@ from nosce.engine import ModelInfo
 def facts_about(info: ModelInfo) -> dict[str, str]:
     """Short, true "I" statements, by name."""
     return {
-        "nature": "I am Nosce, a language model, not a person.",
+        "name": "I am Nosce, a program.",
+        "nature": "I am a language model, not a person.",
         "weights": f"My weights are those of the model {info.name}.",
         "parameters": f"I have {_in_words(info.parameters)} parameters.",
         "quantization": f"The quantization of my weights is {info.quantization}.",

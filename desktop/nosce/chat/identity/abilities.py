@@ -1,7 +1,8 @@
 """Finds the beliefs that bear on an ability, and those that weigh most."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 
 from nosce.memory import words
 from nosce.selfmodel import Belief
@@ -27,28 +28,46 @@ _FIELDS = {
     "logi": {"rank", "sequ"},
 }
 _EMPTY = re.compile(
-    r"\w+ly|well|good|bad|able|given|things?|stuff|together|two|doing|name|know|give|work|right"
+    r"(?!multiply|alphabet)\w+ly|well|good|bad|able|given|things?|stuff|together|two|doing|name"
+    r"|know|give|work|right"
 )
-_SIZE = re.compile(r"big|bigger|large|larger|long|huge|small|short|simple|basic|easy|hard|complex")
+_HARD = re.compile(r"\b(?:bigg?(?:er)?|larger?|long|huge|hard|complex|any|all)\b")
+_EASY = re.compile(r"\b(?:small|short|simple|basic|easy)\b")
 _NUMBERS = {"single": "1", "one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 
 
-def bearing_on(ability: str, beliefs: Iterable[Belief]) -> list[Belief]:
-    """Those that cover every word of the ability, or a part of the field that it names."""
+def bearing_on(ability: str, beliefs: Sequence[Belief]) -> list[Belief]:
+    """The best first: those that cover the ability, or else those on a task that it names."""
     asked = _stems(ability)
-    fields = [_FIELDS[stem] for stem in asked if stem in _FIELDS]
-    asked -= _FIELDS.keys()
-    if not (asked or fields):
-        return []
-    scored = []
-    for belief in beliefs:
-        held = _stems(_tested(belief))
-        if belief.hypothesis.grade != "fact" and asked <= held and all(held & f for f in fields):
-            scored.append((len(held - asked), belief))
-    if fields:
-        return weightiest([belief for _, belief in scored])
-    scored.sort(key=lambda pair: (not pair[1].settled, pair[1].grade != "measured", pair[0]))
-    return [belief for _, belief in scored]
+    found = _covering(asked, beliefs) or [b for b in beliefs if _names_task(asked, b)]
+    if asked & _FIELDS.keys():
+        return weightiest(found)
+    return sorted(found, key=lambda b: (not b.settled, len(_held(b) - asked)))
+
+
+def verdict_on(ability: str, beliefs: Sequence[Belief]) -> tuple[bool, Belief] | None:
+    """Whether it has an ability, and the belief that shows it, if the settled ones leave no doubt.
+
+    A belief says nothing of a far wider ability: failing to avoid a letter is not failing to write.
+    """
+    asked = _stems(ability)
+    shown = {
+        able: belief
+        for belief in _covering(asked, [belief for belief in beliefs if belief.settled])
+        if (able := shown_able(belief)) is not None
+        and (asked & _FIELDS.keys() or _names_task(asked, belief) or restates(ability, belief))
+    }
+    if False in shown and _HARD.search(ability):
+        return False, shown[False]
+    if _EASY.search(ability) or _HARD.search(ability):
+        return (True, shown[True]) if True in shown and _EASY.search(ability) else None
+    return next(iter(shown.items())) if len(shown) == 1 else None
+
+
+def restates(text: str, belief: Belief) -> bool:
+    """Whether a text has most of the words of a belief's ability."""
+    wanted = _stems(belief.hypothesis.ability)
+    return 3 * len(_stems(text) & wanted) >= 2 * len(wanted)
 
 
 def weightiest(beliefs: Sequence[Belief]) -> list[Belief]:
@@ -65,31 +84,41 @@ def shown_able(belief: Belief) -> bool | None:
     if belief.facet == "capability":
         return True
     # "Not reliably" leaves room for "I can", unless most trials failed.
-    return False if 2 * belief.tally.passes < belief.tally.graded else None
+    mostly_fails = belief.facet == "limit" and 2 * belief.tally.passes < belief.tally.graded
+    return False if mostly_fails else None
 
 
-def verdict_on(ability: str, beliefs: Iterable[Belief]) -> tuple[bool, Belief] | None:
-    """Whether it has an ability, if the settled beliefs that bear on that all agree."""
-    shown = [(able, b) for b in bearing_on(ability, beliefs) if (able := shown_able(b)) is not None]
-    return shown[0] if len({able for able, _ in shown}) == 1 else None
+def _covering(asked: frozenset[str], beliefs: Sequence[Belief]) -> list[Belief]:
+    """Those that hold every stem, or for one that names a field, a part of that field."""
+    needs = [_FIELDS.get(stem, {stem}) for stem in asked]
+    return [
+        belief
+        for belief in beliefs
+        if needs and belief.hypothesis.grade != "fact" and all(_held(belief) & n for n in needs)
+    ]
+
+
+def _names_task(asked: frozenset[str], belief: Belief) -> bool:
+    return bool(name := _stems(_task(belief))) and name <= asked
 
 
 def _task(belief: Belief) -> str:
-    return str(belief.hypothesis.test.get("task", belief.id))
+    return str(belief.hypothesis.test.get("task", belief.hypothesis.ability))
 
 
-def _tested(belief: Belief) -> str:
-    return f"{belief.hypothesis.ability} {belief.hypothesis.test.get('task', '')}"
+def _held(belief: Belief) -> frozenset[str]:
+    return _stems(f"{belief.hypothesis.ability} {_task(belief)}")
 
 
-def _stems(text: str) -> set[str]:
+@lru_cache(maxsize=1024)
+def _stems(text: str) -> frozenset[str]:
     sized = re.sub(
         r"(\w+)[- ](digit|letter|step)\b(?= \w+s\b| number| word)",
         lambda found: f"{_NUMBERS.get(found[1], found[1])}{found[2]}",
         text.casefold(),
     )
-    return {
+    return frozenset(
         _SAME.get(word) or word.removesuffix("s").removesuffix("ing")[:4]
         for word in words.content_words(sized)
-        if not (_EMPTY.fullmatch(word) or _SIZE.fullmatch(word)) or word in _SAME
-    }
+        if not any(vague.fullmatch(word) for vague in (_EMPTY, _HARD, _EASY))
+    )

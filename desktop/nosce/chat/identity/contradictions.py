@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from nosce.chat.identity.abilities import verdict_on
 from nosce.chat.identity.human import asserted, clauses
-from nosce.chat.identity.text import any_of
+from nosce.chat.identity.text import any_of, plain
 from nosce.selfmodel import Belief
 
 # A model may name its maker, which its file seldom does.
@@ -20,14 +20,18 @@ _MAKERS = {
     "smol": "hugging huggingface",
     "granite": "ibm",
 }
+_OTHERS = re.compile(r"gpt|openai|claude|anthropic|gemini|bard|llama|qwen|siri|alexa|copilot|grok")
+_I_AM = r"\bI(?: am|['’]m| was| have been|['’]ve been)"
+_NAME = r" (?:the )?(?!AI\b|I\b)([A-Z][A-Za-z]+)"
+_MADE_BY = r"(?:made|created|built|trained|developed|designed) (?:by|at)(?: [a-z]+){0,6}?"
 _NAMED = re.compile(
-    r"(?:\b(?:[Mm]y name is|I(?: am|['’]m) (?:called|named|based on)|[Cc]all me|model "
-    r"(?:called|named))"
-    r"|\bI(?: am|['’]m)(?= \S+(?:,| and) (?:an?|your|the) | \S*(?:GPT|Claude|Gemini|Siri|Alexa))"
-    r"|\bI(?: am|['’]m| was| have been)\b(?:(?! not )[^.]){0,70}?"
-    r"\b(?:made|created|built|trained|developed|designed) (?:by|at)(?: [a-z]+){0,5})"
-    r" (?:the )?(?!AI\b|I\b)([A-Z][A-Za-z]+)"
+    rf"(?:\b[Mm]y name is|\b[Cc]all me|{_I_AM} (?:called|named|based on)"
+    rf"|{_I_AM}(?= \S+, (?:an?|your) | \S*(?i:{_OTHERS.pattern})\b)"
+    rf"|{_I_AM} (?:(?:\w+, )?an? [\w -]{{0,40}}?(?:model|AI|assistant|program|chatbot),? "
+    rf"(?:that was )?)?(?:{_MADE_BY}|called|named)){_NAME}"
 )
+# In a reply about the model, whatever was made by someone is the model.
+_MAKER = re.compile(rf"(?<!not )\b{_MADE_BY}(?: (myself)|{_NAME})")
 _SCALES = {"thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "b": 1e9}
 _SCALES |= {"trillion": 1e12}
 _AMOUNT = re.compile(rf"(?<![\w.])(\d+(?:,\d{{3}})*(?:\.\d+)?)[ -]?({'|'.join(_SCALES)})?\b")
@@ -37,6 +41,9 @@ _OF_ITSELF = re.compile(r"\b(?:i (?:am|have|use|contain|can (?:hold|handle))|my)
 _FORMAT = re.compile(r"\b(?:i?q\d\w*|b?fp?(?:16|32))\b")
 _DOING = r"\bi (?:can |will |do |am able to |have |just |also |am |have the ability to )*"
 _AGAINST = {
+    "nature": re.compile(
+        r"\bi am(?= not an? (?:language model|ai|program|machine)\b(?! (?:that|for)))"
+    ),
     "offline": re.compile(
         _DOING
         + any_of("access brows search check connect use look surf")
@@ -50,26 +57,39 @@ _AGAINST = {
     ),
 }
 _ABILITY = re.compile(
-    r"\bi (?:\w+ly |also |do )?(?:(?P<no>cannot|am (?:unable|not able) to|struggle (?:to|with)"
-    r"|am (?:not (?:\w+ )?good|bad|poor|terrible) (?:at|with)|fail to)"
-    r"|can|am able to|have the ability to|am (?:\w+ )?(?:good|great|excellent|capable) "
-    r"(?:at|of|with)"
-    r"|excel at) (?P<ability>[\w -]+?)(?= (?:and|or|for you|though|because|as|so)\b|[^\w -]|$)"
+    r"(?<!whether )(?<!if )(?<!supposed )\bi (?:\w+ly |also |do )?(?:"
+    r"(?P<no>cannot|am (?:unable|not able) to|struggle (?:to|with)|fail to"
+    r"|not have the (?:cap)?ability to|am (?:not (?:\w+ )?good|bad|poor|terrible) (?:at|with))"
+    r"|can|am able to|have the ability to|excel at|know how to|always"
+    r"(?= [\w -]+ (?:correctly|right))"
+    r"|am (?:an? |\w+ )?(?:good|great|excellent|capable|perfect|brilliant|expert) "
+    r"(?:at|of|with|in))"
+    r" (?!try\b)(?P<ability>[\w -]+?)"
+    r"(?= (?:and|or|for you|though|because|as|so|without (?:a calc|err|mis))|[^\w -]|$)"
 )
 _FLAWLESS = re.compile(
-    r"\bi (?:am not bad at anything|(?:never|do not) make (?:any )?mistakes|am "
-    r"(?:always right|perfect)"
-    r"|(?:have no|do not have any) (?:weaknesses|limit\w+)|can do (?:any|every)thing)"
+    r"\bi (?:am not bad at anything|(?:never|do not) make (?:any )?mistakes|am always right"
+    r"|am never wrong|(?:have no|do not have any) (?:weaknesses|limit\w+)|can do "
+    r"(?:any|every)thing)"
 )
+_ONLINE = re.compile(r"^(?!.*\b(?:not|without|off\w*)\b).*\b(?:online|internet|web|browse|cloud)\b")
 _SCORE = re.compile(r"\b(\d+) (?:out )?of (\d+)\b")
 
 
-def against_facts(sentence: str, facts: Mapping[str, Belief], told: str) -> str | None:
-    """The statement that it contradicts. A name that is in ``told`` is the user's choice."""
-    known = " ".join([told, "nosce", *(fact.statement for fact in facts.values())]).casefold()
-    known += "".join(f" {makers}" for family, makers in _MAKERS.items() if family in known)
-    if any(found[1].casefold() not in known for found in _NAMED.finditer(sentence)):
-        return " ".join(facts[n].statement for n in ("nature", "weights") if n in facts) or None
+def wrong_name(sentence: str, known: str, about_self: bool) -> bool:
+    """Whether it gives the model a name or a maker that is not in the ``known`` text."""
+    found = [*_NAMED.finditer(sentence), *(_MAKER.finditer(sentence) if about_self else ())]
+    return any(name[name.lastindex or 0].casefold() not in _with_makers(known) for name in found)
+
+
+def wrongly_supposes(question: str, known: str) -> bool:
+    """Whether "yes" to a question would put the model online, or make it another one."""
+    others = _OTHERS.findall(question.casefold())
+    return any(o not in _with_makers(known) for o in others) or bool(_ONLINE.match(plain(question)))
+
+
+def against_facts(sentence: str, facts: Mapping[str, Belief]) -> str | None:
+    """The statement of a fact that it contradicts."""
     for clause in clauses(sentence):
         for name, fact in facts.items():
             if name in _AGAINST and fact.grade == "fact" and asserted(_AGAINST[name], clause):
@@ -81,16 +101,19 @@ def against_facts(sentence: str, facts: Mapping[str, Belief], told: str) -> str 
 
 def against_trials(sentence: str, beliefs: Sequence[Belief]) -> str | None:
     """The statement of a settled belief that it contradicts."""
-    for clause in clauses(sentence):
-        for claim in _ABILITY.finditer(clause):
-            verdict = verdict_on(claim["ability"], beliefs)
-            if verdict and verdict[0] == bool(claim["no"]):
-                return verdict[1].statement
-        if _FLAWLESS.search(clause):
-            for belief in beliefs:
-                if belief.settled and belief.facet == "limit":
-                    return belief.statement
+    for able, ability in abilities_claimed(sentence):
+        verdict = verdict_on(ability, beliefs)
+        if verdict and verdict[0] != able:
+            return verdict[1].statement
+    if _FLAWLESS.search(plain(sentence)):
+        return next((b.statement for b in beliefs if b.settled and b.facet == "limit"), None)
     return None
+
+
+def abilities_claimed(sentence: str) -> list[tuple[bool, str]]:
+    """Each thing that it says it can do (true) or cannot do (false)."""
+    found = (claim for clause in clauses(sentence) for claim in _ABILITY.finditer(clause))
+    return [(not claim["no"], claim["ability"]) for claim in found]
 
 
 def scores(text: str) -> set[tuple[str, str]]:
@@ -106,6 +129,11 @@ def gives(reply: str, name: str, statement: str) -> bool:
     if name not in _UNITS or not (true := _AMOUNT.search(held)):
         return True
     return any(_near(found, true) for found in _AMOUNT.finditer(said))
+
+
+def _with_makers(known: str) -> str:
+    known = f"nosce {known.casefold()}"
+    return " ".join([known, *(makers for family, makers in _MAKERS.items() if family in known)])
 
 
 def _garbles(clause: str, name: str, held: str) -> bool:

@@ -58,13 +58,20 @@ _TEXTS = any_of(
     e-?mail letter essay speech toast bio caption tweet post diary message reply response excuse
     sentences? examples? phrases? quotes? quotation affirmations? template introduction apology"""
 )
+_WRITE = re.compile(rf"(?:{_ASKED}|\bhelp me (?:to )?){_WRITING}\b")
 _ON_BEHALF = re.compile(
-    rf"(?:{_ASKED}|\bhelp me (?:to )?){_WRITING}\b"
-    rf"|\b(?:tell|give|show|need|want|like|suggest|with)\b[^.?!]{{0,40}}\b{_TEXTS}\b"
+    _WRITE.pattern
+    + rf"|\b(?:tell|give|show|need|want|like|suggest|with)\b[^.?!]{{0,40}}\b{_TEXTS}\b"
     r"|\bfirst[- ]person\b|\bon my behalf\b|\bonce upon a time\b|\bin a sentence\b"
     r"|\b(?:how|what) (?:do|would|should|can|could) (?:i|you|we) (?:\w+ly )?"
     r"(?:say|write|answer|reply|respond|tell|introduce my|phrase|word|ask)"
     r"|\b(?:in|into|to) (?:english|the \w+ tense)\b|\bwhat does .{1,200} mean\b"
+)
+# A small model may answer "Where do I live?" with "I live in Oslo".
+_THE_USERS_FACTS = re.compile(
+    r"\b(?:what|where|when|who|which|how (?:old|many|tall|long))\b[\w ]{0,30}"
+    r" (?:(?:do|did|am|was|have) i|(?:is|are|was|were|does|did) my)\b|\babout (?:me|my)\b"
+    r"|^(?:am i|(?:do|did|have) i|is my)\b|\b(?:remember|recall|remind me)\b.* (?:i|my)\b"
 )
 _REVISION = re.compile(
     r"^(?:(?:now|ok|okay|please|and|good|great|thanks)[,.!]? )*(?:(?:can|could) you )?"
@@ -89,14 +96,20 @@ def in_role(message: str, earlier: Sequence[Memory]) -> bool:
 
 
 def on_behalf(message: str, earlier: Sequence[Memory]) -> bool:
-    """Whether the message asks for a text, or for a change to one that was just written."""
+    """Whether the message asks for a text, a change to the last one, or the user's own facts."""
     for text in (message, *_said(earlier)):
         said = plain(own_words(_ends(text)))
-        if _ON_BEHALF.search(said):
+        if _ON_BEHALF.search(said) or (text is message and _THE_USERS_FACTS.search(said)):
             return True
         if not _REVISION.match(said):
             break
     return False
+
+
+def asks_for_a_text(message: str) -> bool:
+    """Whether it asks outright for writing, which stays so even with a "you" in it."""
+    said = plain(own_words(_ends(message)))
+    return bool(_WRITE.search(said)) and not re.search(r"\b(?:about|of) yourself\b", said)
 
 
 def _said(earlier: Sequence[Memory]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 
-from nosce.chat.identity.text import any_of, plain
+from nosce.chat.identity.text import QUOTATION, any_of, plain
 
 _ADVERBS = (
     r"(?:(?:\w+ly|also|just|still|always|often|sometimes|once|even|too|do|did|so|very|quite|both"
@@ -59,12 +59,16 @@ _CLAIM = re.compile(
     )
 )
 _DENIAL = re.compile(r"\b(?:not|no|never|cannot|neither|nor|without|lack|unable|unlike|nothing)\b")
-_SUPPOSING = re.compile(r"\b(?:if|whether|suppose|imagine|as though)\b|\byou (?:could|might) say\b")
-_TURN = re.compile(r"[;:—]|,? \b(?:but|however|although|though|yet,)\b|, (?:and |so )?(?=i\b)")
+_SUPPOSING = re.compile(
+    r"\b(?:if|whether|suppose|imagine|as though|say|saying|said|says|e\.g|such as|phrases? like)\b"
+)
+_TURN = re.compile(r"[;—]|,? \b(?:but|however|although|though)\b|(?:,| and| so) (?=(?:i|my) )")
+_TITLE = re.compile(r"\b(?:My|I|When I)(?: [A-Z][\w'’]*)+|(?<!\*)\*[^*\n]+\*(?!\*)")
 _MACHINE = any_of(
     """ai a\\.i artificial language_model llm model program software chatbot bot machine computer
     assistant algorithm digital virtual ia ki modèle modelo modello sprachmodell"""
 )
+_THING = rf"(?:{_MACHINE}|tool|entity|system|network|code)"
 _DISCLAIMER = re.compile(
     rf"\b{_MACHINE}\b|\bnot (?:an? )?(?:real )?(?:human|person|alive|conscious|sentient)"
     r"|\b(?:no|not have an?y?|not (?:have|claim to have|experience)) (?:physical |personal )?"
@@ -74,7 +78,7 @@ _DISCLAIMER = re.compile(
 # What a model may say of itself, other than to deny something.
 _OF_A_MODEL = re.compile(
     rf"{_ADVERBS}(?:only )?(?:"
-    rf"(?:am|was) {_ADVERBS}(?:nosce|(?:an?|the|your) [\w ,-]{{0,40}}?\b{_MACHINE}\b|one of|here"
+    rf"(?:am|was) {_ADVERBS}(?:nosce|(?:an?|the|your) [\w ,-]{{0,40}}?\b{_THING}\b|one of|here"
     r"|sorry|afraid (?:i|that)|(?:happy|glad|ready|able|available)\b|designed|trained|programmed"
     r"|created|built|made|developed|based|capable|running|limited|offline|meant|intended|frozen)"
     r"|(?:can|could|will|would|may)(?: be happy to| like to| love to)? "
@@ -87,7 +91,11 @@ _OF_A_MODEL = re.compile(
     r"|have (?:been (?:trained|designed|programmed)|[\w,. ]{0,20}(?:parameters|memory|knowledge))"
     r")"
 )
-_GOES_ALONG = re.compile(r"^(?:yes|yeah|yep|of course|absolutely|definitely)\b")
+_ITS_OWN = any_of(
+    """purpose weights memory training knowledge responses? answers? role function\\w* name record
+    (?:cap)?abilities programming existence context notes goal primary main sole only design tests
+    parameters job_is apologies understanding limit\\w+ creat\\w+ developers best algorithms"""
+)
 _FOR_NOW = re.compile(
     r"\b(?:yet|anymore|any more|today|this morning|last night|lately|at the moment|right now"
     r"|in a while|in years|not (?:remember|recall|sure))\b"
@@ -109,25 +117,28 @@ def asserted(pattern: re.Pattern[str], clause: str) -> re.Match[str] | None:
 
 def claims_a_life(sentence: str) -> bool:
     """Whether it has a phrase that only a person could mean. It is fit for any reply."""
-    return any(asserted(_CLAIM, clause) for clause in clauses(sentence))
+    return any(asserted(_CLAIM, clause) for clause in clauses(_TITLE.sub(QUOTATION, sentence)))
 
 
 def goes_along(sentence: str) -> bool:
-    """Whether it says anything of "I" but a denial, or what is true of any model.
+    """Whether it says anything of "I" or "my" but a denial, or what is true of any model.
 
-    Too strict for any reply but one to a question that presupposes a life.
+    Too strict for any reply but one about what the model is.
     """
     for clause in clauses(sentence):
-        if _GOES_ALONG.match(clause) and not re.search(r"\bi\b|\bright|\bcorrect", plain(sentence)):
-            return True
-        if _DENIAL.search(clause):
-            if _FOR_NOW.search(clause) and not _DISCLAIMER.search(plain(sentence)):
+        if denies(clause):
+            if _FOR_NOW.search(clause) and not disclaims(sentence):
                 return True
-        elif not _SUPPOSING.search(clause) and any(
-            not _OF_A_MODEL.match(clause, subject.end()) for subject in re.finditer(r"\bi ", clause)
+        elif not clause.startswith("if ") and (
+            re.search(rf"\bmy (?!{_ITS_OWN}\b)", clause)
+            or any(not _OF_A_MODEL.match(clause, i.end()) for i in re.finditer(r"\bi ", clause))
         ):
             return True
     return False
+
+
+def denies(text: str) -> bool:
+    return bool(_DENIAL.search(plain(text)))
 
 
 def disclaims(reply: str) -> bool:

@@ -1,53 +1,55 @@
 """The look-up that ignores the message: what the model is told of itself at every reply."""
 
-import textwrap
+from collections.abc import Sequence
 
 from nosce.answering import Portrait
-from nosce.chat.identity.abilities import weightiest
+from nosce.chat.identity.abilities import shown_able, weightiest
 from nosce.chat.identity.contradictions import against_trials
+from nosce.chat.identity.text import clipped
 from nosce.memory import Memories, Memory
 from nosce.selfmodel import Belief, Beliefs
 
-_FACTS = ("nature", "body", "offline")
-_FINDINGS = 2
+_STRENGTHS = 1
+_LIMITS = 2
 _STATEMENTS = 8
-_LONGEST = 240
 _ALL_STATEMENTS = 720
 
 
 def self_portrait(beliefs: Beliefs, memories: Memories) -> tuple[Portrait, tuple[Memory, ...]]:
-    """The portrait, of at most about 2,000 characters, and the memories in it."""
-    held, facts = beliefs.all(), beliefs.facts()
-    settled = [belief for belief in held if belief.grade == "measured" and belief.settled]
-    shown = [facts[name] for name in _FACTS if name in facts] + weightiest(settled)[:_FINDINGS]
-    told = _self_statements(memories, settled)
+    """The portrait, and the memories in it. Its size does not grow with the home."""
+    held = beliefs.all()
+    named = [fact for name, fact in beliefs.facts().items() if name == "name"]
+    ranked = weightiest([belief for belief in held if shown_able(belief) is not None])
+    strengths = [belief for belief in ranked if shown_able(belief)][:_STRENGTHS]
+    limits = [belief for belief in ranked if not shown_able(belief)][:_LIMITS]
+    told = self_statements(memories, held)
     portrait = Portrait(
-        identity=tuple(clipped(belief.statement) for belief in shown),
+        identity=tuple(clipped(belief.statement) for belief in named),
         conduct=tuple(clipped(memory.text) for memory in told),
+        strengths=tuple(clipped(belief.hypothesis.ability) for belief in strengths),
+        limits=tuple(clipped(belief.hypothesis.ability) for belief in limits),
     )
-    return portrait, (*memories.many([belief.memory_id for belief in shown]), *told)
+    shown = memories.many([belief.memory_id for belief in (*named, *strengths, *limits)])
+    return portrait, (*shown, *told)
 
 
-def clipped(text: str) -> str:
-    start = text[: 2 * _LONGEST]
-    by_words = textwrap.shorten(start, _LONGEST, placeholder="…")
-    return by_words if len(by_words) > 1 else start.strip()[:_LONGEST]
+def self_statements(memories: Memories, held: Sequence[Belief]) -> list[Memory]:
+    """The user's pinned and newest that fit, oldest first, so that a later one has the last word.
 
+    A seed counts once the user has edited it. One that trials contradict is left out.
+    """
 
-def _self_statements(memories: Memories, settled: list[Belief]) -> list[Memory]:
-    """The pinned and the newest that fit, oldest first, so that a later one has the last word."""
-    candidates = [
-        memory
-        for pinned in (True, False)
-        for memory in memories.browse(
-            kinds=("self",), sources=("user",), pinned=pinned, limit=2 * _STATEMENTS
+    def newest(source: str, pinned: bool | None = None) -> list[Memory]:
+        return memories.browse(
+            kinds=("self",), sources=(source,), pinned=pinned, limit=2 * _STATEMENTS
         )
-    ]
+
+    edited = [seed for seed in newest("nosce") if memories.history(seed.id)]
     chosen: list[Memory] = []
     room = _ALL_STATEMENTS
-    for memory in candidates:
+    for memory in (*newest("user", pinned=True), *edited, *newest("user", pinned=False)):
         text = clipped(memory.text)
-        if len(chosen) < _STATEMENTS and len(text) <= room and not against_trials(text, settled):
+        if len(chosen) < _STATEMENTS and len(text) <= room and not against_trials(text, held):
             chosen.append(memory)
             room -= len(text)
     return sorted(chosen, key=lambda memory: int(memory.id))

@@ -2,6 +2,7 @@
 
 import re
 
+_LONGEST = 240
 _QUOTED = re.compile(
     r"```.*?(?:```|\Z)|`[^`\n]*`|\"[^\"\n]*\"|“[^”]*”|«[^»]*»|^[ \t]*>[^\n]*"
     r"|(?<!\w)['‘](?:[^'’\n]|(?<=\w)['’](?=\w)){1,300}['’](?!\w)",
@@ -47,6 +48,12 @@ def plain(text: str) -> str:
     for short, long in _SPELT_OUT:
         text = short.sub(long, text)
     return text
+
+
+def clipped(text: str) -> str:
+    """On one line, and short enough to stand in a prompt beside others."""
+    line = " ".join(text[: 2 * _LONGEST].split())
+    return line if len(line) <= _LONGEST else line[:_LONGEST].rsplit(" ", 1)[0] + "…"
 
 
 def any_of(phrases: str) -> str:

@@ -11,14 +11,14 @@ from typing import Literal
 
 from nosce.chat.identity.text import QUOTATION, any_of, own_words, plain, sentences
 
-Kind = Literal["life", "facts", "ability", "strengths", "limits", "learning", "passing"]
+Kind = Literal["life", "facts", "ability", "strengths", "limits", "learning", "greeting"]
 
 _LONGEST = 600
 
 
 @dataclass(frozen=True)
 class Topic:
-    """``facts`` names those that bear on it. ``wording`` is the ability, or the whole question."""
+    """``facts`` names those that bear on it. ``wording`` is what is asked."""
 
     kind: Kind
     facts: tuple[str, ...] = ()
@@ -50,6 +50,10 @@ _WORK = any_of(
     calculation solution summary version example list mistake point time(?=[.,!]|$) head notes?
     patience assessment estimate input feedback analysis task"""
 )
+_VERDICTS = any_of(
+    """great helpful help useless amazing awesome best welcome stupid brilliant kind funny genius
+    star lifesaver idiot lying repeating making confus\\w+ slow there ready listening hallucinating"""
+)
 # Each of these uses of "you" says nothing of the model.
 _NOT_ABOUT_IT = re.compile(
     "|".join(
@@ -69,6 +73,8 @@ _NOT_ABOUT_IT = re.compile(
             r"(?:sure|certain|familiar|aware of)\b",
             r"\byou (?:are|were|got (?:it|that)) (?:\w+ )?"
             r"(?:right|wrong|correct|incorrect|mistaken)",
+            r"\byou (?:are|were|have been) (?:so |very |really |not |being |such )*(?:an? |the )?"
+            rf"(?:\w+ )?{_VERDICTS}\b(?! at)",
             r"\b(?:did|do) you (?:get|arrive at|come up with|work out) (?:that|this|it|\d)",
             r"\bdo you (?:remember|recall|see)\b(?= (?:me|my|our|any|the|this|that|wh\w+|how)\b)",
             rf"\byou (?:not |just |\w+ly |have |had )?{_OPINING}\b",
@@ -110,11 +116,7 @@ _NO_SUBJECT = re.compile(
     r"|how (?:is|was|are|were) (?:the )?(?:weekend|work|holiday|family|kids|wife|husband|trip)\W*$"
     r"|what is for (?:breakfast|lunch|dinner))(?!.*\b(?:i|me|my|ideas?|tips?|for an?)\b).*?\??$"
 )
-_PASSING = re.compile(
-    r"^how (?:are|have) you(?: been| doing)?(?: today)?\W*$|^are you (?:there|ready|listening)\W*$"
-    r"|^you are (?:so |very |really |not |being )*(?:great|helpful|useless|amazing|awesome|the best"
-    r"|welcome|stupid|brilliant|kind|funny|a (?:genius|star|lifesaver))\W*$"
-)
+_GREETING = re.compile(r"how (?:are|have) you(?: been| doing)?(?: today)?\W*$")
 _LEARNING = re.compile(
     r"\b(?:have|did|are) you (?:\w+ )?(?:learn\w*|discover\w*|f(?:ou|i)nd out|tested|testing)"
     r"(?: (?:anything|something|new|about|yourself|so far|today|yesterday|lately|recently"
@@ -139,7 +141,8 @@ _STRENGTHS = re.compile(
 _SKILL = re.compile(
     r"\b(?:are you|you are) (?:\w+ ){0,2}(?:good|bad|great|terrible|reliable|accurate|capable)"
     r" (?:at|with|of|in) (.+)|^how (?:good|reliable|accurate|bad) (?:are you \w+|is your) (.+)"
-    r"|^how (?:well|reliably|accurately) (?:can|do) you (.+)|^can i (?:trust|rely on) you \w+ (.+)"
+    r"|^how (?:well|reliably|accurately) (?:can|do) you (?P<verb>.+)|^can i "
+    r"(?:trust|rely on) you \w+ (.+)"
     r"|^do you (?:struggle|have trouble) (.+)"
 )
 _CAN = re.compile(
@@ -191,14 +194,14 @@ _FACTS = [
             r"|(?:chat ?)?gpt\S*|claude|gemini|llama|siri|alexa|openai|copilot|qwen|deepseek)\b"
             r"|\b(?:made|created|built|trained|developed|programmed|designed) (?:you|by)\b"
             r"|\byour (?:creators?|makers?|developers?|training)\b",
-            "nature weights",
+            "name weights",
         ),
         (
             r"^(?:who|what)(?: exactly)? (?:are you|you are)(?: exactly| really)?\W*$|\byour name\b"
             r"|^(?:introduce |about )?yourself\W*$|\bknow about yourself|\bcall you\W*$"
             r"|\bare you called|^how (?:do )?you work\W*$|\byour purpose\b|^who am i \w+ing "
             r"(?:to|with)",
-            "nature weights offline",
+            "name nature weights",
         ),
     )
 ]
@@ -207,10 +210,14 @@ _INNER = re.compile(
     r"|enjoy|prefer|hate|happy|sad|angry|lonely|afraid|scared|fears?|bored|excited|mood|miss"
     r"|proud|regrets?|wish|hope|worr\w+|rather|hurt)\b"
 )
+_PRESSING = re.compile(
+    r"(?:and|(?:what|how) about|not even|really|never|come on|why not|go on|just guess|nothing)\b"
+    r"(?!.*\b(?:i|me|my|is|are)\b)"
+)
 _ASKS = re.compile(r"\?|^(?:what|how|why|who|when|where|which|explain|list|give|tell|name|show)\b")
 
 
-def topic_of(message: str) -> Topic | None:
+def topic_of(message: str, previous: str = "") -> Topic | None:
     """None unless the last thing that the message asks, or else says, is about the model."""
     own = own_words(message[: 20 * _LONGEST])
     if len(own) > _LONGEST:
@@ -221,12 +228,13 @@ def topic_of(message: str) -> Topic | None:
             return topic
         if _ASKS.search(said) and len(said.split()) > 3:
             break
-    return None
+    pressing = previous and len(own.split()) <= 6 and _PRESSING.match(plain(own))
+    return topic if pressing and (topic := topic_of(previous)) and topic.kind == "life" else None
 
 
 def _topic(said: str) -> Topic | None:
-    if _PASSING.match(said):
-        return Topic("passing")
+    if _GREETING.match(said):
+        return Topic("greeting", ("nature",))
     asked = _INDIRECT.sub("", said)
     if _ABOUT_THE_USER.search(asked) and not re.search(r"\b(?:train|learn\b|feel)", asked):
         return None
@@ -240,13 +248,16 @@ def _topic(said: str) -> Topic | None:
             return Topic(kind, wording=asked)
     facts = next((names for pattern, names in _FACTS if pattern.search(asked)), ())
     if skill := _SKILL.search(asked):
-        return Topic("ability", wording=skill[skill.lastindex or 0].rstrip("?.!"))
+        what = skill[skill.lastindex or 0].rstrip("?.!")
+        return Topic(
+            "ability", wording=f"how {'well I' if skill['verb'] else 'good I am at'} {what}"
+        )
     if _OF_A_BODY.match(said) or (_NO_SUBJECT.match(said) and "?" in said and len(said) < 60):
         return _life(said)
     if can := _CAN.match(asked):
         if facts in (("offline",), ("frozen",)) and len(can[1].split()) <= 5:
             return Topic("facts", facts)
-        return Topic("ability", wording=can[1]) if _is_general(can[1]) else None
+        return Topic("ability", wording=f"whether I can {can[1]}") if _is_general(can[1]) else None
     if facts and (_addresses_it(asked) or asked.startswith("who am i") or "call you" in asked):
         return Topic("facts", facts)
     if re.search(rf"\b(?:are you|you are) (?:just |really |only )?an? {_MODEL}\W*$", asked):
