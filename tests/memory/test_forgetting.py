@@ -68,6 +68,8 @@ def test_the_same_content_is_reached_without_a_link(memories, say, fact, role, t
         ("My locker code is 441712", "user", "My locker code is 441713"),
         ("My locker code is 4417", "user", "The flight costs 4417 kroner"),
         ("My dog is called Rex", "user", "My cat is called Tom"),
+        ("Wow, Ada! That sounds awesome.", "user", "Wow, Ada! Any more paintings coming?"),
+        ("The ferry was late. I sold my boat", "user", "The ferry was late. Which bus goes north?"),
         ("Thanks, that is great", "user", "Thanks, that is great"),
     ],
 )
@@ -96,6 +98,14 @@ def test_a_message_takes_its_fact_and_the_replies_to_both(memories, say):
     ]
     memories.restore(message.id)
     assert memories.browse() == before
+
+
+def test_the_subject_of_a_chat_does_not_take_the_rest_of_it(memories, say):
+    say("a", "user", "Teach me Python")
+    aside = say("a", "user", "I use Python at Zentrix")
+    say("a", "assistant", "Lists in Python are ordered.")
+    say("a", "assistant", "That should help at Zentrix.")
+    assert reached(memories, aside) == ["That should help at Zentrix."]
 
 
 def test_a_reply_does_not_take_its_source(memories, say):

@@ -7,7 +7,7 @@ memories, the less of the first has to show in the second.
 
 import itertools
 import json
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Set
 from functools import cached_property
 
 from nosce.memory import words
@@ -15,10 +15,6 @@ from nosce.memory.repeats import Wording
 from nosce.memory.types import Memory, memory_from
 from nosce.record import Record
 
-_IN_VIEW = """
-    SELECT memories.* FROM derivations CROSS JOIN memories ON id = memory_id WHERE origin_id = :id
-    UNION SELECT * FROM memories WHERE chat_id = :chat AND id > :id
-"""
 _DERIVED = """
     WITH RECURSIVE derived (id) AS (
         VALUES (:id)
@@ -26,9 +22,8 @@ _DERIVED = """
     )
     SELECT memories.* FROM derived CROSS JOIN memories USING (id)
 """
-_DERIVED_OUTSIDE = """
-    SELECT memories.* FROM derivations CROSS JOIN memories ON id = memory_id
-    WHERE origin_id = ? AND chat_id IS NOT ?
+_DIRECTLY_DERIVED = """
+    SELECT memories.* FROM derivations CROSS JOIN memories ON id = memory_id WHERE origin_id = ?
 """
 _MATCHING = """
     SELECT * FROM memories
@@ -73,14 +68,18 @@ class Content:
 
     def echoes_outside_chat(self) -> list[Memory]:
         """Those derived from it elsewhere. What the user has also said elsewhere is not one."""
-        derived = self._read(_DERIVED_OUTSIDE, [int(self.memory.id), self.memory.chat_id])
-        found = [other for other in derived if self._shows_in(other)] + self._tests()
+        derived = self._read(_DIRECTLY_DERIVED, [int(self.memory.id)])
+        outside = (other for other in derived if other.chat_id != self.memory.chat_id)
+        found = [other for other in outside if self._shows_in(other)] + self._tests()
         return self._follow(found) if found else []
 
     def is_repeated_by(self, other: Memory) -> bool:
         """Whether a memory with no known link to this one says the same."""
         if by_model(self.memory) and not by_model(other):
             return False  # Forgetting a reply must not cost the user the fact that it drew on.
+        speakers = {each.speaker for each in (self.memory, other) if each.kind == "message"}
+        if len(speakers - {None}) > 1:
+            return False  # "I live in Oslo" is another fact from another mouth.
         said = Wording(other.text)
         if any(wording.is_held_in(said) for wording in self.wordings):
             return True
@@ -88,24 +87,37 @@ class Content:
             return False
         if by_model(other):
             return any(wording.is_quoted_by(said) for wording in self.wordings)
-        return not said.asks and any(said.is_held_in(wording) for wording in self.wordings)
+        return any(said.adds_nothing_to(wording) for wording in self.wordings)
 
     def _follow(self, taken: list[Memory]) -> list[Memory]:
         """Add what repeats the content and was written with one of these in view, and so on."""
         found = {memory.id: memory for memory in taken}
-        seen, read_from = set(found), dict[str | None, int]()
+        read_from: dict[str, int] = {}
         for origin in taken:
             number, chat = int(origin.id), origin.chat_id
-            unread = number < read_from.get(chat, number + 1)
-            if unread:
+            derived = self._read(_DIRECTLY_DERIVED, [number])
+            new = [other for other in derived if other.id not in found and self._shows_in(other)]
+            found |= {memory.id: memory for memory in new}
+            if chat and number < read_from.get(chat, number + 1):
                 read_from[chat] = number
-            for other in self._read(_IN_VIEW, {"id": number, "chat": chat if unread else None}):
-                if other.id not in seen and self._shows_in(other):
-                    found[other.id] = other
-                    taken.append(other)
-                seen.add(other.id)
+                new += self._later_in_chat(origin, found)
+            found |= {memory.id: memory for memory in new}
+            taken += new
         found.pop(self.memory.id, None)
         return sorted(found.values(), key=lambda memory: int(memory.id))
+
+    def _later_in_chat(self, origin: Memory, found: Container[str]) -> Iterator[Memory]:
+        """A word that the chat had already, or that the user goes on using, shows nothing."""
+        known: set[str] = set()
+        sql = "SELECT * FROM memories WHERE chat_id = ? ORDER BY id"
+        for other in self._read(sql, [origin.chat_id]):
+            if other.id in found:
+                continue
+            later = int(other.id) > int(origin.id)
+            if later and self._shows_in(other, known):
+                yield other
+            elif not (other.forgotten or (later and by_model(other))):
+                known |= Wording(other.text).stems
 
     def _tests(self) -> list[Memory]:
         asked = self.wordings if self.memory.role == "user" else []
@@ -117,12 +129,13 @@ class Content:
         said = Wording(other.text)
         return any(wording.overlaps(said) for wording in self.wordings)
 
-    def _shows_in(self, other: Memory) -> bool:
+    def _shows_in(self, other: Memory, known: Set[str] = frozenset()) -> bool:
         said = Wording(other.text)
         if self._stands_alone(other):
             return not by_model(self.memory) and any(w.codes & said.stems for w in self.wordings)
         return any(
-            wording.shows_in(said) or any(map(self._is_its_own, wording.unusual_words_in(said)))
+            wording.shows_in(said, known)
+            or any(map(self._is_its_own, wording.unusual_words_in(said, known)))
             for wording in self.wordings
         )
 

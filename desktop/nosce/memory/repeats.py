@@ -1,7 +1,7 @@
 """Whether one text repeats what another says. It goes by words, so it needs no model."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,6 +22,12 @@ _FRAMING = (
     "help keep know let like live love make mind name need new note now number people remember "
     "right said say secret sure tell thing think time today told use user want way well work year"
 )
+_PLEASANTRIES = (
+    "agree amazing appreciate awesome beautiful congrats congratulations cool course dear "
+    "definitely fun glad gorgeous haha hear look lot lovely nice perfect sorry sound totally "
+    "welcome wonderful wow"
+)
+_CLAUSE_END = re.compile(r"[,;]| [-–—] ")
 
 
 def _stem(word: str) -> str:
@@ -29,7 +35,8 @@ def _stem(word: str) -> str:
 
 
 # These frame a claim, or turn up in any long reply. Sharing one of them shows nothing.
-_EVERYDAY = frozenset(map(_stem, _FRAMING.split()))
+_POLITE = frozenset(map(_stem, _PLEASANTRIES.split()))
+_EVERYDAY = _POLITE | frozenset(map(_stem, _FRAMING.split()))
 
 
 @dataclass(frozen=True)
@@ -71,10 +78,14 @@ class Sentence:
         capitalised = (word for word in _CAPITALISED.findall(self.text) if word[0].isupper())
         return frozenset(_stem(words.fold(word)) for word in capitalised) & self.stems
 
-    @property
+    @cached_property
     def telling(self) -> bool:
-        """Whether it says enough to be known again elsewhere, as "Thanks" and "Sure" do not."""
-        return bool(self.codes) or (len(self.stems) > 1 and not self.stems <= _EVERYDAY)
+        """Whether it says enough to be known again elsewhere, as "Thanks, Ada" does not."""
+        said = self.stems - _POLITE
+        for clause in map(Sentence, _CLAUSE_END.split(self.text)):
+            if not clause.personal and len(named := clause.stems - _POLITE) == 1:
+                said -= named & self.names
+        return bool(self.codes) or (len(said) > 1 and not said <= _EVERYDAY)
 
     def is_said_by(self, other: "Sentence") -> bool:
         """Whether the other says all of this, perhaps with more."""
@@ -125,6 +136,11 @@ class Wording:
         said = [each for each in other.sentences if self.asks or not words.is_question(each.text)]
         return all(any(map(claim.is_said_by, said)) for claim in self.claims)
 
+    def adds_nothing_to(self, other: "Wording") -> bool:
+        """Whether the other holds this text's claims, and this text has no question of its own."""
+        telling = [sentence for sentence in self.sentences if sentence.telling]
+        return other.short and not self.asks and telling == self.claims and self.is_held_in(other)
+
     def is_quoted_by(self, reply: "Wording") -> bool:
         """For a model's text with no known link: it gives one of the claims, or a code in one."""
         if self.asks:
@@ -142,35 +158,46 @@ class Wording:
                     return True
         return False
 
-    def overlaps(self, derived: "Wording") -> bool:
-        """For a text that derives from this one at some remove: half of the shorter recurs."""
+    def overlaps(self, derived: "Wording", known: Set[str] = frozenset()) -> bool:
+        """For a text that derives from this one at some remove: half of the shorter recurs.
+
+        ``known`` stems are those that it could as well have had from elsewhere.
+        """
         if self.codes & derived.stems:
             return True
-        for part in (self.stems if self.short else frozenset(), *(s.stems for s in self.sentences)):
-            shared = part & derived.stems
-            enough = max(2, min(len(part), len(derived.stems)) / 2)
-            whole = self.short and shared == derived.stems
-            if (len(shared) >= enough or whole) and not shared <= _EVERYDAY:
-                return True
-        return False
 
-    def shows_in(self, derived: "Wording") -> bool:
+        def recurs(mine: frozenset[str], theirs: frozenset[str], least: int) -> bool:
+            shared = mine & theirs
+            enough = len(shared) >= max(least, min(len(mine), len(theirs)) / 2)
+            return enough and any(stem not in known for stem in shared - _EVERYDAY)
+
+        if self.short and recurs(self.stems, derived.stems, min(2, len(derived.stems))):
+            return True
+        # In a long text, some sentence shares two words with any other by chance.
+        return any(
+            recurs(mine.stems, theirs.stems, 2 if self.short else 3)
+            for mine in (self.claims if self.short else self.sentences)
+            for theirs in derived.sentences
+        )
+
+    def shows_in(self, derived: "Wording", known: Set[str] = frozenset()) -> bool:
         """For a text written with this one in view: one name, number or value is enough."""
-        shared = (self.stems & derived.stems) - _EVERYDAY
-        if not shared:
-            return False
+        shared = self._news_in(derived, known)
         # What a short statement tells tends to come last: "My password is swordfish".
-        stated = [] if self.asks or not self.short else self.sentences
-        values = {_stem(sentence.keywords[-1]) for sentence in stated if sentence.keywords}
+        stated = self.sentences if len(self.sentences) == 1 else self.claims
+        values = {_stem(each.keywords[-1]) for each in stated if each.keywords and not self.asks}
         numbers = {stem for stem in shared if stem.isdigit() and len(stem) > 2}
         telling = self.names | derived.names | values | numbers
-        return bool(shared & telling) or self.overlaps(derived)
+        return bool(shared & telling) or self.overlaps(derived, known)
 
-    def unusual_words_in(self, derived: "Wording") -> list[str]:
+    def unusual_words_in(self, derived: "Wording", known: Set[str]) -> list[str]:
         """The longer words that a short text shares with the other, which may be rare ones."""
-        shared = (self.stems & derived.stems) - _EVERYDAY
+        shared = self._news_in(derived, known)
         found = (word for claim in self.claims for word in claim.keywords)
         return [word for word in found if len(word) > 4 and _stem(word) in shared]
+
+    def _news_in(self, derived: "Wording", known: Set[str]) -> set[str]:
+        return {stem for stem in (self.stems & derived.stems) - _EVERYDAY if stem not in known}
 
 
 def _union(sets: Iterable[frozenset[str]]) -> frozenset[str]:

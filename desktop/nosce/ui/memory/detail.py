@@ -63,7 +63,7 @@ class Detail(QFrame):
 
     def display(self, memory: Memory | None, searched: str = "") -> None:
         """A long one opens where the searched text is."""
-        self._wanted = memory and memory.id
+        self._wanted = memory.id if memory else None
         if memory is None:
             self._show(None)
             return
