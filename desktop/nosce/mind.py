@@ -213,6 +213,7 @@ class Mind:
         private: bool = False,
         plain: bool = False,
         replacing: str | None = None,
+        again: bool = False,
         unsaved: Sequence[Message] = (),
         on_stored: Callable[[Memory], None] = ignore,
         on_text: Callable[[str], None] = ignore,
@@ -225,7 +226,8 @@ class Mind:
         ``private`` recalls but stores nothing, so the caller keeps that chat's turns and passes
         them as ``unsaved``. ``plain`` is the bare model. ``replacing`` is the id of one of the
         user's messages, from which the chat starts again: the same text regenerates the reply, and
-        another is an edit. A cancelled reply is kept as far as it got.
+        another is an edit. ``again`` regenerates in a private chat, whose messages have no ids. A
+        cancelled reply is kept as far as it got.
         """
         check_message(text)
         replaced = None if replacing is None else self.memories.get(replacing)
@@ -234,8 +236,9 @@ class Mind:
         chat_id = replaced.chat_id if replaced else chat_id
         history = History.of(self.chats, chat_id, replacing) if chat_id and not plain else History()
         listener = Listener(on_stored, on_text, on_reasoning, on_restart)
+        again = again or (replaced is not None and replaced.text == text)
         asking = Asking(
-            text, chat_id, history.plus(unsaved), private, plain, replaced, listener, cancel
+            text, chat_id, history.plus(unsaved), private, plain, replaced, listener, cancel, again
         )
         beliefs = self.beliefs
         beliefs.hold_facts(facts_about(self.engine.info), store=not (private or plain))

@@ -32,6 +32,12 @@ def test_a_letter_or_another_form_of_a_word_can_be_the_answer(answer):
     assert (signals["key"], signals["empty"], signals["agreement"]) == (pytest.approx(0.25), 0, 1)
 
 
+def test_a_yes_is_the_whole_answer_and_a_no_at_the_second_asking_undoes_it():
+    reply = said(("Yes", 0.5), ", it", " is", (" fine", 0.01), ".")
+    assert signals_of("Is it?", reply, said(("yes", 0.9)))["key"] == pytest.approx(0.5)
+    assert signals_of("Is it?", reply, said(("no", 0.9)))["key"] == pytest.approx(0.05)
+
+
 @pytest.mark.parametrize("short", ["Cusco", "Peru"])
 def test_another_answer_or_an_echo_of_the_question_is_no_agreement(short):
     assert signals_of(QUESTION, said("Peru's capital is Lima."), said(short))["agreement"] == 0

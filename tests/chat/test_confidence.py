@@ -29,6 +29,16 @@ def test_confidence_is_null_where_it_means_nothing(mind, message):
     assert mind.ask(message).badge is None
 
 
+def test_what_cannot_be_rated_says_why_and_a_refusal_has_no_badge(mind, engine):
+    assert "out of date" in mind.ask("Who is the current mayor of Freedonia?").badge.reason
+    engine.reply = lambda _: "It moves heat outside by squeezing and then expanding a cold gas."
+    described = mind.ask("How does a fridge work?")
+    assert (described.confidence, described.warning) == (None, None)
+    assert "description" in described.badge.reason
+    engine.reply = lambda _: "I'm sorry, but I don't know."
+    assert mind.ask(QUESTION).badge is None
+
+
 def test_the_bare_model_gets_no_badge(mind):
     assert mind.ask(QUESTION, plain=True).badge is None
 
@@ -100,6 +110,8 @@ def test_the_users_own_questions_are_all_asked_once(mind, tmp_path):
         ("Who directed My Fair Lady?", True),
         ("Name the longest bone.", True),
         ("12 * 12", True),
+        ('Write the word "cow" backwards.', True),
+        ("How long should I boil an egg?", True),
         ("Tell me a joke", False),
         ("Could you write a haiku about snow?", False),
         ("What should I cook tonight?", False),

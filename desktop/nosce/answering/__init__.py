@@ -3,7 +3,14 @@
 from nosce.answering.budget import fit
 from nosce.answering.prompt import build_request, trial_request, trial_version
 from nosce.answering.reasoning import split_reasoning
-from nosce.answering.signals import claim_of, new_words, short_answer_request, signals_of
+from nosce.answering.signals import (
+    claim_of,
+    declines,
+    is_specific,
+    new_words,
+    short_answer_request,
+    signals_of,
+)
 from nosce.answering.strategies import MANNERS, Strategy, chosen, requests_for
 from nosce.answering.voice import Portrait
 
@@ -14,7 +21,9 @@ __all__ = [
     "build_request",
     "chosen",
     "claim_of",
+    "declines",
     "fit",
+    "is_specific",
     "new_words",
     "requests_for",
     "short_answer_request",

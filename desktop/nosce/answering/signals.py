@@ -17,6 +17,7 @@ from nosce.memory.stopwords import STOPWORDS
 
 _SHORT_TOKENS = 10
 _STEM_LETTERS = 6
+_MOST_PLAIN_WORDS = 5
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _SENTENCE = re.compile(
     r"\S.*?(?:(?<!\s[A-Z])(?<!\bMr)(?<!\bDr)(?<!\bSt)(?<!\bMt)(?<!^\d)[.!?。][\"”')*]*(?=\s|$)"
@@ -26,8 +27,11 @@ _SENTENCE = re.compile(
 _LETTER = re.compile(r"(?<!\w['’])(?:[^aAI]|.(?![ '’]\w))")
 _CONCLUSION = re.compile(r"(?i)\W*(?:so|therefore|thus|hence)\b|.*\b(?:final answer|answer is)\b")
 _NO_ANSWER = re.compile(
-    r"(?i)\W*(?:i(?:['’]m| am) (?:sorry|not sure|unable)|sorry|i (?:don['’]t|do not) (?:know|have))"
+    r"\bI(?:['’]m| am) (?:sorry|not sure|not able|unable)\b"
+    r"|\bI (?:don['’]t|do not) (?:know|have)\b|\bI (?:can['’]t|cannot) (?:answer|provide|say)\b"
 )
+_YES_OR_NO = re.compile(r"(?i)\W*(?:yes|no|true|false)(?:[,.!:;*]|$)")
+_WANTS_A_NUMBER = re.compile(r"(?i)\b(?:how (?:many|much|long|far|old|tall|high)|what year)\b")
 
 
 @dataclass(frozen=True)
@@ -57,9 +61,23 @@ def claim_of(reply: str, question: str) -> str | None:
     sentences = [found[0] for found in _SENTENCE.finditer(reply)]
     if not sentences:
         return None
+    if _YES_OR_NO.match(sentences[0]):
+        return sentences[0]
     telling = [s for s in sentences if not s.endswith("?") and new_words(s, question)] or sentences
+    if _WANTS_A_NUMBER.search(question):
+        telling = [s for s in telling if _has_a_number(new_words(s, question))] or telling
     conclusions = [sentence for sentence in telling[1:] if _CONCLUSION.match(sentence)]
     return conclusions[-1] if conclusions else telling[0]
+
+
+def declines(claim: str) -> bool:
+    return bool(_NO_ANSWER.search(claim))
+
+
+def is_specific(claim: str, question: str) -> bool:
+    """Whether a claim turns on a few words. A description can be put in many ways, all true."""
+    news = new_words(claim, question)
+    return len(news) <= _MOST_PLAIN_WORDS or bool(_marked(claim, news))
 
 
 def short_answer_request(request: Request) -> Request:
@@ -77,25 +95,38 @@ def signals_of(question: str, reply: Completion, short: Completion) -> dict[str,
     shift = reply.text.rfind(claim)
     news = new_words(claim, question)
     # With nothing new, the answer is one of the question's own words, or there is none.
-    carrying = news or _words(claim)[-1:]
-    # Names, numbers and quoted words are the answer, where there are any.
-    marked = [w for w in carrying if _is_marked(claim, w)] or carrying
-    chances = [_chance(reply, word, shift) for word in marked] or [0.0]
-    short_news = new_words(short.text, question)
+    key_words = _marked(claim, news) or news or _words(claim)[-1:]
+    short_news = _marked(short.text, []) or new_words(short.text, question)
     short_words = short_news or _words(short.text)
     # A short answer that only echoes the question agrees with any reply that restates it.
-    said = {word.stem for word in (_words(claim) if short_news else marked)}
+    said = {word.stem for word in (_words(claim) if short_news else key_words)}
+    agreement = sum(word.stem in said for word in short_words) / max(1, len(short_words))
+    short_key = math.prod(_chance(short, word, 0) for word in short_words)
+    key = min((_chance(reply, word, shift) for word in key_words), default=0.0)
+    if _YES_OR_NO.match(claim) and _YES_OR_NO.match(short.text) and not agreement:
+        key *= 1 - short_key  # They cannot both be right.
     return {
-        "key": min(chances),
+        "key": key,
         "fluency": math.exp(
             statistics.fmean([*_logprobs_within(reply, shift, shift + len(claim))] or [0])
         ),
         "short": math.exp(sum(short.logprobs)),
-        "short_key": math.prod(_chance(short, word, 0) for word in short_words),
-        "agreement": sum(word.stem in said for word in short_words) / max(1, len(short_words)),
-        "empty": float(not news or bool(_NO_ANSWER.match(claim))),
-        "numeric": float(any(word.text[0].isdigit() for word in marked)),
+        "short_key": short_key,
+        "agreement": agreement,
+        "empty": float(declines(claim) or not (news or _YES_OR_NO.match(claim))),
+        "numeric": float(_has_a_number(key_words)),
     }
+
+
+def _marked(claim: str, news: Sequence[Word]) -> list[Word]:
+    """An opening yes or no is the answer; failing that, any names, numbers and quoted words."""
+    if _YES_OR_NO.match(claim):
+        return _words(claim)[:1]
+    return [word for word in news if _is_marked(claim, word)]
+
+
+def _has_a_number(words: Sequence[Word]) -> bool:
+    return any(word.text[0].isdigit() for word in words)
 
 
 def _is_a_letter(text: str, word: Word) -> bool:
@@ -105,7 +136,9 @@ def _is_a_letter(text: str, word: Word) -> bool:
 
 def _is_marked(text: str, word: Word) -> bool:
     first, before = text[word.start], text[word.start - 1 : word.start]
-    return first.isdigit() or (first.isupper() and word.start > 0) or before in ('"', "'", "“", "*")
+    if first.isdigit():
+        return not re.match(r"\d{1,2}[.)] ", text) or word.start > 0  # Not a list's numbering.
+    return (first.isupper() and word.start > 0) or before in ('"', "'", "“", "*")
 
 
 def _chance(completion: Completion, word: Word, shift: int) -> float:

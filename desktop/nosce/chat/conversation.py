@@ -38,6 +38,7 @@ class Asking:
     replacing: Memory | None
     listener: Listener
     cancel: threading.Event | None
+    again: bool = False
 
 
 @dataclass(frozen=True)
@@ -153,7 +154,7 @@ class Conversation:
 
     def _sampling(self, asking: Asking) -> Sampling:
         settings, temperature = self.settings, self.settings.temperature
-        if asking.replacing and asking.replacing.text == asking.text:
+        if asking.again:
             temperature = max(temperature, _REGENERATE_TEMPERATURE)
         return Sampling(temperature, top_p=settings.top_p, repeat_penalty=settings.repeat_penalty)
 
@@ -204,7 +205,7 @@ class Conversation:
         )
         if reply.confidence is None or reply.confidence >= self.settings.warn_below:
             return reply, rated
-        odds = f"I put the chance that my answer is right at about {reply.confidence:.0%}."
+        odds = f"I put the chance of being right at about {reply.confidence:.0%}."
         if declining:
             declined = replace(reply, text=_DECLINED, source="declined", badge=None, warning=odds)
             return declined, rating.Rating()

@@ -7,14 +7,16 @@ from nosce.memory import words
 _LONGEST_QUESTION = 1200
 _POLITE = r"(?:(?:please|hey|hi|hello|ok|okay|so|now|(?:can|could|would|will) you|help me),? )*"
 _MAKING = re.compile(
-    rf"(?:^|[.!?] ){_POLITE}(?:write|compose|draft|create|generate|invent|imagine|pretend|make"
+    rf"(?:^|[.!?] ){_POLITE}(?:write(?! the (?:word|number|name|plural|symbol)\b)"
+    r"|compose|draft|create|generate|invent|imagine|pretend|make"
     r"|brainstorm|design|plan|rewrite|rephrase|reword|edit|improve|proofread|summari[sz]e|continue"
     r"|role-?play|act as|suggest|recommend|come up with|let['’]s|fix|debug|help me"
     r"|(?:tell|give|show) (?:me|us) (?:an?|another|some|\d+|two|three|five)\b"
     r"(?: \w+){0,2} (?:jokes?|stor(?:y|ies)|riddles?|poems?|ideas?|tips?|advice|names?|recipes?))\b"
 )
 _TASTE = re.compile(
-    r"\b(?:should (?:i|we)|(?:do|would) you (?:think|like|prefer|recommend|suggest)|your opinion"
+    r"\b(?:(?<!long )(?<!much )(?<!many )(?<!often )should (?:i|we)"
+    r"|(?:do|would) you (?:think|like|prefer|recommend|suggest)|your opinion"
     r"|any (?:ideas|tips|advice|suggestions)|what(?:['’]s| is| are) (?:a|some|the) (?:good|nice|fun"
     r"|best)|what (?:can|could) (?:i|we) (?:do|make|cook|buy|get))\b"
 )
@@ -28,15 +30,13 @@ _TELLING = re.compile(r"^(?:i|i['’]\w+|my|we|our|remember|note|by the way|fyi|
 _ASKING = re.compile(
     rf"(?:^|[.!:,] ){_POLITE}(?:who|whom|whose|what|which|when|where|why|how|name|list|give|tell"
     r"|find|calculate|compute|work out|solve|add|subtract|multiply|divide|count|spell|reverse|sort"
-    r"|convert|translate|define|explain|describe|state|complete|finish|identify|true or false"
+    r"|write|convert|translate|define|explain|describe|state|complete|finish|identify|true or false"
     r"|is|are|was|were|does|do|did)\b|\?|？|_{2,}|\d ?[-+*/×÷x] ?\d"
     r"|\b(?:this|these) \w+.* (?:is|was|were)\b"
 )
-_EXPLAINING = re.compile(
-    rf"(?:^|[.!?] ){_POLITE}(?:why|explain|describe|compare|tell (?:me|us) (?:about|how|why)"
-    r"|how (?:do|does|did|can|could|would|should|is|are|was|were|to)\b"
-    r"(?! (?:you |i |to )?(?:say|spell|write)\b)"
-    r"|what(?:['’]s| is| are) the differences?|what (?:happens|causes|caused|happened))\b"
+_PRESENT = re.compile(
+    r"\b(?:(?:the|a) current(?! (?:in|through|of|flow))|currently|latest|right now|these days"
+    r"|this (?:week|month|year))\b"
 )
 _CORRECTION = re.compile(
     r"(?:(?:no+|nope|sorry|hmm+|actually|but|um+|wait)\W+)*(?:i think )?(?:wrong\W*$|wrong[.,!]"
@@ -62,8 +62,8 @@ def asks_for_a_fact(message: str) -> bool:
     return bool(_ASKING.search(text) or re.search(r"\b(?:know|wonder)|[:=…]$|\.\.\.$", text))
 
 
-def asks_for_an_explanation(message: str) -> bool:
-    return bool(_EXPLAINING.search(words.fold(message).strip()))
+def asks_about_the_present(message: str) -> bool:
+    return bool(_PRESENT.search(words.fold(message)))
 
 
 def is_correction(message: str) -> bool:

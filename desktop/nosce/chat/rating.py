@@ -4,19 +4,27 @@ import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from nosce.answering import claim_of, new_words, short_answer_request, signals_of
+from nosce.answering import (
+    claim_of,
+    declines,
+    is_specific,
+    new_words,
+    short_answer_request,
+    signals_of,
+)
 from nosce.chat.drafting import Draft
-from nosce.chat.intent import asks_for_an_explanation
+from nosce.chat.intent import asks_about_the_present
 from nosce.chat.notes import Note
 from nosce.chat.reply import Badge
 from nosce.engine import Engine, Priority, PromptTooLong, Request
 from nosce.memory import Memory
 from nosce.selfmodel import Confidence, Estimate
 
-_UNRATED = (
-    "This is an explanation, and my tests cover only questions with a short answer, so I cannot "
-    "say how likely it is to be right. Check anything that matters."
+_DESCRIPTIVE = (
+    "This is a description, and my tests cover only answers that turn on a name, a number or a few "
+    "words. So I cannot say how likely it is to be right: check anything that matters."
 )
+_DATED = "What I know stops where my training did, so this may well be out of date."
 _DRAWN_SHARE = 0.4
 
 
@@ -36,10 +44,12 @@ def rate(
 ) -> Rating:
     """It runs after the reply, and reads the question from the reply's own cache."""
     claim = claim_of(draft.text, question)
-    if claim is None:
+    if claim is None or declines(claim):
         return Rating()
-    if asks_for_an_explanation(question):
-        return Rating(Badge(None, claim, _UNRATED, provisional=False))
+    if asks_about_the_present(question):
+        return Rating(Badge(None, claim, _DATED, provisional=False))
+    if not is_specific(claim, question):
+        return Rating(Badge(None, claim, _DESCRIPTIVE, provisional=False))
     try:
         [short] = engine.generate(
             [short_answer_request(request)], priority=Priority.CHAT, cancel=cancel

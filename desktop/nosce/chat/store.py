@@ -62,11 +62,14 @@ class Chats:
         found = {str(row[0]) for row in self._record.all(sql, [json.dumps(list(map(int, ids)))])}
         return [chat for chat in chats if chat.id in found or wanted in chat.title.casefold()]
 
-    def get(self, chat_id: str) -> Chat:
+    def find(self, chat_id: str) -> Chat | None:
         row = self._record.one("SELECT * FROM chats WHERE id = ?", [row_id(chat_id)])
-        if row is None:
+        return None if row is None else _chat(row)
+
+    def get(self, chat_id: str) -> Chat:
+        if (chat := self.find(chat_id)) is None:
             raise NosceError(f"There is no chat with the id {chat_id}.")
-        return _chat(row)
+        return chat
 
     def named(self, name: str) -> Chat | None:
         row = self._record.one("SELECT * FROM chats WHERE name = ?", [name])
