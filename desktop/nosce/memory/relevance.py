@@ -2,7 +2,7 @@
 
 Scores are relative to their pool, and even a pool of junk has a best. So the gate reads only the
 signals that mean the same in a home of one memory and in one of thousands. Its thresholds come
-from tests/memory/measure_relevance.py.
+from tests/benchmarks/relevance.py.
 """
 
 import math
@@ -39,7 +39,10 @@ def admit(
     least = _LEAST_STRENGTH + _RISE_PER_TENFOLD * math.log10(min(passages, 10_000))
     said = words.terms(query.text)
     echo = np.array([c.kind == "message" and c.terms == said for c in pool])
-    useful = ~echo & (signals["repeat"] == 0)
+    # The same question from someone else leads to its answer; from the user, only to a reply.
+    others = np.array([c.role == "assistant" or c.speaker is not None for c in pool])
+    earlier_asking = (signals["repeat"] > 0) & ~others
+    useful = ~echo & ~earlier_asking
     secondary = (signals["question"] + signals["own_words"]) > 0
     if not query.keywords:  # "How are you?" is close to every earlier greeting.
         useful &= ~secondary

@@ -48,7 +48,8 @@ _ABOUT_BEFORE = re.compile(
 _FOR_A_NUMBER = re.compile(r"\b(?:how (?:many|much|far|long|old|fast)|total|average|calculate)\b")
 _FOR_OWN_DETAIL = re.compile(
     r"(?:do you (?:know|remember) )?(?:(?:what|who|when|where|how old)(?:'s| is| are| was) my"
-    r"|(?:where|who) do i (?:live|work)|how old am i)\b[^,.]{0,30}$"
+    r"|(?:where|who) do i (?:live|work)|how old am i)"
+    r"(?: (?!(?:best|next|in|on|to|for|if|doing)\b)[\w']+){0,3}\??$"
 )
 
 

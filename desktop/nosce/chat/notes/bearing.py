@@ -7,7 +7,7 @@ import re
 
 from nosce.chat.notes import asking, sentences
 from nosce.chat.notes.lookup import clipped, is_reply, is_users
-from nosce.memory import Hit, Memory
+from nosce.memory import Hit, Memory, words
 
 # "What can I feed my cat Felix?" only asks, and yet gives the cat's name away.
 _NAMES_OWN = re.compile(r"\b[Mm]y (\w+),? (?!I\b)[A-Z]\w+")
@@ -16,7 +16,23 @@ _LEAST_STATEMENT_WORDS = 4
 _COPULA = re.compile(r"\b(?:is|are|means)\b|[:=]|[^\x00-\u024f]")
 # "My cat's name" has nothing to do with "My dog is called Rex".
 _SAYS_LITTLE = sentences.stems("name favourite")
+# Nor has "Where do penguins live?" with "I live in Oslo".
+_EVERYDAY = sentences.stems(
+    "live work like love make go get take use grow play eat come move first last next new old big "
+    "small good best long year day week time people world one two three red blue green black white "
+    "letter number"
+)
 _CLOSE_WITHOUT_A_WORD = 0.4
+
+
+def _subjects(text: str) -> frozenset[str]:
+    """All that a text asks about, and of each statement only the thing that it begins with."""
+    found: set[str] = set()
+    for part in sentences.split(text):
+        stems = [each for word in words.content_words(part) for each in sentences.topic(word)]
+        telling = [stem for stem in stems if stem not in _EVERYDAY]
+        found.update(telling if sentences.asks(part) or not part.isascii() else telling[:1])
+    return frozenset(found)
 
 
 class Question:
@@ -28,6 +44,7 @@ class Question:
         self._personal = sentences.is_personal(text)
         self._self_contained = asking.is_self_contained(text)
         self._numeric = len(sentences.numbers(text)) > 1
+        self._subjects = self._names | _subjects(text)
 
     def touches(self, text: str) -> bool:
         """Whether a text shares a word that counts, and is not about something else by name."""
@@ -35,6 +52,8 @@ class Question:
         shared = {stem for stem in self.topic & stems if not (stem.isdigit() and len(stem) < 3)}
         if self.topic - _SAYS_LITTLE:
             shared -= _SAYS_LITTLE
+        if not self._personal and self.topic - _EVERYDAY:
+            shared = (shared - _EVERYDAY) & self._subjects
         return bool(shared) and (self._personal or not self._names or bool(self._names & stems))
 
     def is_answered_by(self, asked: str, answer: Memory) -> bool:

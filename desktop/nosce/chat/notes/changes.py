@@ -1,17 +1,20 @@
 """Sets what the user once said against what they said later, so that the later prevails."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from nosce.chat.history import UNSAVED
 from nosce.chat.notes import claims, sentences
 from nosce.chat.notes.claims import Claim
 from nosce.chat.notes.lookup import Lookup, clipped, is_users
 from nosce.chat.notes.slots import SLOTS, Slot
 from nosce.memory import Memory, words
 
-_PER_WORD = 60
+_PER_WORD = 200
 _MOST_WORDS = 6
+_CUE_LETTERS = 4
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Changes:
     def __init__(self, lookup: Lookup) -> None:
         self._lookup = lookup
         self._by_word: dict[str, list[Said]] = {}
-        self._by_memory: dict[tuple[str, str], list[Said]] = {}
+        self._moments: dict[str, float] = {}
         self._shown = [
             Said(said.claim, None, said.order)
             for memory in filter(is_users, lookup.in_view)
@@ -37,17 +40,19 @@ class Changes:
         ]
         self._shown += [Said(c, None, (float("inf"), 0, 0)) for c in _claims(lookup.message)]
 
-    def said_in(self, memory: Memory, text: str) -> list[Said]:
-        if (memory.id, text) not in self._by_memory:
-            found = list(_claims(clipped(text)))
-            # An edit is the user saying it afresh.
-            edits = self._lookup.memories.history(memory.id) if found else []
-            moment = datetime.fromisoformat(edits[-1].time if edits else memory.time).timestamp()
-            self._by_memory[memory.id, text] = [
-                Said(claim, memory, (moment, int(memory.id), position))
-                for position, claim in enumerate(found)
-            ]
-        return self._by_memory[memory.id, text]
+    def said_in(self, memory: Memory, text: str, cue: str = "") -> list[Said]:
+        """The claims in a part of a memory; with a ``cue``, only in the sentences that have it."""
+        found = list(_claims(clipped(text), cue))
+        if found and memory.id not in self._moments:
+            edits = self._lookup.memories.history(memory.id)  # An edit is saying it afresh.
+            time = edits[-1].time if edits else memory.time
+            self._moments[memory.id] = datetime.fromisoformat(time).timestamp()
+        return [
+            Said(
+                c, memory, (self._moments[memory.id], int(memory.id), memory.text.find(c.text[1:]))
+            )
+            for c in found
+        ]
 
     def latest(self, said: Said) -> Said:
         """The claim that has taken this one's place, at any remove; or itself."""
@@ -77,10 +82,12 @@ class Changes:
         for cue in cues:
             if cue not in self._by_word:
                 found = self._lookup.users_words(_PER_WORD, cue)
-                self._by_word[cue] = [said for m in found for said in self.said_in(m, m.text)]
+                self._by_word[cue] = [said for m in found for said in self.said_in(m, m.text, cue)]
             yield from self._by_word[cue]
 
 
-def _claims(text: str) -> Iterator[Claim]:
-    for sentence in filter(sentences.tells, sentences.split(text)):
-        yield from claims.read(sentence)
+def _claims(text: str, cue: str = "") -> Iterator[Claim]:
+    start = re.sub(r"(?<=\w{3})(?:ing|ed|e|s)$", "", cue)[:_CUE_LETTERS]
+    for sentence in sentences.split(text):
+        if start in words.fold(sentence) and sentences.tells(sentence):
+            yield from claims.read(sentence)

@@ -11,6 +11,7 @@ from nosce.chat.notes import sentences
 from nosce.chat.notes.sentences import stem, stems
 from nosce.chat.notes.slots import SLOTS
 
+_LONGEST = 400
 _NO_SUBJECT = r"(?=(?:now )?(?:live|work|have|drive|am|love|like)\b)"
 _CLAUSE_END = re.compile(
     rf"(?:,? (?:and|but)|[,;:]) (?=(?:now )?(?:I|i|we|my|our)\b)|,? and {_NO_SUBJECT}"
@@ -57,8 +58,11 @@ _CHANGED = re.compile(r"\b(?:instead|switched|changed|renamed|replaced|these day
 _NEWS = re.compile(r"\b(?:now|new|actually|correction|anymore|any more)\b")
 _ADDED = re.compile(r"\b(?:also|too|another|other|second|as well|both)\b")
 _GIVEN_UP = re.compile(
-    r"\b(?:(?:switched|changed|moved|went) from|instead of|replaced|renamed|swapped|traded(?: in)?)"
+    r"\b(?:(?:switched|changed|moved|went) from|instead of|replaced|swapped|traded(?: in)?)"
     r" (.+?)(?: to | with | for |[,.]|$)|\bchanged (?:my|our|the) (.+?) to "
+    r"|\brenamed (?:my |our |the )?(\w+)"
+    r"|\b(?:stopped|quit|gave up|given up|sold|got rid of|gave away|used to|cancell?ed) (.+?)"
+    r"(?: (?:in|on|at|to|for|last|this|because|after|when|a \w+ ago)\b|[,.!]|$)"
 )
 _PASSING = stems(
     "now new current currently actually really anymore longer never stopped quit gave given sold "
@@ -116,6 +120,12 @@ class Claim:
             return len(self.stems & old.stems) > 1
         return self.changed and self.verb not in ("be", "hav", "lik")
 
+    def beyond(self, new: "Claim") -> frozenset[str]:
+        """The stems of what this says and its replacement does not: "with my wife", or "Oslo"."""
+        # After "My cat died", its name is still worth having; after "We renamed the cat", not.
+        renewed = {self.verb, "old"} if new.ended else {self.verb, "old", "nam"}
+        return sentences.topic(self.text) - new.stems - renewed
+
     def _ends(self, old: "Claim") -> bool:
         if old.negated or old.ended:
             return False
@@ -123,7 +133,7 @@ class Claim:
             return True
         # "My cat died" ends "I have a cat", but not "I am allergic to cats" or "I like cats".
         held = old.who in self.stems or (old.who == "" and old.verb not in ("be", "lik"))
-        core = frozenset([self.who]) if self.who else self.stems
+        core = frozenset([self.who]) if self.who else self.given_up or self.stems
         return bool(held and core and core <= old.stems)
 
     def _contradicts(self, old: "Claim") -> bool:
@@ -135,7 +145,7 @@ class Claim:
 @lru_cache(maxsize=4096)
 def read(sentence: str) -> tuple[Claim, ...]:
     """A claim for each clause of a statement."""
-    real = not _UNREAL.search(_expand(sentence))
+    real = len(sentence) <= _LONGEST and not _UNREAL.search(_expand(sentence))
     clauses = filter(str.strip, _CLAUSE_END.split(sentences.without_preamble(sentence)))
     return tuple(_claim(each) if real else Claim(each, stems(each)) for each in clauses)
 
@@ -159,7 +169,7 @@ def _claim(clause: str) -> Claim:
         "be" if verb in ("am", "is", "are") else "hav" if verb == "has" else stem(verb),
         frozenset(slots),
         thing,
-        stems(given_up[1] or given_up[2]) if given_up else frozenset(),
+        stems(given_up[given_up.lastindex or 0]) - _PASSING if given_up else frozenset(),
         negated=bool(_NEGATED.search(text)),
         ended=bool(_ENDED.search(text)),
         changed=bool(_CHANGED.search(text) or (attribute and "new" in attribute["thing"].split())),

@@ -11,6 +11,7 @@ from nosce.chat.notes.slots import SLOTS
 from nosce.memory import Hit, Memory, relevance
 
 _MOST_NOTES = 4
+_MOST_UNASKED = 2
 _MOST_CHARACTERS = 1_200
 _MOST_PINNED = 200
 _TURNS_BACK = 3
@@ -20,7 +21,7 @@ _YES_OR_NO = re.compile(r"(?:yes|yeah|yep|no|nope)\b")
 _PRONOUN_FIRST = re.compile(r"(?:(?:and|oh|also),? )*(?:it|its|they|their|he|his|she|her)\b")
 _WHEN = re.compile(r"\b(?:when|what (?:day|date|time)|how (?:long|old))\b")
 _MY_THING = re.compile(r"\bmy \w+(?:'s|\b(?<!s))")
-_UNTOLD = 'The user has not told you this. Reply: "You have not told me that yet."'
+_UNTOLD = 'Your memory has nothing on this. Reply: "I do not remember you telling me that."'
 
 
 def knowledge_notes(lookup: Lookup) -> list[Note]:
@@ -30,12 +31,13 @@ def knowledge_notes(lookup: Lookup) -> list[Note]:
     groups = (
         group for query in _queries(lookup) for group in _Search(lookup, changes, query).groups()
     )
-    notes = few(groups)
+    asks = any(map(sentences.asks, sentences.split(lookup.message)))
+    notes = few(groups, _MOST_NOTES if asks else _MOST_UNASKED)
     alone = not (notes or lookup.in_view)
     return [Note(_UNTOLD, None)] if alone and asking.for_own_detail(lookup.message) else notes
 
 
-def few(groups: Iterator[list[Note]]) -> list[Note]:
+def few(groups: Iterator[list[Note]], most: int = _MOST_NOTES) -> list[Note]:
     """As many groups as a prompt should hold, each whole, and no note twice."""
     notes: list[Note] = []
     for group in groups:
@@ -43,7 +45,7 @@ def few(groups: Iterator[list[Note]]) -> list[Note]:
         if notes and sum(len(each.text) for each in [*notes, *new]) > _MOST_CHARACTERS:
             break
         notes += new
-        if len(notes) >= _MOST_NOTES:
+        if len(notes) >= most:
             break
     return notes
 
@@ -115,7 +117,7 @@ class _Search:
                 if len(said) == 1 or self._question.touches(old.claim.text):
                     notes += self._claim(old)
                 continue
-            only_old = sentences.topic(old.claim.text) - new.claim.stems - {old.claim.verb}
+            only_old = old.claim.beyond(new.claim)
             if asking.about_before(self._query) or only_old & self._question.topic:
                 notes += self._claim(old, dated=True, outdated=True) + self._claim(new, dated=True)
             else:

@@ -35,7 +35,7 @@ _COURTESY = re.compile(
     r"|i (?:wonder|was wondering|forgot|forget|mean)|i(?: want| need| would like|'d like) to know)"
 )
 _SECOND_PERSON = re.compile(r"\b(?:you|your|yours|yourself)\b", re.I)
-_QUOTED = re.compile(r"[\"“`]")
+_QUOTED = re.compile(r"[\"“`]+[^\"”`]*[\"”`]*")
 _TURNED = {
     "i am": "you are",
     "i was": "you were",
@@ -136,12 +136,12 @@ def without_preamble(sentence: str) -> str:
 
 def second_person(text: str) -> str | None:
     """ "Your cat" for "My cat". None if there is nothing to turn, or it would blur who is meant."""
-    if addresses(text) or _QUOTED.search(text) or not is_personal(text):
+    if addresses(text) or any(map(is_personal, _QUOTED.findall(text))) or not is_personal(text):
         return None
     straight = text.replace("’", "'")
 
     def turn(match: re.Match[str]) -> str:
-        if match[0] in ("US", "ME", "IM"):
+        if match[0] in ("US", "ME", "IM") or not match[0].isascii():
             return match[0]
         turned, before = _TURNED[plain(match[0])], straight[: match.start()].rstrip()
         return turned if before and before[-1] not in ".!?" else turned.capitalize()

@@ -43,7 +43,7 @@ def _slot(name: str, stated: str, named: str, asked: str, cues: str) -> Slot:
 SLOTS = (
     _slot(
         "name",
-        rf"go by |{_BE} (?:called|named) ",
+        r"go by |am (?:now )?(?:called|named) ",
         r"\bmy (?:new |first |real )?name is\b|\bcall me (?!at|on|when|later|back)|changed my name",
         r"\bmy name\b|\bam i called\b|\bcall me\b",
         "name call go",

@@ -1,6 +1,6 @@
-"""Measures the relevance gate on relevance.toml, in homes of several sizes.
+"""Measures what reaches a prompt, on the examples of relevance.toml, in homes of several sizes.
 
-python tests/memory/measure_relevance.py [--errors]
+.venv/bin/python tests/benchmarks/relevance.py [--errors]
 """
 
 import itertools
@@ -12,6 +12,7 @@ from collections import Counter
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from nosce.chat.notes import recall_notes
 from nosce.memory import Encoder, Memories, Recall
 from nosce.paths import models_dir
 from nosce.record import Record
@@ -34,9 +35,13 @@ def home_with(encoder, facts, beliefs, messages):
         with record.write():
             for kind, texts in (("fact", facts), ("belief", beliefs), ("message", messages)):
                 for text in texts:
-                    memories.add(text, kind)
+                    memories.add(text, kind, role="user" if kind == "message" else None)
         with closing(Recall(record, memories, models_dir(), encoder)) as recall:
-            yield recall
+            yield lambda message: [
+                note.memory.text
+                for note in recall_notes(message, [], recall, memories, exclude=(), wait=True)
+                if note.memory
+            ]
 
 
 def measure(encoder, examples, facts, beliefs, messages):
@@ -44,10 +49,10 @@ def measure(encoder, examples, facts, beliefs, messages):
     for start in range(0, len(examples["pairs"]), facts):
         pairs = examples["pairs"][start : start + facts]
         others = EXAMPLES["beliefs"][:beliefs], filler(messages)
-        with home_with(encoder, [fact for fact, *_ in pairs], *others) as recall:
+        with home_with(encoder, [fact for fact, *_ in pairs], *others) as recalled_for:
             cases = [(question, fact) for fact, *questions in pairs for question in questions]
             for message, fact in cases + [(message, None) for message in examples["unrelated"]]:
-                recalled = [hit.memory.text for hit in recall.relevant(message)]
+                recalled = recalled_for(message)
                 right = fact in recalled if fact else not recalled
                 counts[bool(fact), right] += 1
                 if not right:
