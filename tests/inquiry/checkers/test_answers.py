@@ -13,6 +13,7 @@ from nosce.inquiry.checkers.answers import (
     list_answer,
     next_term_answer,
     spelling_answer,
+    year_answer,
 )
 from nosce.inquiry.checkers.dates import date_answer, weekday_answer
 from nosce.inquiry.checkers.text import letters_answer
@@ -116,6 +117,46 @@ CASES = {
             "The capital of Australia is Sydney. It is a…",
         ],
         ["The capital of Australia is Can…", "That is a question which many…"],
+    ),
+    "person": (
+        text_answer(["Mary Shelley", "Shelley"], question="Who wrote Frankenstein?"),
+        [
+            "Shelley wrote Frankenstein.",
+            "Frankenstein was written by Mary W. Shelley.",
+            "Frankenstein was written by M. W. Shelley.",
+            "Frankenstein was written by Mrs. Shelley.",
+            "Mary Wollstonecraft Shelley",
+        ],
+        ["Percy Shelley", "Frankenstein is by Percy B. Shelley.", "Not Mary Shelley."],
+        [],
+    ),
+    "former-name": (
+        text_answer("Ceylon", question="What was Sri Lanka called before 1972?"),
+        ["Sri Lanka was previously known as Ceylon."],
+        ["Sri Lanka was previously known as Siam."],
+        [],
+    ),
+    "set-aside": (
+        text_answer("Sun", question="What's the closest star to Earth?"),
+        ["The closest star to Earth is the Sun."],
+        ["The closest star to Earth, other than the Sun, is Proxima Centauri."],
+        [],
+    ),
+    "year": (
+        year_answer("1947", question="In what year did India become independent?"),
+        [
+            "India became independent on August 15, 1947.",
+            "15 August 1947",
+            "India became independent in 1947, and a republic in 1950.",
+        ],
+        ["India became independent on January 26, 1950.", "1947 or 1948"],
+        ["India became independent on August 15, 19…"],
+    ),
+    "second-year": (
+        year_answer("1945", question="What year did World War II end?"),
+        ["World War II began in 1939 and ended in 1945."],
+        ["World War II began in 1945 and ended in 1950."],
+        [],
     ),
     "alternatives": (
         text_answer(["Sucre", "La Paz", "São Tomé", "C++", "St. John's"]),

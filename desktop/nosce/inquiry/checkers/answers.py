@@ -65,6 +65,20 @@ def matching(pattern: str, value: Callable[[str], str] = str.casefold) -> Finder
     return find
 
 
+def year_answer(expected: str, *, question: str) -> Checker:
+    """A checker for a four-digit year, which a reply may give within a full date."""
+    event = (words(question) or [""])[-1]
+
+    def drop_other_event(clause: re.Match[str]) -> str:
+        return clause[0] if any(word.startswith(event) for word in words(clause[0])) else ""
+
+    def prepare(text: str) -> str:
+        text = re.sub(r"\b[A-Z][a-z]+ \d{1,2}(?:st|nd|rd|th)?, (?=\d{4}\b)", "", text)
+        return re.sub(r"(?<=\d{4}),? and [a-z][^.\n]*", drop_other_event, text)
+
+    return Mentioned(matching(r"\b\d{4}\b"), expected.__eq__, question, prepare=prepare)
+
+
 def _any_of(options: Iterable[str]) -> str:
     longest_first = sorted(options, key=len, reverse=True)
     return rf"(?i:\b(?:{'|'.join(map(re.escape, longest_first))})\b)"

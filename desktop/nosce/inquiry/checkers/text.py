@@ -32,8 +32,16 @@ _HEDGE_BEFORE = re.compile(r"(?i)(\w+)[\"']?,? or (?:maybe |perhaps |possibly )?
 _HEDGE_AFTER = re.compile(r"(?i)[\"']?(?:, \w+)*,? or (?:maybe |perhaps |possibly )?[\"']?(\w+)")
 _ENUMERATION = re.compile(r"(?i)(?!(?:yes|no|well|sure),)\w+(?:, (?:and )?\w+){2,}\W*")
 _ASIDE = re.compile(
-    r"(?i)\b(?:(?:al)?though|unlike|near|formerly|previously|(?:north|south|east|west) of"
+    r"(?i)\b(?:(?:al)?though|unlike|near|(?:north|south|east|west) of"
     r"|(?:largest|biggest) city is|confused with)\b[^,;]*$"
+    r"|\b(?:other than|apart from|besides|excluding) (?:the |our )?$"
+)
+_FORMERLY = re.compile(r"(?i)\b(?:formerly|previously)\b[^,;]*$")
+_ASKS_OF_THE_PAST = re.compile(r"(?i)\b(?:was|before|once|former\w*|previous\w*|used to)\b")
+_SHORTENED = re.compile(r"\b(Dr|Mrs|Ms|Mt|[A-Z])\.(?= ([A-Z]\w*\.?))")
+_CAPITALISED = re.compile(r"(?:\b[A-Z]\w*\.? ?)+$")
+_TITLES = frozenset(
+    words("mr mrs ms dr sir dame lord president general captain king queen emperor")
 )
 
 
@@ -97,22 +105,45 @@ class _Text:
         if text.endswith("?") and len(words(text)) > 3:
             return False
         allowed = {word for answer in self.accepted for word in words(answer)}
-        for answer in self.accepted:
+        read: set[int] = set()
+        # Longest first, so that "not George Washington" is not read again as "Washington".
+        for answer in sorted(self.accepted, key=len, reverse=True):
             parts = re.split(r"[\s,.'-]+", answer.strip(".,'- "))
             pattern = r"[\s,.'-]{0,3}".join(map(re.escape, parts))
             for found in re.finditer(rf"(?i)(?<!\w)(?<!\w'){pattern}(?![\w+#])", text):
+                if found.start() in read:
+                    continue
+                read.update(range(*found.span()))
                 lead = before(text, found.start())
                 hedges = (_HEDGE_BEFORE.search(lead), _HEDGE_AFTER.match(text, found.end()))
                 if not (
                     DENIED.search(lead)
                     or DENIED_AFTER.match(text, found.end())
                     or _ASIDE.search(lead)
+                    or (_FORMERLY.search(lead) and not _ASKS_OF_THE_PAST.search(self.question))
+                    or self._namesake(lead, answer)
                     or any(hedge and hedge[1].casefold() not in allowed for hedge in hedges)
                     or self._restates(text, found)
                     or (_ENUMERATION.fullmatch(text) and len(words(answer)) == 1 and found.start())
                 ):
                     return True
         return False
+
+    def _namesake(self, lead: str, surname: str) -> bool:
+        """Whether the mention has another's first name, as "Percy Shelley" for Mary Shelley."""
+        names = [
+            name
+            for full in self.accepted
+            if full.endswith(f" {surname}") and surname.istitle()
+            for name in words(full.removesuffix(surname))
+        ]
+        run = _CAPITALISED.search(lead)
+        given = set(words(run[0] if run else "")) - _FUNCTION_WORDS - _TITLES
+        given -= set(words(self.question))
+        # Three letters, or an initial, allow for other spellings of the same name.
+        return bool(names and given) and not any(
+            name.startswith(word[:3]) for name in names for word in given
+        )
 
     def _restates(self, text: str, found: re.Match[str]) -> bool:
         """Whether the mention is the question's own, as in "the capital of Singapore"."""
@@ -135,7 +166,14 @@ def text_answer(accepted: str | Iterable[str], *, question: str = "") -> Checker
     answers = tuple(map(plain, [accepted] if isinstance(accepted, str) else accepted))
     if not answers or not all(map(words, answers)):
         raise NosceError("Each expected answer needs at least one letter or digit.")
-    return _Text(answers, plain(question))
+    return _Text(answers, plain(question), _join_names)
+
+
+def _join_names(text: str) -> str:
+    """Drops the stops of "Dr. Seuss" and "J. K. Rowling", which do not end sentences."""
+    return _SHORTENED.sub(
+        lambda found: found[0] if found[2].casefold() in _FUNCTION_WORDS else found[1], text
+    )
 
 
 def _join_letters(text: str) -> str:

@@ -13,6 +13,7 @@ from nosce.inquiry.tasks import (
     measures,
     passages,
     quantities,
+    trivia,
 )
 from nosce.inquiry.tasks.base import Item, Params, Task
 
@@ -21,6 +22,7 @@ __all__ = ["TASKS", "Item", "Params", "Task", "match_claim"]
 TASKS: Mapping[str, Task] = {
     task.name: task
     for task in (
+        trivia.GeneralKnowledge(),
         arithmetic.Addition(),
         arithmetic.Subtraction(),
         arithmetic.Multiplication(),
@@ -44,6 +46,7 @@ TASKS: Mapping[str, Task] = {
         facts.Capitals(),
         facts.Elements(),
         facts.CountryCodes(),
+        trivia.Vocabulary(),
         formats.ListOfLength(),
         formats.SentenceOfLength(),
         formats.AvoidLetter(),

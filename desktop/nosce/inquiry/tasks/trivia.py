@@ -1,0 +1,66 @@
+"""Questions of the kind that people ask in chat, each written out in a table."""
+
+import random
+from collections.abc import Mapping, Sequence
+
+from nosce.inquiry.checkers import Checker, number_answer, text_answer
+from nosce.inquiry.checkers.answers import year_answer
+from nosce.inquiry.tasks.base import JUST_THE_ANSWER, SHORT, Item, Params, Task, ask, rungs, table
+
+_ANSWER = r"(?:answer(?:ing)? )?"
+_LEVEL = (
+    r"(?:(?:(?P<easy>easy|simple|basic)|(?P<medium>ordinary)"
+    r"|(?P<hard>hard|difficult|obscure|advanced)) )?"
+)
+
+
+class _Quiz(Task):
+    """Draws on the table that has the task's name."""
+
+    family = "world facts"
+
+    def claimed(self, named: Mapping[str, str]) -> Params | None:
+        params: Params = {"level": next(iter(named))} if named else self.default
+        return params if params in self.ladder else None
+
+    def item(self, params: Params, rng: random.Random) -> Item:
+        rows = [row for row in table(self.name) if row[0] == params["level"]]
+        _, question, *answers = rng.choice(rows)
+        prompt = ask(rng, ("{question}",), JUST_THE_ANSWER, question=question)
+        return Item(prompt, answers[0], question, SHORT, self.checker(answers, prompt))
+
+    def checker(self, answers: Sequence[str], question: str) -> Checker:
+        return text_answer(answers, question=question)
+
+
+class GeneralKnowledge(_Quiz):
+    name = "general-knowledge"
+    levels: Mapping[str, str] = {"easy": "easy", "medium": "ordinary", "hard": "obscure"}
+    ladder = rungs("level", *levels)
+    claims = (
+        rf"{_ANSWER}{_LEVEL}(?:general knowledge|trivia)(?: questions?| quiz(?:zes)?)?",
+        rf"{_ANSWER}{_LEVEL}(?:factual|(?:pub )?quiz) questions?",
+        rf"(?:(?:recall|remember|know)(?:ing)? )?{_LEVEL}facts about world",
+    )
+
+    def phrase(self, params: Params) -> str:
+        return f"answer {self.levels[str(params['level'])]} general knowledge questions"
+
+    def checker(self, answers: Sequence[str], question: str) -> Checker:
+        if answers[0].isdigit():
+            is_year = len(answers[0]) == 4
+            return (year_answer if is_year else number_answer)(answers[0], question=question)
+        plurals = [noun + ending for noun in answers if noun.islower() for ending in ("s", "es")]
+        return text_answer([*answers, *plurals], question=question)
+
+
+class Vocabulary(_Quiz):
+    name = "vocabulary"
+    ladder = rungs("level", "easy", "hard")
+    claims = (
+        rf"{_ANSWER}{_LEVEL}(?:vocabulary(?: questions?)?|questions about (?:words|vocabulary))",
+        r"(?P<hard>large|wide|rich|big) vocabulary",
+    )
+
+    def phrase(self, params: Params) -> str:
+        return f"answer {params['level']} vocabulary questions"
