@@ -52,7 +52,7 @@ class RecallPage(QFrame):
             ),
             card(
                 *(label("Learning", "strong"), label(_ABOUT_LEARNING, "muted", wrap=True)),
-                *(4, row(self.learn, self.restore, None), self.weights),
+                *(4, row(self.learn, None), self.weights, row(self.restore, None)),
             ),
             None,
             spacing=12,

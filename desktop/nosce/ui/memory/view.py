@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QTabWidget
 from nosce.errors import Cancelled, NosceError
 from nosce.memory import DocumentReport, add_documents
 from nosce.memory.document_text import SUFFIXES
-from nosce.progress import OnProgress
+from nosce.progress import OnProgress, Progress
 from nosce.ui.memory.browser import Browser
 from nosce.ui.memory.editor import Editor
 from nosce.ui.memory.probe import Probe
@@ -97,6 +97,7 @@ class MemoryView(QFrame):
                     raise
                 except NosceError as error:
                     total.skipped.append(str(error))
+            on_progress(Progress("Preparing them for recall"))
             mind.recall.sync(on_progress)
             lines = [total.summary, *total.skipped[:_REASONS_SHOWN]]
             if len(total.skipped) > _REASONS_SHOWN:
