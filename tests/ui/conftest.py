@@ -7,8 +7,8 @@ from nosce.ui.window import Window
 
 
 def pytest_itemcollected(item):
-    # The offscreen platform says this of any window that has a minimum size.
-    item.add_marker(pytest.mark.qt_log_ignore("does not support propagateSizeHints"))
+    # The offscreen platform says this of a menu, and of any window that has a minimum size.
+    item.add_marker(pytest.mark.qt_log_ignore("This plugin does not support"))
 
 
 @pytest.fixture
@@ -70,7 +70,9 @@ def hold(engine):
             def pausing(callback, kind):
                 def pause(position, value):
                     callback(position, value)
-                    while kind == wanted and not (cancel.is_set() or gate.wait(0.01)):
+                    # A trial takes two requests: the reply, and the short answer that rates it.
+                    due = kind == wanted and (kind == "text" or position % 2)
+                    while due and not (cancel.is_set() or gate.wait(0.01)):
                         pass
 
                 return callback and pause

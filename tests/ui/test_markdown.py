@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from nosce.ui.chat.markdown import PIECE_CHARACTERS, split, to_html
 from nosce.ui.chat.prose import MarkdownText
@@ -63,3 +64,28 @@ def test_a_long_table_keeps_its_head_and_every_row():
     assert piece.startswith(head)
     assert rest.startswith(head)
     assert piece.removeprefix(head) + rest.removeprefix(head) == "".join(rows)
+
+
+def test_each_code_block_is_copied_whole(qtbot):
+    blocks = ["print(1)", "\n".join(f"x{n} = {n}" for n in range(900)), "print(2)"]
+    shown = MarkdownText()
+    qtbot.addWidget(shown)
+    shown.grow_to("\n\n| a |\n|---|\n| b |\n\n".join(f"```python\n{code}\n```" for code in blocks))
+    qtbot.waitUntil(lambda: "print(2)" in shown.pieces[-1].toPlainText())
+    copied = []
+    for copier in [copier for piece in shown.pieces for copier in piece.copiers]:
+        copier.click()
+        copied.append(QApplication.clipboard().text())
+    assert len(copied) > len(blocks)
+    assert copied == [blocks[0], *[blocks[1]] * (len(copied) - 2), blocks[2]]
+
+
+@pytest.mark.parametrize("claim", ["It is **Paris**.", "It is Paris.**", "1. It is Paris."])
+def test_a_claim_is_underlined_where_it_is_drawn(qtbot, claim):
+    shown = MarkdownText()
+    qtbot.addWidget(shown)
+    shown.grow_to("Sure 🙂! It is **Paris**. Anything else?")
+    assert shown.underline(claim)
+    fragments = [each.fragment() for each in shown.pieces[0].document().firstBlock()]
+    lined = [each.text() for each in fragments if each.charFormat().underlineStyle().value]
+    assert "".join(lined) == "It is Paris."

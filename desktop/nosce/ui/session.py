@@ -32,6 +32,12 @@ class Session(QObject):
     """Something was stored, by this process or another."""
     status_changed = Signal()
     settings_changed = Signal()
+    message_wanted = Signal(str, str)
+    """Asks Chat to show a message, by the chat's id and the memory's."""
+    step_wanted = Signal()
+    """Asks the loop for one more iteration."""
+    iteration_stored = Signal(object)
+    loop_stopped = Signal()
 
     def __init__(self, mind: Mind, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -46,6 +52,7 @@ class Session(QObject):
         self.journal: Journal | None = None
         self.memory_count: int | None = None
         self.tokens_per_second = 0.0
+        self.loop_running = False
         self._loading: Job | None = None
         self._version: int | None = None
         self._poller = QTimer(self, interval=_POLL_MS)

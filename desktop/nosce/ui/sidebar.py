@@ -2,15 +2,18 @@
 
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFrame, QPushButton
+from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton
 
 from nosce.chat import Chat
 from nosce.paths import asset
+from nosce.ui.background import Job
 from nosce.ui.chat import ChatState
+from nosce.ui.chat.dialogs import DeleteDialog, chat_menu
 from nosce.ui.lists import ListView, Rows
-from nosce.ui.widgets import button, column, label, row
+from nosce.ui.settings.keys import KeysDialog
+from nosce.ui.widgets import button, column, label, row, shortcut, tool
 
 VIEWS = {
     "Chat": "chat-circle",
@@ -35,33 +38,24 @@ class Sidebar(QFrame):
             made.setCheckable(True)
             made.setToolTip(f"Ctrl+{number}")
             self.buttons[name] = made
-        self._rows: Rows[Chat] = Rows(lambda chat: chat.id, lambda chat: chat.title)
+        self.search = QLineEdit(placeholderText="Search chats", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search chats")
+        self._rows: Rows[Chat] = Rows(
+            lambda chat: chat.id, lambda chat: " ".join(chat.title.split())
+        )
         self.list = ListView("Chats", self._rows)
         self.list.setObjectName("chats")
         self.list.setUniformItemSizes(True)
-        self.list.clicked.connect(self._open)
-        self.list.entered_row.connect(self._open)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._no_chats = label("Your chats will be listed here.", "small", wrap=True)
         self._no_chats.setContentsMargins(10, 2, 0, 0)
         self.new_chat = button("New chat", self.start_chat, "quiet", "plus", "New chat (Ctrl+N)")
-        logo = label()
-        logo.setPixmap(QIcon(str(asset("resources/icons/nosce.svg"))).pixmap(26, 26))
-        *views, settings = self.buttons.values()
-        self.setLayout(
-            column(
-                row(logo, label("Nosce", "lead"), None, spacing=10, margins=(8, 6, 0, 14)),
-                *views,
-                14,
-                row(label("Chats", "section"), None, self.new_chat, margins=(10, 0, 0, 0)),
-                self._no_chats,
-                self.list,
-                settings,
-                spacing=2,
-                margins=(10, 12, 10, 10),
-            )
-        )
-        chats.listed.connect(self._refresh)
-        chats.opened.connect(self._refresh)
+        self.private = tool("eye-slash", "Private chat (Ctrl+Shift+N)", self._open_private)
+        self.resume_private = button("  Private chat", self._open_private, "nav", "eye-slash")
+        self.resume_private.setCheckable(True)
+        self.keys = tool("keyboard", "Keyboard shortcuts (F1)", lambda: KeysDialog(self).open())
+        self._lay_out()
+        self._connect()
 
     def mark(self, view: str) -> None:
         for name, each in self.buttons.items():
@@ -71,13 +65,92 @@ class Sidebar(QFrame):
         self._chats.open(None)
         self.chosen.emit("Chat")
 
-    def _open(self, index: QModelIndex) -> None:
-        self._chats.open(self._rows.items[index.row()].id)
+    def _lay_out(self) -> None:
+        logo = label()
+        logo.setPixmap(QIcon(str(asset("resources/icons/nosce.svg"))).pixmap(26, 26))
+        *views, settings = self.buttons.values()
+        chats = label("Chats", "section")
+        foot = row(settings, self.keys, spacing=2)
+        foot.setStretch(0, 1)
+        self.setLayout(
+            column(
+                row(logo, label("Nosce", "lead"), None, spacing=10, margins=(8, 6, 0, 14)),
+                *views,
+                14,
+                row(chats, None, self.new_chat, self.private, spacing=0, margins=(10, 0, 0, 0)),
+                row(self.search, margins=(0, 2, 0, 4)),
+                self.resume_private,
+                self._no_chats,
+                self.list,
+                foot,
+                spacing=2,
+                margins=(10, 12, 10, 10),
+            )
+        )
+
+    def _connect(self) -> None:
+        self.search.textChanged.connect(self._chats.listing.search)
+        self.search.returnPressed.connect(lambda: self._open(self._rows.index(0)))
+        self.list.clicked.connect(self._open)
+        self.list.entered_row.connect(self._open)
+        self.list.customContextMenuRequested.connect(self._show_menu)
+        shortcut("Ctrl+Shift+N", self, self._open_private)
+        shortcut("Ctrl+K", self, self._start_search)
+        shortcut("F1", self, self.keys.click)
+        shortcut("Del", self.list, self._delete).setContext(Qt.ShortcutContext.WidgetShortcut)
+        self._chats.listing.changed.connect(self._list)
+        self._chats.changed.connect(self._select)
+        self._chats.revealed.connect(partial(self.chosen.emit, "Chat"))
+
+    def _start_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def _open_private(self) -> None:
+        self._chats.open_private()
         self.chosen.emit("Chat")
 
-    def _refresh(self) -> None:
-        self._rows.replace(self._chats.chats)
-        self._no_chats.setVisible(not self._chats.chats)
-        current = self._rows.find(self._chats.chat_id)
-        if not (current.isValid() and self.list.hasFocus()):
+    def _open(self, index: QModelIndex) -> None:
+        """At the latest message that has the words searched for, if there is one."""
+        if not index.isValid():
+            return
+        chats, chat_id = self._chats, self._rows.items[index.row()].id
+        words, memories = chats.listing.words, chats.session.mind.memories
+
+        def find(_: Job) -> list[str]:
+            return memories.ids(kinds=("message",), chat_id=chat_id, containing=words)
+
+        def show(found: list[str]) -> None:
+            if found and chats.chat_id == chat_id:
+                chats.show_message(chat_id, found[0])
+
+        chats.open(chat_id)
+        self.chosen.emit("Chat")
+        if words:
+            chats.session.background.latest("match", find, show)
+
+    def _show_menu(self, point: QPoint) -> None:
+        if (index := self.list.indexAt(point)).isValid():
+            menu = chat_menu(self._chats, self._rows.items[index.row()], self)
+            menu.popup(self.list.viewport().mapToGlobal(point))
+
+    def _delete(self) -> None:
+        if (index := self.list.currentIndex()).isValid():
+            DeleteDialog(self._chats, self._rows.items[index.row()], self).open()
+
+    def _list(self) -> None:
+        listing = self._chats.listing
+        self._rows.replace(listing.chats)
+        none = "No chat has those words." if listing.words else "Your chats will be listed here."
+        self._no_chats.setText(none)
+        self._no_chats.setVisible(not listing.chats)
+        self._select()
+
+    def _select(self) -> None:
+        chats = self._chats
+        self.resume_private.setVisible(chats.private or bool(chats.private_chat.turns))
+        self.resume_private.setChecked(chats.private)
+        current = self._rows.find(chats.chat_id)
+        browsing = self.list.hasFocus() and self.list.currentIndex().isValid()
+        if current != self.list.currentIndex() and not browsing:
             self.list.setCurrentIndex(current)

@@ -2,13 +2,16 @@
 
 import html
 from collections.abc import Callable
+from typing import TypeVar
 
 import qtawesome  # type: ignore[import-untyped]
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
+    QApplication,
     QBoxLayout,
+    QDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -19,9 +22,11 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+from shiboken6 import isValid
 
 from nosce.progress import Progress
 
+T = TypeVar("T")
 Margins = tuple[int, int, int, int]
 Part = QWidget | QLayout | int | None
 """In a row or column, a number is a gap in pixels, and None is a stretch."""
@@ -30,6 +35,8 @@ PAGE_MARGINS = (28, 22, 28, 20)
 # Legible on the light and the dark theme alike, so that icons need no redrawing.
 _ICON_GREY = "#82859a"
 _TOOLTIP_CHARACTERS = 600
+_COPIED_MS = 1500
+_NARROWEST_DIALOG = 400
 
 
 def icon(name: str, colour: str = _ICON_GREY) -> QIcon:
@@ -79,6 +86,30 @@ def button(
         made.setIcon(icon(symbol, "#ffffff" if role == "primary" else _ICON_GREY))
         made.setIconSize(QSize(16, 16))
     made.clicked.connect(lambda: pressed())
+    return made
+
+
+def tool(symbol: str, name: str, pressed: Callable[[], object]) -> QPushButton:
+    """A quiet button that is only an icon."""
+    return button("", pressed, "tool", symbol, name)
+
+
+def copier(name: str, text: Callable[[], str]) -> QPushButton:
+    """A button that copies, and shows a tick for a moment."""
+
+    def copy() -> None:
+        QApplication.clipboard().setText(text())
+        made.setIcon(icon("check"))
+        QTimer.singleShot(_COPIED_MS, made, lambda: made.setIcon(icon("copy")))
+
+    made = tool("copy", name, copy)
+    return made
+
+
+def shortcut(keys: str, owner: QWidget, pressed: Callable[[], object]) -> QShortcut:
+    """It works anywhere in the window, while ``owner`` is on show."""
+    made = QShortcut(QKeySequence(keys), owner)
+    made.activated.connect(pressed)
     return made
 
 
@@ -156,6 +187,45 @@ def clear(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():
             discard(widget)
+
+
+class Line(QLabel):
+    """One line of text, which is elided where there is not room for it."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.setProperty("role", role)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box = self.contentsRect()
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, box.width() + 1
+        )
+        with QPainter(self) as painter:
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
+
+
+class Dialog(QDialog):
+    """Show it with ``open``. It is deleted when it closes."""
+
+    def __init__(self, title: str, parent: QWidget) -> None:
+        super().__init__(parent.window())
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+
+    def fill(self, *parts: Part) -> None:
+        layout = column(label(self.windowTitle(), "lead"), *parts, spacing=12, margins=PAGE_MARGINS)
+        layout.addStrut(_NARROWEST_DIALOG)
+        self.setLayout(layout)
+
+    def while_open(self, callback: Callable[[T], object]) -> Callable[[T], object]:
+        """For the result of background work, which may arrive after the dialog has gone."""
+        return lambda value: callback(value) if isValid(self) else None
 
 
 class Empty(QFrame):

@@ -10,10 +10,12 @@ _MOST_LINES = 8
 
 
 class Composer(QFrame):
-    """Enter sends, Shift+Enter starts a new line, and Escape stops the reply."""
+    """Enter sends, and Shift+Enter starts a new line."""
 
     submitted = Signal()
     stopped = Signal()
+    recalled = Signal()
+    """Up was pressed in the empty box."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -35,8 +37,8 @@ class Composer(QFrame):
         if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
             restyle(self, "focused", event.type() == QEvent.Type.FocusIn)
         elif event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
-            if event.key() == Qt.Key.Key_Escape:
-                self.stopped.emit()
+            if event.key() == Qt.Key.Key_Up and self.box.document().isEmpty():
+                self.recalled.emit()
                 return True
             if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
                 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:

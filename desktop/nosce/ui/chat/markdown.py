@@ -16,11 +16,16 @@ from nosce.ui.theme import Colours
 PIECE_CHARACTERS = 2000
 _PRODUCT = re.compile(r"(?<=[\d)])\*\*?(?=[\d(])")
 _INDENT = re.compile(r"(?<=\n)[ \t]+")
+_CODE = ("fence", "code_block")
 _HEAD_LINES = {"fence": 1, "table_open": 2}
 
 
 def to_html(source: str, theme: Colours) -> str:
     return str(_parser().render(source, {"theme": theme})).rstrip()
+
+
+def code_blocks(source: str) -> list[str]:
+    return [token.content for token in _parser().parse(source) if token.type in _CODE]
 
 
 def style_sheet(theme: Colours, monospace: str) -> str:
@@ -38,7 +43,7 @@ def style_sheet(theme: Colours, monospace: str) -> str:
         table {{ border-collapse: collapse; margin-top: 4px; margin-bottom: 10px; }}
         th, td {{ border: 1px solid {theme.line}; padding: 5px 10px; }}
         th {{ background-color: {theme.side}; font-weight: 600; text-align: left; }}
-        td.code {{ background-color: {theme.side}; padding: 10px 12px; }}
+        td.code {{ background-color: {theme.side}; padding: 10px 38px 10px 12px; }}
     """
 
 
@@ -71,7 +76,7 @@ def _parser() -> MarkdownIt:
     parser.disable(["autolink", "reference"])
     parser.core.ruler.before("inline", "indents", _keep_indents)
     parser.inline.ruler.before("emphasis", "products", _keep_product)
-    for name in ("fence", "code_block"):
+    for name in _CODE:
         parser.add_render_rule(name, _code)
     for name in ("link_open", "link_close", "image"):
         parser.add_render_rule(name, _address)

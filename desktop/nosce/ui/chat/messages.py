@@ -1,88 +1,185 @@
 """A message of the user's, and a reply with what stands behind it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QFrame
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QFrame, QGraphicsOpacityEffect, QPushButton
 
 from nosce.chat import Reply
 from nosce.memory import Memory
+from nosce.ui.chat import wording
+from nosce.ui.chat.dialogs import PromptDialog
+from nosce.ui.chat.parts import Chip, Offer, Reasoning, explanation
 from nosce.ui.chat.prose import MarkdownText, Prose
-from nosce.ui.widgets import button, column, frame, icon, label, row
-from nosce.ui.words import provenance
+from nosce.ui.chat.state import ChatState
+from nosce.ui.chat.turns import Turn
+from nosce.ui.widgets import Line, button, column, copier, discard, frame, icon, label, row, tool
+
+MARGINS = (10, 6, 10, 6)
+"""Inside each message, so that a highlight has room round the text."""
 
 _WIDEST_BUBBLE = 560
-_LONGEST_RECALLED = 320
-_COPIED_MS = 1500
-_ENDINGS = {
-    "cancelled": "Stopped before it finished.",
-    "length": "Cut off at the longest reply that Settings allows.",
-}
+_MARKS = {True: ("thumbs-up", "Mark as right"), False: ("thumbs-down", "Mark as wrong")}
 
 
 class Question(QFrame):
-    def __init__(self, text: str) -> None:
+    """Its buttons show while the pointer or the keyboard is on it."""
+
+    def __init__(self, text: str, speaker: str = "") -> None:
         super().__init__()
-        self.body = Prose("Your message")
+        self.body = Prose(f"{speaker}'s message" if speaker else "Your message")
         self.body.setPlainText(text)
         bubble = frame(row(self.body, margins=(14, 10, 14, 9)), "bubble")
         lines = text[:2000].expandtabs(12).splitlines() or [""]
         widest = max(map(self.body.fontMetrics().horizontalAdvance, lines))
         bubble.setMaximumWidth(min(_WIDEST_BUBBLE, widest + 34))
         self.body.setMinimumWidth(1)
-        layout = row(60, None, bubble, spacing=0)
-        layout.setStretchFactor(bubble, 1000)
+        self.copy = copier("Copy the message", lambda: text)
+        self.edit = tool("pencil-simple", "Edit and resend", lambda: None)
+        tools = frame(row(None, self.edit, self.copy, spacing=0, margins=(0, 0, 4, 5)))
+        tools.setFixedWidth(60)
+        self._fade = QGraphicsOpacityEffect(tools, opacity=0)
+        tools.setGraphicsEffect(self._fade)
+        self.edit.hide()
+        line = row(None, tools, bubble, spacing=0)
+        line.setStretchFactor(bubble, 1000)
+        line.setAlignment(tools, Qt.AlignmentFlag.AlignBottom)
+        layout = column(line, spacing=3, margins=MARGINS)
+        if speaker:
+            layout.insertLayout(0, row(None, Line(speaker, "section"), margins=(0, 0, 6, 0)))
         self.setLayout(layout)
+        for each in (self, self.edit, self.copy):
+            each.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = QEvent.Type
+        if event.type() in (kind.Enter, kind.Leave, kind.FocusIn, kind.FocusOut):
+            self._fade.setOpacity(self.underMouse() or self.edit.hasFocus() or self.copy.hasFocus())
+        return False
+
+
+class StoredQuestion(Question):
+    def __init__(self, state: ChatState, turn: Turn) -> None:
+        super().__init__(turn.message.text, wording.speaker(turn.message))
+        self._state, self.turn = state, turn
+        self.edit.clicked.connect(lambda: state.edit(turn))
+
+    def follow(self, turn: Turn, before: Turn | None) -> bool:
+        """Catch up with the state. False if the turn has changed too much for that."""
+        self.edit.setVisible(not (turn.imported or self._state.busy))
+        return turn == self.turn
 
 
 class Answer(QFrame):
-    """A stored reply. An imported one has no ``reply``; one just streamed keeps its ``body``."""
+    """A finished reply. One just streamed keeps its ``reasoning`` and ``body``."""
 
-    def __init__(self, text: str, reply: Reply | None, body: MarkdownText | None = None) -> None:
+    def __init__(
+        self, state: ChatState, turn: Turn, streamed: tuple[Reasoning, MarkdownText] | None = None
+    ) -> None:
         super().__init__()
-        self.body = body or MarkdownText()
-        self.body.grow_to(text)
-        self._memories = reply.recalled if reply else ()
-        self.copy = button("Copy", self._copy, "quiet", "copy")
-        self.recalled = button(
-            f"What I recalled ({len(self._memories)})", self._unfold, "quiet", "caret-right"
-        )
+        self._state, self.turn = state, turn
+        self.reasoning, self.body = streamed or (Reasoning(), MarkdownText())
+        self.body.grow_to(turn.message.text)
+        self.chips: list[Chip] = []
+        self.marks: dict[bool, QPushButton] = {}
+        self.offer: Offer | None = None
         self.details: QFrame | None = None
-        self._column = column(self.body, spacing=4)
+        self._unfolded_by: QPushButton | None = None
+        self.copy = copier("Copy the reply", lambda: self.body.text)
+        self.again = tool("arrow-clockwise", "Regenerate (Ctrl+R)", state.regenerate)
+        self._actions = row(None, self.again, self.copy, spacing=2)
+        self._column = column(self.reasoning, self.body, spacing=4, margins=MARGINS)
         self.setLayout(self._column)
-        remarks = [_ENDINGS.get(reply.finish), reply.warning, reply.notice] if reply else []
-        self.remark = label(" ".join(filter(None, remarks)), "small", wrap=True)
-        self.remark.setProperty("tone", "caution")
-        self._column.addWidget(self.remark)
-        self._column.addLayout(row(self.copy, self.recalled, None, spacing=4))
-        self.remark.setVisible(bool(self.remark.text()))
-        self.recalled.setVisible(reply is not None)
-        if not self._memories:
-            self.recalled.setText("Nothing recalled")
-            self.recalled.setAccessibleName("Nothing recalled")
-            self.recalled.setIcon(icon("minus"))
-            self.recalled.setEnabled(False)
+        if speaker := wording.speaker(turn.message):
+            self._column.insertWidget(0, Line(speaker, "section"))
+        if turn.reply:
+            self._describe(turn.reply)
+        self._column.addLayout(self._actions)
+        if turn.reply:
+            self._add_actions(turn.reply)
+        else:
+            self._actions.setDirection(self._actions.Direction.RightToLeft)
 
-    def _copy(self) -> None:
-        QApplication.clipboard().setText(self.body.text)
-        self.copy.setText("Copied")
-        QTimer.singleShot(_COPIED_MS, self, lambda: self.copy.setText("Copy"))
+    def follow(self, turn: Turn, before: Turn | None) -> bool:
+        """Catch up with the state. False if the turn has changed too much for that."""
+        if _unmarked(turn) != _unmarked(self.turn):
+            return False
+        self.turn, reply = turn, turn.reply
+        last = before is not None and before == self._state.last_question
+        self.again.setVisible(last and reply is not None and reply.strategy != "tool")
+        for right, each in self.marks.items():
+            self._show_mark(each, right, reply is not None and reply.marked is right)
+        if self.offer and reply and reply.offer and before:
+            self.offer.display(self._state.offers.standing(reply.offer, before.message.id), last)
+        return True
 
-    def _unfold(self) -> None:
-        if self.details is None:
-            self.details = _recalled(self._memories)
-            self._column.addWidget(self.details)
-            self.details.hide()
-        self.details.setVisible(self.details.isHidden())
-        self.recalled.setIcon(icon("caret-right" if self.details.isHidden() else "caret-down"))
+    def _describe(self, reply: Reply) -> None:
+        self.reasoning.display(reply.reasoning or "")
+        self.warning = label(reply.warning or "", wrap=True)
+        self.warning.setProperty("tone", "caution")
+        self.remark = label(wording.remarks(reply), "small", wrap=True)
+        self.rated = Line(role="small")
+        if claim := wording.rated_part(reply):
+            if self.body.underline(claim):
+                self.rated.setText("for the underlined sentence")
+            else:
+                quoted = f"The figure is for “{wording.excerpt(claim, 200)}”"
+                self.remark.setText(f"{self.remark.text()} {quoted}".strip())
+        for each in (self.warning, self.remark):
+            self._column.addWidget(each)
+            each.setVisible(bool(each.text()))
 
-
-def _recalled(memories: Sequence[Memory]) -> QFrame:
-    entries = []
-    for memory in memories:
-        text = " ".join(memory.text[:_LONGEST_RECALLED].split())
-        text += "…" if len(memory.text) > _LONGEST_RECALLED else ""
-        entries.append(
-            column(label(provenance(memory), "small"), label(text, wrap=True), spacing=1)
+    def _add_actions(self, reply: Reply) -> None:
+        self.chips = [Chip(tag) for tag in wording.tags(reply)]
+        for position, chip in enumerate(self.chips):
+            chip.clicked.connect(partial(self._explain, chip))
+            self._actions.insertWidget(position, chip)
+        self.rated.setContentsMargins(4, 0, 0, 0)
+        self._actions.insertWidget(len(self.chips), self.rated)
+        self.recalled = button(
+            f"Recalled {len(reply.recalled)}",
+            lambda: self._unfold(self.recalled, "", reply.recalled),
+            "quiet",
+            name=f"What I recalled ({len(reply.recalled)})",
         )
-    return frame(column(*entries, spacing=10, margins=(14, 10, 14, 12)), "quote")
+        self._actions.insertWidget(self._actions.indexOf(self.again), self.recalled)
+        self.recalled.setVisible(bool(reply.recalled))
+        if reply.id and reply.strategy != "tool" and reply.source != "declined":
+            for right, (symbol, name) in _MARKS.items():
+                self.marks[right] = tool(symbol, name, partial(self._mark, reply.id, right))
+                self.marks[right].setCheckable(True)
+                self._actions.addWidget(self.marks[right])
+        self.prompt = tool(
+            "code", "Show the exact prompt", lambda: PromptDialog(reply, self).open()
+        )
+        self._actions.addWidget(self.prompt)
+        if reply.offer:
+            self.offer = Offer(self._state.offers.take, self._state.regenerate)
+            self._column.addWidget(self.offer)
+
+    def _mark(self, reply_id: str, right: bool) -> None:
+        self._state.mark(reply_id, right if self.marks[right].isChecked() else None)
+
+    def _show_mark(self, mark: QPushButton, right: bool, on: bool) -> None:
+        if mark.property("on") != on:
+            mark.setProperty("on", on)
+            mark.setChecked(on)
+            mark.setIcon(icon(_MARKS[right][0] + ("-fill" if on else "")))
+
+    def _explain(self, chip: Chip, *_: object) -> None:
+        self._unfold(chip, chip.tag.reason, chip.tag.memories)
+
+    def _unfold(self, by: QPushButton, reason: str, memories: Sequence[Memory]) -> None:
+        if self.details:
+            discard(self.details)
+        if by is self._unfolded_by:
+            self.details = self._unfolded_by = None
+        else:
+            self.details, self._unfolded_by = explanation(reason, memories), by
+            self._column.insertWidget(self._column.indexOf(self._actions) + 1, self.details)
+
+
+def _unmarked(turn: Turn) -> Turn:
+    return replace(turn, reply=turn.reply and replace(turn.reply, marked=None))

@@ -1,22 +1,38 @@
 """Selectable text that is as tall as it needs to be."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QEvent, QSizeF, Qt, QTimer, QUrl
-from PySide6.QtGui import QFontDatabase, QTextOption, QWheelEvent
-from PySide6.QtWidgets import QFrame, QTextBrowser
+from PySide6.QtGui import (
+    QColor,
+    QFontDatabase,
+    QResizeEvent,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocumentFragment,
+    QTextLength,
+    QTextOption,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QFrame, QPushButton, QTextBrowser
 
-from nosce.ui.chat.markdown import split, style_sheet, to_html
+from nosce.ui.chat.markdown import code_blocks, split, style_sheet, to_html
 from nosce.ui.theme import colours
-from nosce.ui.widgets import column
+from nosce.ui.widgets import clear, column, copier, discard
 
 _LONGEST_IN_ONE_PIECE = 5000
 
 
 class Prose(QTextBrowser):
-    def __init__(self, name: str) -> None:
+    """``code`` gives the text of its nth code block, for that block's Copy button."""
+
+    def __init__(self, name: str, code: Callable[[int], str] = str) -> None:
         super().__init__()
-        self._source = ""
+        self.copiers: list[QPushButton] = []
+        self.underlined = ""
+        self._source, self._code = "", code
         self._theme = colours()
         self.setAccessibleName(name)
         self.setOpenLinks(False)
@@ -34,12 +50,31 @@ class Prose(QTextBrowser):
         monospace = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
         self.document().setDefaultStyleSheet(style_sheet(self._theme, monospace))
         self.setHtml(to_html(source, self._theme))
+        self.underline(self.underlined)
+        self._place_copiers()
+
+    def underline(self, text: str) -> bool:
+        """Whether ``text`` is here to be underlined."""
+        before, found, _ = self.toPlainText().partition(text) if text else ("", "", "")
+        if found:
+            cursor, style = QTextCursor(self.document()), QTextCharFormat()
+            cursor.setPosition(_units(before))
+            cursor.setPosition(_units(before + found), QTextCursor.MoveMode.KeepAnchor)
+            style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DashUnderline)
+            style.setUnderlineColor(QColor(self._theme.muted))
+            cursor.mergeCharFormat(style)
+        self.underlined = found
+        return bool(found)
 
     def loadResource(self, type: int, name: QUrl | str) -> None:
         """Nothing is ever loaded."""
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._place_copiers()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -49,6 +84,23 @@ class Prose(QTextBrowser):
     def _fit(self, size: QSizeF) -> None:
         self.setFixedHeight(math.ceil(size.height()) + 1)
 
+    def _place_copiers(self) -> None:
+        # A code block is drawn as a table, and is the only kind that is given a width.
+        blocks = [
+            table
+            for table in self.document().rootFrame().childFrames()
+            if table.frameFormat().width().type() == QTextLength.Type.PercentageLength
+        ]
+        while len(self.copiers) > len(blocks):
+            discard(self.copiers.pop())
+        for number, block in enumerate(blocks):
+            if number == len(self.copiers):
+                self.copiers.append(copier("Copy the code", partial(self._code, number)))
+                self.copiers[number].setParent(self)
+                self.copiers[number].show()
+            top = self.cursorRect(block.firstCursorPosition()).top()
+            self.copiers[number].move(self.width() - self.copiers[number].width() - 6, top - 5)
+
 
 class MarkdownText(QFrame):
     """A growing reply, in pieces, so that only the last piece is drawn again."""
@@ -56,15 +108,20 @@ class MarkdownText(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.text = ""
-        self.pieces = [Prose("Nosce's reply")]
-        self._tail = ""
-        self._column = column(self.pieces[0], spacing=0)
+        self.pieces: list[Prose] = []
+        self._tail, self._blocks_before = "", 0
+        self._column = column(spacing=0)
         self.setLayout(self._column)
+        self._add_piece()
 
     def grow_to(self, text: str) -> None:
-        """Show ``text``, which starts with what is shown already."""
+        """Show ``text``. That is quick if it starts with what is shown already."""
         if text == self.text:
             return
+        if not text.startswith(self.text):
+            clear(self._column)
+            self.text, self.pieces, self._tail, self._blocks_before = "", [], "", 0
+            self._add_piece()
         # A selection cannot cross pieces, so a text that arrives whole stays whole if it can.
         whole = not self.text and len(text) <= _LONGEST_IN_ONE_PIECE
         self._tail += text[len(self.text) :]
@@ -74,11 +131,33 @@ class MarkdownText(QFrame):
         else:
             self._draw()
 
+    def underline(self, sentence: str) -> bool:
+        """Whether a sentence of the Markdown could be found as it is drawn."""
+        drawn = QTextDocumentFragment.fromHtml(to_html(sentence, colours())).toPlainText()
+        # Emphasis that began or ended in another sentence is left over as stars.
+        forms = (drawn.strip(), drawn.replace("*", "").strip())
+        return any(piece.underline(form) for form in forms for piece in self.pieces)
+
+    def _add_piece(self) -> None:
+        first = self._blocks_before
+        name = "The reply, continued" if self.pieces else "The reply"
+        self.pieces.append(Prose(name, lambda number: self._code(first + number)))
+        self._column.addWidget(self.pieces[-1])
+
+    def _code(self, number: int) -> str:
+        return "".join(code_blocks(self.text)[number : number + 1]).removesuffix("\n")
+
     def _draw(self) -> None:
         """One piece at each turn of the event loop."""
         piece, self._tail = split(self._tail)
         self.pieces[-1].set_markdown(piece or self._tail)
         if piece:
-            self.pieces.append(Prose("Nosce's reply, continued"))
-            self._column.addWidget(self.pieces[-1])
+            cut_in_code = piece.endswith(("`", "~"))
+            self._blocks_before += len(code_blocks(piece)) - cut_in_code
+            self._add_piece()
             QTimer.singleShot(0, self, self._draw)
+
+
+def _units(text: str) -> int:
+    """Qt counts in UTF-16."""
+    return len(text.encode("utf-16-le", "replace")) // 2

@@ -1,6 +1,7 @@
-"""The chats, the one that is open, the reply under way, and what has not been sent."""
+"""The chat that is open, the reply under way, and what has not been sent."""
 
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -8,117 +9,176 @@ from nosce.chat import Chat, Reply
 from nosce.errors import Cancelled, NosceError
 from nosce.memory import Memory
 from nosce.ui.background import Job
+from nosce.ui.chat.drafts import NEW, PRIVATE, Drafts
+from nosce.ui.chat.listing import Listing
+from nosce.ui.chat.offers import Offers
+from nosce.ui.chat.turns import PAGE, Exchange, Page, PrivateChat, Span, Turn
 from nosce.ui.session import Session
 
-_PAGE = 30
-_NEW = "new"
 _LAST_WORDS_SECONDS = 2
-
-
-@dataclass(frozen=True)
-class Turn:
-    message: Memory
-    reply: Reply | None
-
-
-@dataclass
-class Exchange:
-    """A message and its reply so far. ``question_id`` is set once the message is on disk."""
-
-    chat_id: str | None
-    question: str
-    question_id: str | None = None
-    answer: str = ""
-    ended: bool = False
+_STOPPING_SECONDS = 30
 
 
 class ChatState(QObject):
-    """``chat_id`` is None in a new chat. One reply is under way at a time."""
+    """One reply is under way at a time. While ``editing`` is set, ``draft`` is its new text."""
 
-    listed = Signal()
     opened = Signal()
     changed = Signal()
-    """``turns`` or ``exchange`` has changed."""
+    """Anything but the draft and the streamed text has changed."""
     streamed = Signal()
     draft_replaced = Signal()
+    revealed = Signal()
+    """The Chat view should come to the front."""
     failed = Signal(str)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.session = session
-        self.chats: list[Chat] = []
-        self.chat_id: str | None = None
-        self.turns: list[Turn] = []
-        self.has_earlier = False
-        self._limit = _PAGE
-        self._drafts: dict[str, str] = {}
+        self.listing, self.offers = Listing(session), Offers(session)
+        self.private_chat = PrivateChat()
+        self.chat: Chat | None = None
+        self.page = Page()
+        self.editing: Turn | None = None
+        self._place, self._span, self._drafts, self._edit = NEW, Span(), Drafts(), ""
         self._exchange: Exchange | None = None
         self._job: Job | None = None
         session.record_changed.connect(self._refresh)
+        session.message_wanted.connect(self.show_message)
+
+    @property
+    def chat_id(self) -> str | None:
+        """None in a new chat, and in the private one."""
+        return None if self._place in (NEW, PRIVATE) else self._place
+
+    @property
+    def chats(self) -> list[Chat]:
+        return self.listing.chats
+
+    @property
+    def private(self) -> bool:
+        return self._place == PRIVATE
 
     @property
     def busy(self) -> bool:
         return self._exchange is not None
 
     @property
+    def stopping(self) -> bool:
+        return self._job is not None and self._job.cancel.is_set()
+
+    @property
     def exchange(self) -> Exchange | None:
         """The one under way, if it is in the open chat. It follows ``turns``."""
-        here = self._exchange and self._exchange.chat_id == self.chat_id
-        return self._exchange if here else None
+        return self._exchange if self._exchange and self._exchange.place == self._place else None
+
+    @property
+    def turns(self) -> list[Turn]:
+        turns = self.private_chat.turns if self.private else self.page.turns
+        return [turn for turn in turns if not self.exchange or self.exchange.follows(turn)]
+
+    @property
+    def highlighted(self) -> str | None:
+        return self.editing.message.id if self.editing else self._span.anchor
+
+    @property
+    def last_question(self) -> Turn | None:
+        """The message that can be answered again: the chat's last, or the one before its reply."""
+        if self.busy or self.page.has_later:
+            return None
+        last = next((turn for turn in reversed(self.turns[-2:]) if turn.asked), None)
+        return None if last is None or last.imported else last
 
     @property
     def draft(self) -> str:
-        return self._drafts.get(self.chat_id or _NEW, "")
+        return self._edit if self.editing else self._drafts.get(self._place, "")
 
     @draft.setter
     def draft(self, text: str) -> None:
-        self._drafts[self.chat_id or _NEW] = text
+        if self.editing:
+            self._edit = text
+        else:
+            self._drafts[self._place] = text
 
     def unsent(self) -> dict[str, str]:
-        """Every text that the record does not hold, in the form that ``resume`` takes."""
-        drafts = dict(self._drafts)
-        if (exchange := self._exchange) and exchange.question_id is None:
-            key = exchange.chat_id or _NEW
-            drafts[key] = "\n\n".join(filter(None, [exchange.question, drafts.get(key)]))
-        return {key: text for key, text in drafts.items() if text}
+        """Every text that may be saved and is not in the record, as ``resume`` takes it."""
+        drafts, exchange = Drafts(self._drafts), self._exchange
+        if self.editing and self._edit != self.editing.message.text:
+            drafts.put_back(self._place, self._edit)
+        if exchange and exchange.question_id is None and not exchange.again:
+            drafts.put_back(exchange.place, exchange.question)
+        return drafts.savable()
 
     def resume(self, chat_id: str | None, drafts: dict[str, str]) -> None:
-        self._drafts = drafts
+        self._drafts = Drafts(drafts)
         self.open(chat_id)
 
     def open(self, chat_id: str | None) -> None:
-        self.chat_id, self.turns, self.has_earlier, self._limit = chat_id, [], False, _PAGE
-        self.opened.emit()
-        self.draft_replaced.emit()
-        self.changed.emit()
-        self._refresh()
+        self._go(chat_id or NEW, Span())
+
+    def open_private(self) -> None:
+        self._go(PRIVATE, Span())
+
+    def show_message(self, chat_id: str, memory_id: str) -> None:
+        self._go(chat_id, Span(memory_id, before=PAGE // 2))
+        self.revealed.emit()
 
     def show_earlier(self) -> None:
-        self._limit += _PAGE
+        self._span = replace(self._span, before=self._span.before + PAGE)
         self._refresh()
+
+    def show_later(self) -> None:
+        self._span = replace(self._span, after=self._span.after + PAGE)
+        self._refresh()
+
+    def edit(self, turn: Turn | None) -> None:
+        """Begin to edit a message, or with None, give the edit up."""
+        self.editing, self._edit = turn, turn.message.text if turn else ""
+        self.draft_replaced.emit()
+        self.changed.emit()
 
     def send(self) -> None:
         """Send the draft. It comes back if the message cannot be stored."""
-        text, chat_id = self.draft.strip(), self.chat_id
-        if self.busy or not text or not self.session.usable:
-            return
+        if (text := self.draft.strip()) and not self.busy and self.session.usable:
+            replacing, self.draft, self.editing = self.editing, "", None
+            self._ask(Exchange(self._place, text, replacing))
+            self.draft_replaced.emit()
 
-        def ask(job: Job) -> Reply:
-            stored, heard = job.relay(self._stored), job.relay(self._heard)
-            return self.session.mind.ask(
-                text, chat_id, on_stored=stored, on_text=heard, cancel=job.cancel
-            )
-
-        self._exchange, self.draft = Exchange(chat_id, text), ""
-        self._limit += 2
-        self._job = self.session.change(ask, self._answered, self._not_answered)
-        self.failed.emit("")
-        self.draft_replaced.emit()
-        self.changed.emit()
+    def regenerate(self) -> None:
+        if (question := self.last_question) and self.session.usable:
+            self._ask(Exchange(self._place, question.message.text, question))
 
     def stop(self) -> None:
         if self._job:
             self._job.cancel.set()
+            self.changed.emit()
+
+    def mark(self, reply_id: str, right: bool | None) -> None:
+        self.session.change(lambda _: self.session.mind.chats.mark(reply_id, right))
+
+    def delete(self, chat_id: str) -> None:
+        """Erase a chat from the disk, with its draft."""
+        replying = self._abandon(chat_id)
+
+        def erase(_: Job) -> None:
+            if replying:
+                replying.wait(_STOPPING_SECONDS)
+            self.session.mind.chats.delete(chat_id)
+
+        def ended(error: NosceError | None) -> None:
+            self.listing.hide(chat_id, False)
+            if error:
+                self.session.background.failed.emit(str(error))
+            else:
+                self._drafts.erase([chat_id], self.session.mind.home)
+
+        self.listing.hide(chat_id, True)
+        self.session.change(erase, ended, ended)
+
+    def end_private(self) -> None:
+        self._abandon(PRIVATE)
+        self.private_chat = PrivateChat()
+        self._drafts.pop(PRIVATE, None)
+        self.changed.emit()
 
     def close(self) -> None:
         """Stop, and block for a moment so that a partial reply is stored."""
@@ -126,71 +186,135 @@ class ChatState(QObject):
         if self._job:
             self._job.wait(_LAST_WORDS_SECONDS)
 
-    def _stored(self, question: Memory) -> None:
-        assert self._exchange
-        if self.exchange and self.chat_id is None:
-            typed_since = self._drafts.pop(_NEW, "")
-            self.chat_id = question.chat_id
-            self.draft = typed_since
-        self._exchange.chat_id, self._exchange.question_id = question.chat_id, question.id
+    def _go(self, place: str, span: Span) -> None:
+        if self.editing and self._edit != self.editing.message.text:
+            self._drafts.put_back(self._place, self._edit)
+        self._place, self._span = place, span
+        self.chat, self.page, self.editing = None, Page(), None
+        self.opened.emit()
+        self.failed.emit("")
+        self.draft_replaced.emit()
+        self.changed.emit()
+        self._refresh()
+
+    def _abandon(self, place: str) -> Job | None:
+        """Leave a chat that is about to go. Returns the job that is still replying in it."""
+        if self._place == place:
+            self.open(None)
+        if not (self._exchange and self._exchange.place == place):
+            return None
+        self.stop()
+        job, self._job, self._exchange = self._job, None, None
+        self.changed.emit()
+        return job
+
+    def _ask(self, exchange: Exchange) -> None:
+        chat_id, private, replacing = self.chat_id, self.private, exchange.replacing
+        unsaved = self.private_chat.before(exchange) if private else []
+
+        def ask(job: Job) -> Reply:
+            return self.session.mind.ask(
+                exchange.question,
+                chat_id,
+                private=private,
+                replacing=replacing.message.id if replacing and not private else None,
+                again=exchange.again,
+                unsaved=unsaved,
+                on_stored=job.relay(partial(self._stored, exchange)),
+                on_text=job.relay(partial(self._heard, exchange, "answer")),
+                on_reasoning=job.relay(partial(self._heard, exchange, "reasoning")),
+                on_restart=job.relay(partial(self._heard, exchange, "answer", None)),
+                cancel=job.cancel,
+            )
+
+        self._exchange, self._span = exchange, Span(before=max(PAGE, len(self.turns) + 2))
+        self._job = self.session.change(
+            ask, partial(self._answered, exchange), partial(self._not_answered, exchange)
+        )
+        self.failed.emit("")
+        self.changed.emit()
+
+    def _stored(self, exchange: Exchange, question: Memory) -> None:
+        assert question.chat_id
+        if self.exchange is exchange and self._place == NEW:
+            self._place = question.chat_id
+            self.draft = self._drafts.pop(NEW, "")
+        exchange.place, exchange.question_id = question.chat_id, question.id
         self.session.poll()
 
-    def _heard(self, piece: str) -> None:
-        assert self._exchange
-        self._exchange.answer += piece
+    def _heard(self, exchange: Exchange, part: str, piece: str | None) -> None:
+        setattr(exchange, part, "" if piece is None else getattr(exchange, part) + piece)
         self.streamed.emit()
 
-    def _answered(self, reply: Reply) -> None:
+    def _answered(self, exchange: Exchange, reply: Reply) -> None:
+        if exchange is not self._exchange:
+            return
         if reply.tokens_per_second > 0:
             self.session.tokens_per_second = reply.tokens_per_second
-        if not reply.text and reply.finish != "cancelled":
+        if not reply.text and reply.finish == "length":
+            self.failed.emit("The model was still reasoning at the longest reply Settings allows.")
+        elif not reply.text and reply.finish != "cancelled":
             self.failed.emit("The model gave an empty reply. Try putting it another way.")
-        self._end()
+        if exchange.place == PRIVATE:
+            self.private_chat.add(exchange, reply)
+            self._exchange = None
+        self._end(exchange)
 
-    def _not_answered(self, error: NosceError) -> None:
-        assert self._exchange
-        if self._exchange.question_id is None:
-            self._drafts, self._exchange = self.unsent(), None
-            self.draft_replaced.emit()
-            self.changed.emit()
-            advice = "Your message is back in the box."
+    def _not_answered(self, exchange: Exchange, error: NosceError) -> None:
+        if exchange is not self._exchange:
+            return
+        advice = "Your message is saved."
+        if exchange.question_id is None:
+            advice = "" if exchange.again else self._give_back(exchange)
+            self._exchange = None
+        if not isinstance(error, Cancelled):
+            self.failed.emit(f"{error} {advice}")
+        elif not self.stopping:
+            self.failed.emit(f"The model was unloaded. {advice}")
+        self._end(exchange)
+
+    def _give_back(self, exchange: Exchange) -> str:
+        if exchange.replacing and self.exchange and not self.editing:
+            self.editing, self._edit = exchange.replacing, exchange.question
         else:
-            advice = "Your message is saved; ask again for a reply."
-        cause = "The model was unloaded." if isinstance(error, Cancelled) else error
-        self.failed.emit(f"{cause} {advice}")
-        self._end()
+            self._drafts.put_back(exchange.place, exchange.question)
+        self.draft_replaced.emit()
+        return "Your message is back in the box."
 
-    def _end(self) -> None:
-        self._job = None
-        if self._exchange:
-            self._exchange.ended = True
+    def _end(self, exchange: Exchange) -> None:
+        self._job, exchange.ended = None, True
+        self.changed.emit()
         self._refresh()
 
     def _refresh(self) -> None:
-        chats, chat_id, limit = self.session.mind.chats, self.chat_id, self._limit
+        mind, chat_id, span = self.session.mind, self.chat_id, self._span
+        wanted = self._drafts.chat_ids | set(filter(None, [chat_id]))
         # The streamed reply stays on show until a read that is sure to include the stored one.
         ended = self._exchange if self._exchange and self._exchange.ended else None
 
-        def read(_: Job) -> tuple[list[Chat], list[Turn], bool]:
-            messages = chats.messages(chat_id) if chat_id else []
-            turns = [Turn(message, chats.reply(message)) for message in messages[-limit:]]
-            return chats.all(), turns, len(messages) > limit
+        def read(_: Job) -> tuple[dict[str, Chat], Page]:
+            chats = {chat.id: chat for chat in map(mind.chats.find, wanted) if chat}
+            return chats, span.read(mind, chat_id) if chat_id and chat_id in chats else Page()
 
-        def apply(found: tuple[list[Chat], list[Turn], bool]) -> None:
-            self.chats, turns, self.has_earlier = found
+        def apply(found: tuple[dict[str, Chat], Page]) -> None:
+            chats, self.page = found
+            self.chat = chats.get(chat_id or NEW)
             if ended is self._exchange:
                 self._exchange = None
-            if self.exchange and (first := self.exchange.question_id):
-                turns = [turn for turn in turns if int(turn.message.id) < int(first)]
-            self.turns = turns
-            self.listed.emit()
+            if chat_id and not self.page.turns and not self.exchange:
+                self.open(None)
+                if chat_id in chats:  # Its messages are forgotten, not erased.
+                    self._drafts.put_back(NEW, self._drafts.pop(chat_id, ""))
+                    self.draft_replaced.emit()
+            if erased := wanted - chats.keys():
+                self._drafts.erase(erased, mind.home)
+            if span.anchor and span is self._span:
+                self._check_anchor()
             self.changed.emit()
-            if chat_id and all(chat.id != chat_id for chat in self.chats):
-                self._leave_vanished_chat()
 
         self.session.background.latest("chat", read, apply)
 
-    def _leave_vanished_chat(self) -> None:
-        texts = [self._drafts.get(_NEW), self._drafts.pop(self.chat_id or _NEW, "")]
-        self._drafts[_NEW] = "\n\n".join(filter(None, texts))
-        self.open(None)
+    def _check_anchor(self) -> None:
+        if all(turn.message.id != self._span.anchor for turn in self.page.turns):
+            self._span = Span()
+            self.failed.emit("That message has been forgotten, or replaced by an edit.")

@@ -1,102 +1,182 @@
 """The messages of the open chat."""
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from nosce.ui.chat.messages import Answer, Question
+from nosce.ui.chat.messages import MARGINS, Answer, Question, StoredQuestion
+from nosce.ui.chat.parts import Reasoning
 from nosce.ui.chat.prose import MarkdownText
-from nosce.ui.chat.state import ChatState, Exchange, Turn
-from nosce.ui.widgets import button, centred, column, discard, frame, label, reserve_scroll_bar, row
+from nosce.ui.chat.state import ChatState
+from nosce.ui.chat.turns import Exchange, Turn
+from nosce.ui.widgets import (
+    button,
+    centred,
+    column,
+    discard,
+    frame,
+    label,
+    reserve_scroll_bar,
+    restyle,
+    row,
+)
 
 _REDRAW_MS = 50
 _NEAR_THE_END = 24
+_ABOVE_A_HIGHLIGHT = 90
+
+
+class Live(QFrame):
+    """The exchange under way."""
+
+    def __init__(self, exchange: Exchange) -> None:
+        super().__init__()
+        self.exchange = exchange
+        self.reasoning, self.body = Reasoning(), MarkdownText()
+        self.waiting = label(role="muted")
+        reply = column(self.reasoning, self.waiting, self.body, spacing=4, margins=MARGINS)
+        self.setLayout(column(Question(exchange.question), reply, spacing=4))
+
+    def draw(self, loading: bool) -> None:
+        answer, reasoning = self.exchange.answer.strip(), self.exchange.reasoning
+        self.waiting.setText("Loading the model…" if loading else "Working on it…")
+        self.waiting.setVisible(not (answer or reasoning.strip()))
+        self.reasoning.display(reasoning, under_way=not answer)
+        self.body.grow_to(answer)
 
 
 class Transcript(QScrollArea):
-    """It follows the end of the chat, until the user scrolls away from there."""
+    """It follows the end of the chat, or holds one message in place, until the user scrolls."""
 
     def __init__(self, state: ChatState) -> None:
         super().__init__()
         self._state = state
-        self.messages: dict[Turn, QWidget] = {}
-        self.streaming: MarkdownText | None = None
-        self._live: tuple[Exchange, QWidget, QWidget] | None = None
+        self.messages: dict[str, StoredQuestion | Answer] = {}
+        self.live: Live | None = None
         self._following = True
-        self._from_end: int | None = None
+        self._held: tuple[QWidget, int] | None = None
+        self._lit: QWidget | None = None
         self.earlier = button("Show earlier messages", self._show_earlier)
-        self._stored, self._pending = column(spacing=18), column()
+        self.later = button("Show later messages", self._show_later)
+        self.retry = button("Get a reply", state.regenerate, "", "arrow-clockwise")
+        self._stored, self._pending = column(spacing=4), column()
         content = column(
-            row(None, self.earlier, None), self._stored, self._pending, None, spacing=18
+            row(None, self.earlier, None),
+            self._stored,
+            self._pending,
+            row(None, self.later, self.retry, None),
+            None,
+            spacing=4,
         )
-        self.setWidget(frame(centred(content, (28, 22, 28, 12))))
+        self.setWidget(frame(centred(content, (18, 8, 18, 6), widest=780)))
         self.setWidgetResizable(True)
         self.setAccessibleName("Messages")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         reserve_scroll_bar(self)
         self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MS)
         self._redraw.timeout.connect(self._draw_stream)
-        self.verticalScrollBar().rangeChanged.connect(self._grew)
+        self.verticalScrollBar().rangeChanged.connect(self._keep_place)
         self.verticalScrollBar().actionTriggered.connect(self._scrolled)
         state.opened.connect(self._follow)
         state.changed.connect(self._refresh)
+        state.offers.changed.connect(self._refresh)
         state.streamed.connect(self._schedule)
+        state.session.model_changed.connect(self._schedule)
+
+    @property
+    def streaming(self) -> MarkdownText | None:
+        return self.live.body if self.live else None
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Move and self._held and watched is self._held[0]:
+            self._keep_place()
+        return super().eventFilter(watched, event)
 
     def _refresh(self) -> None:
-        turns, exchange = self._state.turns, self._state.exchange
-        for turn in self.messages.keys() - set(turns):
-            self._stored.removeWidget(self.messages[turn])
-            discard(self.messages.pop(turn))
+        state, turns = self._state, self._state.turns
+        ended = self.live if self.live and self.live.exchange is not state.exchange else None
+        for id in self.messages.keys() - {turn.message.id for turn in turns}:
+            self._remove(id)
         for position, turn in enumerate(turns):
-            if turn not in self.messages:
-                self.messages[turn] = self._message(turn)
-                self._stored.insertWidget(position, self.messages[turn])
-        self.earlier.setVisible(self._state.has_earlier)
-        if self._live and self._live[0] is not exchange:
-            discard(self._live[1])
-            self._live = self.streaming = None
-        if exchange and not self._live:
-            self.streaming, waiting = MarkdownText(), label("Thinking…", "muted")
-            reply = column(waiting, self.streaming, spacing=0)
-            pair = frame(column(Question(exchange.question), reply, spacing=18))
-            self._pending.addWidget(pair)
-            self._live = (exchange, pair, waiting)
+            id, before = turn.message.id, turns[position - 1] if position else None
+            if id in self.messages and not self.messages[id].follow(turn, before):
+                self._remove(id)
+            if id not in self.messages:
+                self.messages[id] = self._message(turn, ended if turn is turns[-1] else None)
+                self._stored.insertWidget(position, self.messages[id])
+                self.messages[id].follow(turn, before)
+        self.earlier.setVisible(state.page.has_earlier)
+        self.later.setVisible(state.page.has_later and not state.exchange)
+        self.retry.setVisible(bool(turns) and turns[-1] == state.last_question)
+        if ended:
+            discard(ended)
+            self.live = None
+        if state.exchange and not self.live:
+            self.live = Live(state.exchange)
+            self._pending.addWidget(self.live)
             self._follow()
             self._draw_stream()
+        self._light(self.messages.get(state.highlighted or ""))
 
-    def _message(self, turn: Turn) -> QWidget:
-        text = turn.message.text
-        if turn.message.role == "user":
-            return Question(text)
-        body = None
-        if self._live and not self._state.exchange and text == self._live[0].answer.strip():
-            body, self.streaming = self.streaming, None
-        return Answer(text, turn.reply, body)
+    def _message(self, turn: Turn, ended: Live | None) -> StoredQuestion | Answer:
+        if turn.asked:
+            return StoredQuestion(self._state, turn)
+        if ended and turn.reply and turn.message.text == ended.exchange.answer.strip():
+            return Answer(self._state, turn, (ended.reasoning, ended.body))
+        return Answer(self._state, turn)
+
+    def _remove(self, id: str) -> None:
+        message = self.messages.pop(id)
+        if self._held and self._held[0] is message:
+            self._held = None
+        if self._lit is message:
+            self._lit = None
+        self._stored.removeWidget(message)
+        discard(message)
+
+    def _light(self, message: QWidget | None) -> None:
+        if message is self._lit:
+            return
+        if self._lit:
+            restyle(self._lit, "role", "")
+        self._lit = message
+        if message:
+            restyle(message, "role", "lit")
+            self._hold(message, _ABOVE_A_HIGHLIGHT)
 
     def _schedule(self) -> None:
         if not self._redraw.isActive():
             self._redraw.start()
 
     def _draw_stream(self) -> None:
-        if self._live and self.streaming:
-            exchange, _, waiting = self._live
-            waiting.setVisible(not exchange.answer)
-            self.streaming.grow_to(exchange.answer.strip())
+        if self.live:
+            self.live.draw(loading=self._state.session.phase == "loading")
 
     def _show_earlier(self) -> None:
-        bar = self.verticalScrollBar()
-        self._following, self._from_end = False, bar.maximum() - bar.value()
+        first = self.messages[self._state.turns[0].message.id]
+        self._hold(first, first.y() - self.verticalScrollBar().value())
         self._state.show_earlier()
 
-    def _follow(self) -> None:
-        self._following, self._from_end = True, None
-        self._grew()
+    def _show_later(self) -> None:
+        self._following, self._held = False, None
+        self._state.show_later()
 
-    def _grew(self) -> None:
+    def _hold(self, message: QWidget, from_top: int) -> None:
+        # Text finds its height over several turns of the event loop, and the message moves at each.
+        message.installEventFilter(self)
+        self._following, self._held = False, (message, from_top)
+        self._keep_place()
+
+    def _follow(self) -> None:
+        self._following, self._held = True, None
+        self._keep_place()
+
+    def _keep_place(self) -> None:
         bar = self.verticalScrollBar()
-        if self._following or self._from_end is not None:
-            bar.setValue(bar.maximum() - (self._from_end or 0))
+        if self._held:
+            bar.setValue(self._held[0].y() - self._held[1])
+        elif self._following:
+            bar.setValue(bar.maximum())
 
     def _scrolled(self) -> None:
         bar = self.verticalScrollBar()
-        self._following = bar.maximum() - bar.sliderPosition() <= _NEAR_THE_END
-        self._from_end = None
+        self._following, self._held = bar.maximum() - bar.sliderPosition() <= _NEAR_THE_END, None

@@ -4,44 +4,97 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from nosce.ui.chat.composer import Composer
+from nosce.ui.chat.dialogs import RenameDialog
+from nosce.ui.chat.header import Header
 from nosce.ui.chat.state import ChatState
 from nosce.ui.chat.transcript import Transcript
-from nosce.ui.widgets import Empty, Notice, centred, column
+from nosce.ui.widgets import (
+    Empty,
+    Notice,
+    button,
+    centred,
+    column,
+    frame,
+    label,
+    restyle,
+    row,
+    shortcut,
+)
+
+_WELCOMES = {
+    False: (
+        "What is on your mind?",
+        "Tell Nosce something, and it can recall it in any later chat.\n"
+        "Everything stays on this computer.",
+    ),
+    True: (
+        "Off the record",
+        "Nosce can recall what it already knows, but keeps nothing of this chat.\n"
+        "It is gone when you end it or close the window.",
+    ),
+}
 
 
 class ChatView(QFrame):
     def __init__(self, state: ChatState) -> None:
         super().__init__()
         self.state = state
-        self.transcript, self.composer, self.notice = Transcript(state), Composer(), Notice()
-        self._empty = Empty(
-            "What is on your mind?",
-            "Tell Nosce something, and it can recall it in any later chat.\n"
-            "Everything stays on this computer.",
-        )
+        self.header, self.transcript = Header(state), Transcript(state)
+        self.composer, self.notice = Composer(), Notice()
+        self._empty = Empty("", "")
         self._empty.title.setProperty("role", "title")
         self._stack = QStackedWidget()
         self._stack.addWidget(self._empty)
         self._stack.addWidget(self.transcript)
-        foot = centred(column(self.notice, self.composer), (28, 4, 38, 18))
-        layout = column(self._stack, foot, spacing=0)
-        layout.setStretch(0, 1)
+        self.cancel_edit = button(
+            "Cancel", lambda: state.edit(None), "link", name="Cancel the edit"
+        )
+        warning = label("Sending this replaces your message and everything after it.", wrap=True)
+        line = row(warning, self.cancel_edit, margins=(12, 4, 6, 4))
+        line.setStretch(0, 1)
+        self._editing = frame(line, "notice")
+        foot = centred(column(self.notice, self._editing, self.composer), (28, 4, 38, 18))
+        layout = column(self.header, self._stack, foot, spacing=0)
+        layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.composer)
         self.composer.submitted.connect(self._send)
         self.composer.stopped.connect(state.stop)
+        self.composer.recalled.connect(self._edit_last)
         self.composer.box.textChanged.connect(self._typed)
+        shortcut("Escape", self, lambda: state.stop() if state.busy else state.edit(None))
+        shortcut("Ctrl+R", self, state.regenerate)
+        shortcut("Ctrl+Shift+C", self, self._copy_last)
+        shortcut("F2", self, self._rename)
         state.draft_replaced.connect(self._show_draft)
         state.failed.connect(self.notice.warn)
         state.changed.connect(self._refresh)
         state.session.model_changed.connect(self._refresh)
 
+    def show_message(self, chat_id: str, memory_id: str) -> None:
+        """Come to the front, with a chat scrolled to one of its messages, which is highlighted."""
+        self.state.show_message(chat_id, memory_id)
+
     def _send(self) -> None:
         session = self.state.session
-        if session.usable:
-            self.state.send()
-        else:
+        if not session.usable:
             self.notice.warn(session.problem or "No model is loaded yet. See the Models view.")
+        elif self.state.busy and not self.state.exchange:
+            self.notice.tell("A reply is under way in another chat. Wait for it, or press Stop.")
+        else:
+            self.state.send()
+
+    def _edit_last(self) -> None:
+        if not self.state.editing and self.state.last_question:
+            self.state.edit(self.state.last_question)
+
+    def _copy_last(self) -> None:
+        if replies := [turn for turn in self.state.turns if not turn.asked]:
+            self.transcript.messages[replies[-1].message.id].copy.click()
+
+    def _rename(self) -> None:
+        if self.state.chat:
+            RenameDialog(self.state, self.state.chat, self).open()
 
     def _typed(self) -> None:
         self.state.draft = self.composer.box.toPlainText()
@@ -50,11 +103,20 @@ class ChatView(QFrame):
     def _show_draft(self) -> None:
         self.composer.box.setPlainText(self.state.draft)
         self.composer.box.moveCursor(QTextCursor.MoveOperation.End)
+        if self.state.editing:
+            self.composer.setFocus()
 
     def _refresh(self) -> None:
-        state = self.state
-        begun = state.chat_id or state.exchange
+        state, composer = self.state, self.composer
+        begun = state.chat_id or state.exchange or state.turns
         self._stack.setCurrentWidget(self.transcript if begun else self._empty)
-        self.composer.send.setEnabled(bool(state.draft.strip()))
-        self.composer.send.setVisible(not state.busy)
-        self.composer.stop.setVisible(state.busy)
+        title, advice = _WELCOMES[state.private]
+        self._empty.title.setText(title)
+        self._empty.advice.setText(advice)
+        self._editing.setVisible(state.editing is not None)
+        composer.box.setPlaceholderText(f"Message Nosce{' privately' if state.private else ''}")
+        restyle(composer, "private", state.private)
+        composer.send.setEnabled(bool(state.draft.strip()))
+        composer.send.setVisible(not state.busy)
+        composer.stop.setVisible(state.busy)
+        composer.stop.setEnabled(not state.stopping)

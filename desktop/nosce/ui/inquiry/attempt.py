@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QFrame
 
 from nosce.ui.inquiry.marks import TrialMarks
 from nosce.ui.inquiry.state import Attempt
-from nosce.ui.inquiry.wording import ORIGINS, Verdict, full_score, tally_of, verdict
+from nosce.ui.inquiry.wording import Verdict, full_score, is_paired, origin_of, tally_of, verdict
 from nosce.ui.widgets import column, label, restyle, row, tooltip
 
 _LONGEST_HYPOTHESIS = 160
@@ -38,14 +38,17 @@ class AttemptCard(QFrame):
         cut = len(text) > _LONGEST_HYPOTHESIS
         self.hypothesis.setText(text[:_LONGEST_HYPOTHESIS] + "…" if cut else text)
         self.hypothesis.setToolTip(tooltip(text) if cut else "")
-        self.origin.setText(prefix + (ORIGINS[attempt.origin] if attempt.origin else "Next"))
+        origin = origin_of(attempt.origin, attempt.from_chat) if attempt.origin else "Next"
+        self.origin.setText(prefix + origin)
         self.expected.setText("…" if prediction is None else f"{prediction:.0%} right")
         tally = tally_of(attempt.trials)
-        happened = full_score(tally, grade) if tally.total or attempt.status else "…"
-        if tally.graded and grade == "measured":
-            happened = f"{tally.passes / tally.graded:.0%} · {happened}"
+        happened = "…"
+        if hypothesis and (attempt.trials or attempt.status):
+            happened = full_score(tally, hypothesis)
+            if tally.graded and grade == "measured" and not is_paired(hypothesis):
+                happened = f"{tally.passes / tally.graded:.0%} · {happened}"
         self.happened.setText(happened)
-        self.marks.display(attempt.trials, grade)
+        self.marks.display(attempt.trials, hypothesis)
         if attempt.status:
             standing = verdict(attempt.status, grade)
         else:

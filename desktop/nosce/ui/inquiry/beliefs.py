@@ -1,4 +1,4 @@
-"""The list of beliefs, grouped by facet."""
+"""The list of beliefs, with the findings grouped by facet."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,9 +7,17 @@ from PySide6.QtCore import QModelIndex, QRect, QRectF, QSize, QVariantAnimation,
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from nosce.selfmodel import Belief, Facet
+from nosce.selfmodel import Belief
 from nosce.ui.inquiry.marks import paint_interval
-from nosce.ui.inquiry.wording import FACETS, has_interval, headline, score, verdict
+from nosce.ui.inquiry.wording import (
+    SECTIONS,
+    has_interval,
+    headline,
+    is_fact,
+    score,
+    section_of,
+    verdict,
+)
 from nosce.ui.lists import Index, ListView, Rows, count_lines, paint_row, paint_text
 from nosce.ui.theme import colours, scaled
 from nosce.ui.widgets import reserve_scroll_bar
@@ -24,23 +32,25 @@ _BAR_WIDTH = 84
 
 @dataclass(frozen=True)
 class Group:
-    id: Facet
+    id: str
     size: int
     folded: bool
 
 
 def _describe(item: Group | Belief) -> str:
     if isinstance(item, Group):
-        return f"{FACETS[item.id]}: {item.size}{', folded' if item.folded else ''}"
+        return f"{SECTIONS[item.id]}: {item.size}{', folded' if item.folded else ''}"
     return f"{item.statement}\n{verdict(item.status, item.grade).text}"
 
 
 def _prominence(belief: Belief) -> tuple[bool, bool, str, int]:
+    if is_fact(belief):
+        return False, False, "", -int(belief.id)
     return belief.settled, has_interval(belief), belief.time, int(belief.id)
 
 
 class BeliefList(ListView):
-    """Within a facet, findings come first, and then the newest. A click on a facet folds it."""
+    """Within a group the newest come first, and facts keep their order. A click folds a group."""
 
     opened = Signal(object)
 
@@ -56,7 +66,7 @@ class BeliefList(ListView):
         self.glow.valueChanged.connect(self._repaint_lit)
         self.glow.finished.connect(self._dim)
         self._beliefs: list[Belief] = []
-        self._folded: set[Facet] = set()
+        self._folded: set[str] = set()
         reserve_scroll_bar(self)
         self.setItemDelegate(_Delegate(self))
         self.clicked.connect(self._open)
@@ -74,10 +84,10 @@ class BeliefList(ListView):
 
     def _regroup(self) -> None:
         items: list[Group | Belief] = []
-        for facet in FACETS:
-            if members := [belief for belief in self._beliefs if belief.facet == facet]:
-                folded = facet in self._folded
-                items += [Group(facet, len(members), folded), *([] if folded else members)]
+        for section in SECTIONS:
+            if members := [belief for belief in self._beliefs if section_of(belief) == section]:
+                folded = section in self._folded
+                items += [Group(section, len(members), folded), *([] if folded else members)]
         self.rows.replace(items)
 
     def _open(self, index: QModelIndex) -> None:
@@ -110,6 +120,8 @@ class _Delegate(QStyledItemDelegate):
         item = self._view.rows.items[index.row()]
         if isinstance(item, Group):
             return QSize(0, self._line + 14)
+        if item.grade == "fact":
+            return QSize(0, self._lines(item) * self._line + 14)
         return QSize(0, (self._lines(item) + 1) * self._line + 23)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -122,13 +134,16 @@ class _Delegate(QStyledItemDelegate):
         painter.save()
         paint_row(painter, option, glow)
         if isinstance(item, Group):
-            title = f"{'▸' if item.folded else '▾'} {FACETS[item.id]} · {item.size:,}"
+            title = f"{'▸' if item.folded else '▾'} {SECTIONS[item.id]} · {item.size:,}"
+            if item.id == "identity":
+                title += " · read from its file and the app"
             font = scaled(option.font, 0.9, QFont.Weight.DemiBold)
             paint_text(painter, box, title, font, theme.muted)
         else:
             paint_text(painter, box, headline(item), option.font, theme.text, self._lines(item))
             box.setTop(box.bottom() - self._line + 2)
-            self._paint_evidence(painter, box, item, option.font)
+            if item.grade != "fact":
+                self._paint_evidence(painter, box, item, option.font)
         painter.restore()
 
     def _paint_evidence(self, painter: QPainter, box: QRect, belief: Belief, font: QFont) -> None:
@@ -139,9 +154,9 @@ class _Delegate(QStyledItemDelegate):
             box.setRight(box.right() - _BAR_WIDTH)
         medium = scaled(font, 0.88, QFont.Weight.Medium)
         paint_text(painter, box, standing.text, medium, getattr(theme, standing.tone))
-        if belief.tally.total:
+        if belief.tally.total + belief.tally.ties:
             box.setLeft(box.left() + QFontMetrics(medium).horizontalAdvance(standing.text) + 8)
-            words = score(belief.tally, belief.hypothesis.grade)
+            words = score(belief.tally, belief.hypothesis)
             paint_text(painter, box, words, scaled(font, 0.88), theme.muted)
 
     def _lines(self, belief: Belief) -> int:

@@ -1,7 +1,7 @@
 """What stands behind a belief: its trials, the model's predictions, and the statistics."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QFormLayout, QTabWidget, QWidget
 
 from nosce.inquiry import Iteration
 from nosce.selfmodel import Belief, Trial
@@ -9,9 +9,18 @@ from nosce.selfmodel.evidence import ALPHA
 from nosce.ui.background import Job
 from nosce.ui.inquiry.marks import IntervalBar
 from nosce.ui.inquiry.tables import prediction_table, trial_table
-from nosce.ui.inquiry.wording import FACETS, ORIGINS, has_interval, verdict
+from nosce.ui.inquiry.wording import (
+    ORIGINS,
+    SECTIONS,
+    full_score,
+    has_interval,
+    is_fact,
+    is_paired,
+    section_of,
+    verdict,
+)
 from nosce.ui.session import Session
-from nosce.ui.widgets import PAGE_MARGINS, Empty, button, column, label, row, scrolling
+from nosce.ui.widgets import PAGE_MARGINS, Dialog, Empty, button, column, label, row, scrolling
 
 _MOST_PREDICTIONS = 200
 _GRADES = {
@@ -19,8 +28,9 @@ _GRADES = {
     "self-judged": "Self-judged: no checker fits this test, so the model graded its own replies. "
     "That is its opinion, and can never establish a belief.",
     "told": "Told: you edited this belief. The trials were run on the earlier claim.",
-    "fact": "Fact: read from the model's file or from Nosce.",
 }
+_UNTRIED = ("No trials", "Reword it as something it can do, and test that under Inquiry.")
+_UNPREDICTED = ("No predictions", "Its trials were gathered while other hypotheses were tested.")
 
 
 def open_evidence(session: Session, belief_id: str, parent: QWidget) -> None:
@@ -35,49 +45,61 @@ def open_evidence(session: Session, belief_id: str, parent: QWidget) -> None:
     session.background.latest("evidence", read, lambda found: Evidence(*found, parent).open())
 
 
-class Evidence(QDialog):
+class Evidence(Dialog):
     def __init__(
         self, belief: Belief, trials: list[Trial], iterations: list[Iteration], parent: QWidget
     ) -> None:
-        super().__init__(parent.window())
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("The evidence for a belief")
-        self.resize(880, 620)
-        standing, grade = verdict(belief.status, belief.grade), belief.hypothesis.grade
+        super().__init__("The evidence for a belief", parent)
+        standing, hypothesis = verdict(belief.status, belief.grade), belief.hypothesis
         status = label(standing.text, "strong")
         status.setProperty("tone", standing.tone)
-        tested = label(f"The hypothesis was “{belief.hypothesis.text}”", "muted", wrap=True)
-        summary = row(status, tested, spacing=12)
+        basis = _basis(belief) if is_fact(belief) else f"The hypothesis was “{hypothesis.text}”"
+        summary = row(status, label(basis, "muted", wrap=True), spacing=12)
         summary.setStretch(1, 1)
-        untried = ("No trials", "Reword it as something it can do, and test that under Inquiry.")
+        summary.setAlignment(status, Qt.AlignmentFlag.AlignTop)
+        layout = column(
+            label(belief.statement[:400], "lead", wrap=True),
+            summary,
+            IntervalBar(belief) if has_interval(belief) else 0,
+            row(None, button("Close", self.accept)),
+            spacing=10,
+            margins=PAGE_MARGINS,
+        )
+        layout.addStrut(440)
+        self.setLayout(layout)
+        if is_fact(belief):
+            return
         self.tabs = QTabWidget()
-        self.tabs.addTab(
-            trial_table(trials, grade) if trials else Empty(*untried), f"Trials ({len(trials)})"
-        )
-        self.tabs.addTab(prediction_table(iterations, grade), "Predictions")
+        table = trial_table(trials, hypothesis) if trials else Empty(*_UNTRIED)
+        self.tabs.addTab(table, f"{'Pairs' if is_paired(hypothesis) else 'Trials'} ({len(trials)})")
+        table = prediction_table(iterations, hypothesis) if iterations else Empty(*_UNPREDICTED)
+        self.tabs.addTab(table, "Predictions")
         self.tabs.addTab(_statistics(belief), "Statistics")
-        self.setLayout(
-            column(
-                label(belief.statement[:400], "lead", wrap=True),
-                summary,
-                IntervalBar(belief) if has_interval(belief) else 0,
-                self.tabs,
-                row(None, button("Close", self.accept)),
-                spacing=10,
-                margins=PAGE_MARGINS,
-            )
-        )
+        layout.insertWidget(3, self.tabs)
+        self.resize(880, 620)
+
+
+def _basis(fact: Belief) -> str:
+    if fact.grade == "told":
+        return "You edited this. It was read from the model's file or from Nosce."
+    return "Read from the model's file or from Nosce, so it needs no trials."
 
 
 def _statistics(belief: Belief) -> QWidget:
     tally, claim = belief.tally, belief.hypothesis.claim
-    facts = {"Facet": FACETS[belief.facet], "Origin": ORIGINS[belief.origin]}
+    facts = {"Listed under": SECTIONS[section_of(belief)], "Origin": ORIGINS[belief.origin]}
     if belief.status != "untestable":
         facts["Grade"] = _GRADES[belief.grade]
         facts["Trials"] = f"{tally.passes} right, {tally.failures} wrong, {tally.ungraded} ungraded"
+    if paired := is_paired(belief.hypothesis):
+        facts["Trials"] = (
+            f"It {full_score(tally, belief.hypothesis)}. Each question is answered both ways. "
+            "Where both replies are right, or both wrong, the pair is tied and counts for neither."
+        )
     if has_interval(belief):
         side = "above" if claim.above else "below"
-        facts["Claim"] = f"The pass rate is {side} {claim.threshold:.0%}."
+        rate = "Of the pairs that differ, the share where it helps" if paired else "The pass rate"
+        facts["Claim"] = f"{rate} is {side} {claim.threshold:.0%}."
         facts["Interval"] = (
             f"{tally.low:.0%} to {tally.high:.0%}, at {1 - ALPHA:.0%} confidence. It stays valid "
             "however often the loop looks at it."

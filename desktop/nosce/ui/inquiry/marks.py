@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from nosce.selfmodel import Belief, Grade, Trial
+from nosce.selfmodel import Belief, Hypothesis, Trial
 from nosce.ui.inquiry.wording import full_score, tally_of, verdict
 from nosce.ui.theme import colours, scaled
 
@@ -17,6 +17,7 @@ _STROKES: dict[bool | None, list[list[tuple[float, float]]]] = {
     False: [[(5, 5), (10, 10)], [(10, 5), (5, 10)]],
     None: [[(5, 7.5), (10, 7.5)]],
 }
+_TIE: list[list[tuple[float, float]]] = [[(5, 6), (10, 6)], [(5, 9.5), (10, 9.5)]]
 
 
 def paint_interval(painter: QPainter, box: QRectF, belief: Belief) -> None:
@@ -64,7 +65,7 @@ class IntervalBar(QWidget):
 
 
 class TrialMarks(QWidget):
-    """A tick, cross or dash for each of the latest trials that fit on one line."""
+    """A tick, cross, dash or equals sign for each of the latest trials that fit on one line."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -72,9 +73,11 @@ class TrialMarks(QWidget):
         self._opinion = False
         self.setFixedHeight(_MARK)
 
-    def display(self, trials: Sequence[Trial], grade: Grade) -> None:
-        self.trials, self._opinion = trials, grade == "self-judged"
-        self.setAccessibleName(f"Trials: {full_score(tally_of(trials), grade)}")
+    def display(self, trials: Sequence[Trial], hypothesis: Hypothesis | None) -> None:
+        self.trials = trials
+        self._opinion = hypothesis is not None and hypothesis.grade == "self-judged"
+        score = full_score(tally_of(trials), hypothesis) if hypothesis else "none"
+        self.setAccessibleName(f"Trials: {score}")
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -94,6 +97,6 @@ class TrialMarks(QWidget):
                 painter.setBrush(QColor(colour.red(), colour.green(), colour.blue(), 40))
                 painter.drawRoundedRect(QRectF(0, 0, _MARK, _MARK), 4, 4)
                 painter.setPen(QPen(colour, 1.6, c=Qt.PenCapStyle.RoundCap))
-                for stroke in _STROKES[trial.passed]:
+                for stroke in _TIE if trial.tied else _STROKES[trial.passed]:
                     painter.drawPolyline([QPointF(*point) for point in stroke])
                 painter.translate(_PITCH, 0)

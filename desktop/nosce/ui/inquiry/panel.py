@@ -1,13 +1,13 @@
 """The self-knowledge panel, which is beside every view."""
 
-from PySide6.QtWidgets import QFrame, QStackedWidget
+from PySide6.QtWidgets import QFrame
 
 from nosce.selfmodel import Belief
 from nosce.ui.inquiry.attempt import AttemptCard
 from nosce.ui.inquiry.beliefs import BeliefList
 from nosce.ui.inquiry.evidence import open_evidence
 from nosce.ui.inquiry.state import InquiryState
-from nosce.ui.widgets import Empty, Notice, button, column, label, row
+from nosce.ui.widgets import Notice, button, card, column, label, row
 
 
 class Panel(QFrame):
@@ -22,18 +22,18 @@ class Panel(QFrame):
         self.run = button("Run", state.run, "primary", "play", "Run until paused (F5)")
         self.pause = button("Pause", state.pause, "", "pause", "Pause (F5)")
         self.notice, self.card, self.beliefs = Notice(), AttemptCard(), BeliefList()
-        self._empty, self._stack = Empty("No beliefs yet", ""), QStackedWidget()
-        self._stack.addWidget(self._empty)
-        self._stack.addWidget(self.beliefs)
+        self.advice = label(role="muted", wrap=True)
+        self.untested = card(label("Nothing tested yet", "strong"), self.advice, spacing=4)
         top = column(
             row(label("Self-knowledge", "lead"), None, self.iteration, margins=(2, 0, 2, 0)),
             row(self.step, self.run, self.pause),
             self.notice,
             self.card,
+            self.untested,
             spacing=12,
             margins=(0, 0, 10, 0),
         )
-        layout = column(top, self._stack, margins=(14, 20, 4, 4))
+        layout = column(top, self.beliefs, margins=(14, 20, 4, 4))
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.beliefs.opened.connect(self._open)
@@ -53,16 +53,14 @@ class Panel(QFrame):
         self.card.setVisible(attempt is not None)
         if attempt:
             self.card.display(attempt)
-        if state.running:
-            advice = "The first one will appear when this iteration ends."
-        elif can_start:
-            advice = "Press Step. The model will guess something about itself, then test it."
-        else:
-            advice = "They will appear once a model is loaded."
-        self._empty.advice.setText(advice)
+        self.untested.setVisible(attempt is None)
+        self.advice.setText(
+            "Press Step. The model will guess something about itself, then test it."
+            if state.session.usable
+            else "Once a model is loaded, it can put itself to the test here."
+        )
 
     def _show_beliefs(self, news: list[str]) -> None:
-        self._stack.setCurrentWidget(self.beliefs if self._state.beliefs else self._empty)
         self.beliefs.display(self._state.beliefs, news)
 
     def _open(self, belief: Belief) -> None:

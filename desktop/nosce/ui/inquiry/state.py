@@ -1,6 +1,7 @@
 """The loop as the window sees it: whether it runs, where it has got to, and the beliefs."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Self
 
 from PySide6.QtCore import QObject, Signal
@@ -22,11 +23,19 @@ class Attempt:
     prediction: float | None = None
     trials: tuple[Trial, ...] = ()
     status: Status | None = None
+    from_chat: bool = False
 
     @classmethod
     def of(cls, done: Iteration) -> Self:
-        hypothesis = done.belief.hypothesis
-        return cls(done.number, hypothesis, done.origin, done.prediction, done.trials, done.status)
+        return cls(
+            done.number,
+            done.belief.hypothesis,
+            done.origin,
+            done.prediction,
+            done.trials,
+            done.status,
+            done.message_id is not None,
+        )
 
 
 class InquiryState(QObject):
@@ -47,7 +56,9 @@ class InquiryState(QObject):
         self._live: Attempt | None = None
         self._job: Job | None = None
         self._testing: str | None = None
-        self._waiting: str | None = None
+        self._waiting: str | Path | None = None
+        self._owes_step = False
+        session.step_wanted.connect(self._step_soon)
         session.model_changed.connect(self._refresh)
         session.record_changed.connect(self._refresh)
 
@@ -74,23 +85,28 @@ class InquiryState(QObject):
     def run(self) -> None:
         self._start(None)
 
-    def test(self, hypothesis: str) -> None:
-        """Stay on the user's claim until it is settled. It takes over from a running loop."""
+    def test(self, given: str | Path) -> None:
+        """Stay on a claim, or a file of questions, to the end. It takes over from the loop."""
         if self._job:
             self.pause()
-            self._waiting = hypothesis
+            self._waiting = given
         else:
-            self._start(None, hypothesis)
+            self._start(None, given)
 
     def pause(self) -> None:
-        if waiting := self._waiting:
-            self._waiting = None
+        waiting, self._waiting, self._owes_step = self._waiting, None, False
+        if isinstance(waiting, str):
             self.not_tested.emit(waiting)
         if self._job:
             self._job.cancel.set()
             self.changed.emit()
 
-    def _start(self, steps: int | None, hypothesis: str | None = None) -> None:
+    def _step_soon(self) -> None:
+        self._owes_step = self.running
+        self.step()
+
+    def _start(self, steps: int | None, given: str | Path | None = None) -> None:
+        hypothesis = given if isinstance(given, str) else None
         if self._job or not self.session.usable:
             if hypothesis:
                 self.not_tested.emit(hypothesis)
@@ -98,11 +114,15 @@ class InquiryState(QObject):
 
         def inquire(job: Job) -> None:
             for iteration in self.session.mind.inquire(
-                steps, hypothesis=hypothesis, on_event=job.relay(self._heard), cancel=job.cancel
+                steps,
+                hypothesis=hypothesis,
+                questions=given if isinstance(given, Path) else None,
+                on_event=job.relay(self._heard),
+                cancel=job.cancel,
             ):
                 job.relay(self._stored)(iteration)
 
-        self._testing = hypothesis
+        self._testing, self.session.loop_running = hypothesis, True
         self._job = self.session.background.run(inquire, self._ended, self._ended)
         self.failed.emit("")
         self.changed.emit()
@@ -123,6 +143,11 @@ class InquiryState(QObject):
 
     def _stored(self, iteration: Iteration) -> None:
         self._live, self._last, self._testing = None, Attempt.of(iteration), None
+        self._owes_step &= iteration.message_id is None
+        if self._owner and self.session.beliefs and self._owner == self.session.beliefs.owner:
+            held = {belief.id: belief for belief in (*self.beliefs, iteration.belief)}
+            self._hold(self._owner, list(held.values()))
+        self.session.iteration_stored.emit(iteration)
         self.changed.emit()
         self.session.stored()
 
@@ -135,6 +160,11 @@ class InquiryState(QObject):
             self._start(None, waiting)
         elif self._testing:
             self.not_tested.emit(self._testing)
+        if self._owes_step and not self._job:
+            self._step_soon()
+        if not self._job:
+            self.session.loop_running = False
+            self.session.loop_stopped.emit()
         self.changed.emit()
 
     def _refresh(self) -> None:
@@ -149,9 +179,13 @@ class InquiryState(QObject):
 
     def _read(self, owner: str | None, beliefs: list[Belief], latest: list[Iteration]) -> None:
         self._last = Attempt.of(latest[0]) if latest else None
+        self._hold(owner, beliefs)
+        self.changed.emit()
+
+    def _hold(self, owner: str | None, beliefs: list[Belief]) -> None:
         if (owner, beliefs) != (self._owner, self.beliefs):
             before = {belief.id: belief for belief in self.beliefs}
-            news = [b.id for b in beliefs if owner == self._owner and before.get(b.id) != b]
+            found = [b for b in beliefs if b.grade != "fact"] if owner == self._owner else []
+            news = [belief.id for belief in found if before.get(belief.id) != belief]
             self._owner, self.beliefs = owner, beliefs
             self.beliefs_changed.emit(news)
-        self.changed.emit()

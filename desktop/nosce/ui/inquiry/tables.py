@@ -13,8 +13,16 @@ from PySide6.QtWidgets import (
 )
 
 from nosce.inquiry import Iteration
-from nosce.selfmodel import Grade, Trial
-from nosce.ui.inquiry.wording import ORIGINS, Verdict, full_score, outcome, tally_of, verdict
+from nosce.selfmodel import Hypothesis, Trial
+from nosce.ui.inquiry.wording import (
+    Verdict,
+    full_score,
+    is_paired,
+    origin_of,
+    outcome,
+    tally_of,
+    verdict,
+)
 from nosce.ui.lists import Index
 from nosce.ui.theme import colours
 
@@ -23,15 +31,20 @@ _PADDING = QMargins(8, 8, 8, 8)
 _WRAP = Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextExpandTabs
 
 
-def trial_table(trials: Sequence[Trial], grade: Grade) -> QTableView:
+def trial_table(trials: Sequence[Trial], hypothesis: Hypothesis) -> QTableView:
+    paired = is_paired(hypothesis)
+    replies = ["Directly", hypothesis.test["manner"].capitalize()] if paired else ["Reply"]
     return _Table(
         "Trials",
-        {"Prompt": None, "Reply": None, "Expected": 104, "Verdict": 108},
-        [(t.prompt, t.reply.strip(), t.expected, outcome(t, grade)) for t in trials],
+        {"Prompt": None, **dict.fromkeys(replies), "Expected": 96, "Verdict": 108},
+        [
+            (t.prompt, *[t.baseline or ""] * paired, t.reply, t.expected, outcome(t, hypothesis))
+            for t in trials
+        ],
     )
 
 
-def prediction_table(iterations: Sequence[Iteration], grade: Grade) -> QTableView:
+def prediction_table(iterations: Sequence[Iteration], hypothesis: Hypothesis) -> QTableView:
     return _Table(
         "Predictions",
         {
@@ -44,10 +57,10 @@ def prediction_table(iterations: Sequence[Iteration], grade: Grade) -> QTableVie
         [
             (
                 str(each.number),
-                ORIGINS[each.origin],
+                origin_of(each.origin, each.message_id is not None),
                 f"{each.prediction:.0%} right",
-                full_score(tally_of(each.trials), grade),
-                verdict(each.status, grade),
+                full_score(tally_of(each.trials), hypothesis),
+                verdict(each.status, hypothesis.grade),
             )
             for each in iterations
         ],
@@ -76,6 +89,7 @@ class _Table(QTableView):
         self.verticalHeader().hide()
         header = self.horizontalHeader()
         header.setHighlightSections(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         for position, width in enumerate(columns.values()):
             if width is None:

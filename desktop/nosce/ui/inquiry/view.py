@@ -1,17 +1,32 @@
-"""The Inquiry view: a box for the user's hypothesis, and the timeline of iterations."""
+"""The Inquiry view: the user's own tests, the timeline of iterations, and "Who are you?"."""
 
-from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QFrame, QLineEdit, QStackedWidget, QTabBar, QWidget
 
 from nosce.inquiry import Iteration
+from nosce.memory import Memory
 from nosce.ui.inquiry.attempt import AttemptCard
 from nosce.ui.inquiry.evidence import open_evidence
+from nosce.ui.inquiry.mirror import MirrorPage
 from nosce.ui.inquiry.state import Attempt, InquiryState
 from nosce.ui.inquiry.tables import trial_table
-from nosce.ui.widgets import Empty, button, column, discard, heading, label, row, scrolling
+from nosce.ui.session import Session
+from nosce.ui.widgets import (
+    Empty,
+    Line,
+    button,
+    column,
+    discard,
+    frame,
+    heading,
+    label,
+    row,
+    scrolling,
+)
 from nosce.ui.words import when
 
 _PAGE = 15
@@ -28,7 +43,11 @@ class InquiryView(QFrame):
         self.box.returnPressed.connect(self._test)
         self.box.textChanged.connect(self._enable)
         self.test = button("Test it", self._test, "primary")
-        self.setFocusProxy(self.box)
+        self.own = button(
+            "Test it on my own questions…", self._choose_questions, "link", "file-text"
+        )
+        self.mirror, self.tabs = MirrorPage(state.session), QTabBar(drawBase=False, expanding=False)
+        self.tabs.setAccessibleName("Inquiry pages")
         self._empty = Empty(
             "No iterations yet",
             "Type a hypothesis above, or press Step and let the model think of one.",
@@ -45,13 +64,24 @@ class InquiryView(QFrame):
             None,
             margins=(28, 0, 18, 20),
         )
-        top = column(
-            heading("Inquiry", explanation),
+        tests = column(
             row(self.box, self.test),
-            spacing=14,
-            margins=(28, 22, 28, 6),
+            row(self.own, Line("CSV or JSONL, each with its answer", "small"), None),
+            spacing=6,
+            margins=(28, 4, 28, 0),
         )
-        self.setLayout(column(top, scrolling(timeline)))
+        pages = QStackedWidget()
+        iterations = frame(column(tests, scrolling(timeline)))
+        for title, page in (("Iterations", iterations), ("Who are you?", self.mirror)):
+            self.tabs.addTab(title)
+            pages.addWidget(page)
+        self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        self.tabs.currentChanged.connect(
+            lambda page: self.setFocusProxy(self.tabs if page else self.box)
+        )
+        self.setFocusProxy(self.box)
+        top = column(heading("Inquiry", explanation), row(self.tabs, None), margins=(28, 22, 28, 0))
+        self.setLayout(column(top, pages))
         state.not_tested.connect(self._give_back)
         state.session.record_changed.connect(self._refresh)
         state.session.model_changed.connect(self._refresh)
@@ -61,7 +91,16 @@ class InquiryView(QFrame):
         self._refresh()
 
     def _enable(self) -> None:
+        self.own.setEnabled(self.state.session.usable)
         self.test.setEnabled(self.state.session.usable and bool(self.box.text().strip()))
+
+    def _choose_questions(self) -> None:
+        kinds = "Questions and answers (*.csv *.tsv *.jsonl *.json *.txt);;All files (*)"
+        picker = QFileDialog(self, "Choose your questions and answers", str(Path.home()), kinds)
+        picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        picker.setFileMode(QFileDialog.FileMode.ExistingFile)
+        picker.fileSelected.connect(lambda name: self.state.test(Path(name)))
+        picker.open()
 
     def _test(self) -> None:
         if self.test.isEnabled():
@@ -92,8 +131,7 @@ class InquiryView(QFrame):
                 discard(self.entries.pop(number))
         for position, (number, iteration) in enumerate(shown.items()):
             if number not in self.entries:
-                evidence = partial(open_evidence, self.state.session, iteration.belief.id, self)
-                self.entries[number] = Entry(iteration, evidence)
+                self.entries[number] = Entry(self.state.session, iteration, self)
                 self._timeline.insertWidget(position, self.entries[number])
         self._empty.setVisible(not shown)
         self.earlier.setVisible(len(iterations) > len(shown))
@@ -102,7 +140,7 @@ class InquiryView(QFrame):
 class Entry(AttemptCard):
     """A stored iteration, whose trials unfold in place."""
 
-    def __init__(self, iteration: Iteration, evidence: Callable[[], None]) -> None:
+    def __init__(self, session: Session, iteration: Iteration, view: QWidget) -> None:
         super().__init__()
         self.iteration = iteration
         self._table: QWidget | None = None
@@ -113,17 +151,31 @@ class Entry(AttemptCard):
         self.unfold = button("Trials", self._toggle, "quiet", "list-bullets")
         self.unfold.setEnabled(bool(iteration.trials))
         self.body.removeWidget(self.marks)
+        evidence = partial(open_evidence, session, iteration.belief.id, view)
         foot = row(
             self.marks, self.unfold, button("Belief", evidence, "quiet", "scales"), spacing=2
         )
+        if iteration.message_id:
+            show = partial(_show_message, session, iteration.message_id)
+            self.message = button(
+                "Message", show, "quiet", "chat-circle", "The message that raised it"
+            )
+            foot.insertWidget(1, self.message)
         foot.setStretch(0, 1)
         self.body.addLayout(foot)
         self.body.setContentsMargins(14, 12, 14, 8)
 
     def _toggle(self) -> None:
         if self._table is None:
-            self._table = trial_table(self.iteration.trials, self.iteration.belief.hypothesis.grade)
+            self._table = trial_table(self.iteration.trials, self.iteration.belief.hypothesis)
             self._table.setFixedHeight(300)
             self.body.addWidget(self._table)
         else:
             self._table.setVisible(self._table.isHidden())
+
+
+def _show_message(session: Session, memory_id: str) -> None:
+    def show(message: Memory) -> None:
+        session.message_wanted.emit(message.chat_id, message.id)
+
+    session.background.latest("message", lambda _: session.mind.memories.get(memory_id), show)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from nosce.selfmodel import Belief, Facet, Grade, Origin, Status, Tally, Trial
+from nosce.selfmodel import Belief, Claim, Facet, Grade, Hypothesis, Origin, Status, Tally, Trial
 
 ORIGINS: dict[Origin, str] = {
     "invented": "The model's own idea",
@@ -18,6 +18,12 @@ FACETS: dict[Facet, str] = {
     "learning": "Learning",
     "values": "Values",
     "identity": "Identity",
+}
+SECTIONS: dict[str, str] = {
+    **{facet: title for facet, title in FACETS.items() if facet != "identity"},
+    "open": "Open questions",
+    "guesses": "Unproven guesses",
+    "identity": FACETS["identity"],
 }
 
 
@@ -45,23 +51,42 @@ def verdict(status: Status, grade: Grade) -> Verdict:
     return _STATUSES[status] if status == "untestable" else _GRADES.get(grade, _STATUSES[status])
 
 
-def outcome(trial: Trial, grade: Grade) -> Verdict:
-    if grade == "self-judged":
+def section_of(belief: Belief) -> str:
+    """A key of ``SECTIONS``. Only a finding, a fact or the user's word goes under a facet."""
+    if belief.grade in ("fact", "told") or belief.settled:
+        return belief.facet
+    return "open" if belief.grade == "measured" and belief.status == "open" else "guesses"
+
+
+def is_paired(hypothesis: Hypothesis) -> bool:
+    return hypothesis.claim == Claim.BETTER
+
+
+def is_fact(belief: Belief) -> bool:
+    """Whether it was read and not tested, even if the user has edited it since."""
+    return belief.hypothesis.grade == "fact"
+
+
+def outcome(trial: Trial, hypothesis: Hypothesis) -> Verdict:
+    if hypothesis.grade == "self-judged":
         opinions = {True: "It says right", False: "It says wrong", None: "Not judged yet"}
         return Verdict(opinions[trial.passed], "caution")
     if trial.passed is None:
-        return Verdict("– Ungraded", "muted")
-    return Verdict("✓ Right", "good") if trial.passed else Verdict("✗ Wrong", "bad")
+        return Verdict("= Tied" if trial.tied else "– Ungraded", "muted")
+    good, bad = ("Helped", "Hurt") if is_paired(hypothesis) else ("Right", "Wrong")
+    return Verdict(f"✓ {good}", "good") if trial.passed else Verdict(f"✗ {bad}", "bad")
 
 
 def tally_of(trials: Iterable[Trial]) -> Tally:
-    return Tally().plus(trial.passed for trial in trials)
+    return Tally().plus(trials)
 
 
-def score(tally: Tally, grade: Grade = "measured") -> str:
-    if not tally.total:
+def score(tally: Tally, hypothesis: Hypothesis) -> str:
+    if not tally.total + tally.ties:
         return "no trials"
-    if grade == "self-judged":
+    if is_paired(hypothesis):
+        return f"helped on {tally.passes} of {tally.total + tally.ties}"
+    if hypothesis.grade == "self-judged":
         judged = f"says {tally.passes} of {tally.graded} right"
         return judged if tally.graded else f"{tally.total} to be judged"
     if not tally.graded:
@@ -69,9 +94,18 @@ def score(tally: Tally, grade: Grade = "measured") -> str:
     return f"right on {tally.passes} of {tally.graded}"
 
 
-def full_score(tally: Tally, grade: Grade) -> str:
-    partly = grade != "self-judged" and tally.graded and tally.ungraded
-    return score(tally, grade) + (f", {tally.ungraded} ungraded" if partly else "")
+def full_score(tally: Tally, hypothesis: Hypothesis) -> str:
+    others = {}
+    if is_paired(hypothesis):
+        others = {"hurt on {}": tally.failures, "{} tied": tally.ties}
+    if others or (hypothesis.grade != "self-judged" and tally.graded):
+        others["{} ungraded"] = tally.ungraded
+    rest = [words.format(number) for words, number in others.items() if number]
+    return ", ".join([score(tally, hypothesis), *rest])
+
+
+def origin_of(origin: Origin, from_chat: bool) -> str:
+    return "Raised in chat" if from_chat else ORIGINS[origin]
 
 
 def headline(belief: Belief) -> str:

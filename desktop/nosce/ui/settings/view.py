@@ -2,12 +2,21 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QDoubleSpinBox, QFrame, QWidget
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QBoxLayout,
+    QComboBox,
+    QDoubleSpinBox,
+    QFrame,
+    QWidget,
+)
 
 from nosce.settings import Settings
 from nosce.ui.session import Session
+from nosce.ui.settings.keys import KeysDialog
+from nosce.ui.theme import colours
 from nosce.ui.widgets import Notice, button, card, column, heading, label, row, scrolling
 
 _THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
@@ -24,10 +33,36 @@ class _Number:
     high: float
     step: float
     unset: str = ""
+    percent: bool = False
 
 
-_SECTIONS = {
+@dataclass(frozen=True)
+class _Choice:
+    key: str
+    title: str
+    explanation: str
+
+
+_SECTIONS: dict[str, list[_Number | _Choice]] = {
+    "Confidence": [
+        _Number(
+            "warn_below",
+            "Warning level",
+            "A reply whose confidence is below this gets a warning.",
+            0,
+            100,
+            5,
+            percent=True,
+        ),
+        _Choice(
+            "decline_when_unsure",
+            "Decline when unsure",
+            "Below the warning level it says so, and gives no answer. "
+            "A factual reply then shows only once it is rated.",
+        ),
+    ],
     "Replies": [
+        _Choice("thinking", "Thinking", "A model that can reason does so first. It takes longer."),
         _Number(
             "temperature", "Temperature", "At 0 it always picks the likeliest word.", 0, 2, 0.1
         ),
@@ -54,6 +89,7 @@ class _NumberBox(QDoubleSpinBox):
         self.setDecimals(2 if number.step < 1 else 0)
         self.setRange(number.low, number.high)
         self.setSingleStep(number.step)
+        self.setSuffix("%" if number.percent else "")
         self.setSpecialValueText(number.unset)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -61,13 +97,47 @@ class _NumberBox(QDoubleSpinBox):
     def setting(self) -> float | None:
         if self._number.unset and self.value() == self.minimum():
             return None
+        if self._number.percent:
+            return self.value() / 100
         return self.value() if self.decimals() else int(self.value())
 
     def display(self, setting: float | None) -> None:
-        self.setValue(self.minimum() if setting is None else setting)
+        scale = 100 if self._number.percent else 1
+        self.setValue(self.minimum() if setting is None else setting * scale)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # Scrolling the page must not change a setting.
+
+
+class _Switch(QAbstractButton):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setCheckable(True)
+        self.setFixedHeight(26)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    @property
+    def setting(self) -> bool:
+        return self.isChecked()
+
+    def display(self, setting: bool) -> None:
+        self.setChecked(setting)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, on, track = colours(), self.isChecked(), QRectF(self.width() - 39, 3, 38, 20)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(theme.muted))
+            words = QRectF(0, 3, track.left() - 8, 20)
+            right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            painter.drawText(words, right, "On" if on else "Off")
+            painter.setPen(QColor(theme.text if self.hasFocus() else "transparent"))
+            painter.setBrush(QColor(theme.solid if on else theme.edge))
+            painter.drawRoundedRect(track, 10, 10)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor("white"))
+            painter.drawEllipse(QRectF(track.left() + (21 if on else 3), 6, 14, 14))
 
 
 class SettingsView(QFrame):
@@ -81,11 +151,13 @@ class SettingsView(QFrame):
         self.theme.currentIndexChanged.connect(self._change_theme)
         self.notice = Notice()
         self.save = button("Save", self._save, "primary")
-        self.boxes: dict[str, _NumberBox] = {}
+        self.boxes: dict[str, _NumberBox | _Switch] = {}
         form = column(card(_field("Theme", "", self.theme)), margins=(28, 4, 18, 8))
-        for title, numbers in _SECTIONS.items():
-            self.boxes |= {number.key: _NumberBox(number) for number in numbers}
-            fields = [_field(n.title, n.explanation, self.boxes[n.key]) for n in numbers]
+        for title, entries in _SECTIONS.items():
+            self.boxes |= {
+                e.key: _NumberBox(e) if isinstance(e, _Number) else _Switch() for e in entries
+            }
+            fields = [_field(e.title, e.explanation, self.boxes[e.key]) for e in entries]
             form.addSpacing(4)
             form.addWidget(label(title, "section"))
             form.addWidget(card(*fields, spacing=10))
@@ -93,11 +165,12 @@ class SettingsView(QFrame):
         top = heading("Settings", f"Your data is kept in {session.mind.home}")
         top.setContentsMargins(28, 22, 28, 4)
         defaults = button("Fill in the defaults", lambda: self._display(Settings.model_construct()))
-        foot = column(self.notice, row(None, defaults, self.save), margins=(28, 0, 28, 16))
+        keys = button("Shortcuts", lambda: KeysDialog(self).open(), "link", "keyboard")
+        foot = column(self.notice, row(keys, None, defaults, self.save), margins=(28, 0, 28, 16))
         self.setLayout(column(top, scrolling(form), foot))
         self._display(session.mind.settings)
         for box in self.boxes.values():
-            box.valueChanged.connect(self._enable)
+            (box.toggled if isinstance(box, _Switch) else box.valueChanged).connect(self._enable)
         session.settings_changed.connect(self._enable)
         self._enable()
 

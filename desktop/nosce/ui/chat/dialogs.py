@@ -1,0 +1,76 @@
+"""Renaming and deleting a chat, and the exact prompt of a reply."""
+
+from functools import partial
+
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit, QWidget
+
+from nosce.chat import Chat, Reply
+from nosce.ui.chat import wording
+from nosce.ui.chat.state import ChatState
+from nosce.ui.widgets import Dialog, Notice, button, copier, icon, label, row
+
+
+class PromptDialog(Dialog):
+    def __init__(self, reply: Reply, parent: QWidget) -> None:
+        super().__init__("The exact prompt" if reply.prompt else "No prompt to show", parent)
+        self.text = QPlainTextEdit(readOnly=True)
+        self.text.setPlainText(reply.prompt)
+        self.text.setAccessibleName("The prompt")
+        self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        read = f"Everything that {reply.model} read before it wrote this reply."
+        self.about = label(
+            read if reply.prompt else wording.why_no_prompt(reply), "muted", wrap=True
+        )
+        close = button("Close", self.accept)
+        if reply.prompt:
+            copy = copier("Copy the prompt", lambda: reply.prompt)
+            self.fill(self.about, self.text, row(copy, None, close))
+            self.resize(820, 560)
+        else:
+            self.fill(self.about, row(None, close))
+
+
+class RenameDialog(Dialog):
+    def __init__(self, state: ChatState, chat: Chat, parent: QWidget) -> None:
+        super().__init__("Rename this chat", parent)
+        self._session, self._chat = state.session, chat
+        self.box, self.notice = QLineEdit(chat.title), Notice()
+        self.box.setAccessibleName("Title")
+        self.box.selectAll()
+        self.rename = button("Rename", self._rename, "primary")
+        self.fill(self.box, self.notice, row(None, button("Cancel", self.reject), self.rename))
+        self.rename.setDefault(True)
+
+    def _rename(self) -> None:
+        chats, chat_id, title = self._session.mind.chats, self._chat.id, self.box.text()
+        self._session.change(
+            lambda _: chats.rename(chat_id, title),
+            self.while_open(lambda _: self.accept()),
+            self.while_open(self.notice.warn),
+        )
+
+
+class DeleteDialog(Dialog):
+    def __init__(self, state: ChatState, chat: Chat, parent: QWidget) -> None:
+        super().__init__("Delete this chat?", parent)
+        consequence = (
+            f"“{wording.excerpt(chat.title, 80)}” will be erased from the disk, with whatever "
+            "Nosce remembers only from it. So will Nosce's backups, which hold copies. "
+            "This cannot be undone."
+        )
+        self.cancel = button("Cancel", self.reject)
+        self.delete = button("Delete", self.accept, "danger")
+        self.fill(label(consequence, wrap=True), row(None, self.cancel, self.delete))
+        self.accepted.connect(partial(state.delete, chat.id))
+        self.cancel.setDefault(True)
+
+
+def chat_menu(state: ChatState, chat: Chat, parent: QWidget) -> QMenu:
+    menu = QMenu(parent)
+    menu.aboutToHide.connect(menu.deleteLater)
+    menu.addAction(
+        icon("pencil-simple"), "Rename…", lambda: RenameDialog(state, chat, parent).open()
+    )
+    menu.addAction(icon("trash"), "Delete…", lambda: DeleteDialog(state, chat, parent).open())
+    return menu

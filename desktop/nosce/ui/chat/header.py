@@ -1,0 +1,52 @@
+"""The line above the transcript, which says what chat this is."""
+
+from PySide6.QtWidgets import QFrame
+
+from nosce.ui.chat import wording
+from nosce.ui.chat.dialogs import chat_menu
+from nosce.ui.chat.state import ChatState
+from nosce.ui.widgets import Line, button, restyle, row, tool
+from nosce.ui.words import when
+
+
+class Header(QFrame):
+    def __init__(self, state: ChatState) -> None:
+        super().__init__()
+        self.setObjectName("header")
+        self.setFixedHeight(44)
+        self._state = state
+        self.title, self.about = Line(role="strong"), Line(role="small")
+        self.more = tool("dots-three-bold", "Rename or delete this chat", self._show_menu)
+        self.end = button("End and discard", state.end_private, "link")
+        self.setLayout(
+            row(
+                self.title,
+                self.about,
+                None,
+                self.more,
+                self.end,
+                spacing=10,
+                margins=(28, 0, 34, 0),
+            )
+        )
+        state.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        state, turns = self._state, self._state.turns
+        title, about = state.chat.title if state.chat else "", ""
+        if state.private:
+            title, about = "Private chat", "Nothing here is saved or remembered."
+        elif state.chat and turns and turns[0].imported:
+            about = f"{wording.imported_from(turns[0].message)} · {when(state.chat.time)}"
+        self.title.setText(wording.excerpt(title, 200))
+        self.about.setText(about)
+        self.more.setVisible(state.chat is not None)
+        self.end.setVisible(state.private)
+        restyle(self, "kind", "private" if state.private else "stored" if title else "")
+
+    def _show_menu(self) -> None:
+        if self._state.chat:
+            menu = chat_menu(self._state, self._state.chat, self)
+            corner = self.more.mapToGlobal(self.more.rect().bottomRight())
+            corner.setX(corner.x() - menu.sizeHint().width())
+            menu.popup(corner)

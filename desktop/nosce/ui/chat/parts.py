@@ -1,0 +1,122 @@
+"""The small things that stand round a reply."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QPushButton,
+    QSizePolicy,
+    QStyle,
+    QStyleOptionButton,
+    QStylePainter,
+)
+
+from nosce.memory import Memory
+from nosce.ui.chat.offers import Standing
+from nosce.ui.chat.prose import Prose
+from nosce.ui.chat.wording import Tag, excerpt
+from nosce.ui.theme import colours
+from nosce.ui.widgets import button, column, frame, icon, label, row, tooltip
+from nosce.ui.words import provenance
+
+_LONGEST_RECALLED = 320
+_CHIP_PADDING = 36
+
+
+class Chip(QPushButton):
+    """A tag, whose text is elided where there is not room for it."""
+
+    def __init__(self, tag: Tag) -> None:
+        super().__init__(tag.text.replace("&", "&&"))
+        self.tag = tag
+        self.setProperty("role", "chip")
+        self.setProperty("tone", tag.tone)
+        self.setAccessibleName(tag.text)
+        self.setToolTip(tooltip("Show the memory" if tag.memories else "Show why"))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.setIconSize(QSize(14, 14))
+        self._colour_icon()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(2 * _CHIP_PADDING, self.sizeHint().height())
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange:
+            self._colour_icon()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        if self.width() < self.sizeHint().width():
+            room, mode = self.width() - _CHIP_PADDING, Qt.TextElideMode.ElideRight
+            option.text = (
+                self.fontMetrics().elidedText(self.tag.text, mode, room).replace("&", "&&")
+            )
+        with QStylePainter(self) as painter:
+            painter.drawControl(QStyle.ControlElement.CE_PushButton, option)
+
+    def _colour_icon(self) -> None:
+        self.setIcon(icon(self.tag.symbol, getattr(colours(), self.tag.tone)))
+
+
+class Reasoning(QFrame):
+    """What a model thought before it replied. It starts folded, and is drawn only while open."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text = ""
+        self.toggle = button("Reasoning", self._toggle, "quiet", "caret-right")
+        self.body = Prose("The model's reasoning")
+        self.body.setObjectName("reasoning")
+        self._sheet = frame(row(self.body, margins=(12, 2, 0, 2)), "aside")
+        self.setLayout(column(row(self.toggle, None), self._sheet, spacing=2, margins=(0, 0, 0, 4)))
+        self._sheet.hide()
+        self.hide()
+
+    def display(self, text: str, under_way: bool = False) -> None:
+        self.text = text.strip()
+        self.toggle.setText("Thinking…" if under_way else "Reasoning")
+        self.setVisible(bool(self.text))
+        self._draw()
+
+    def _toggle(self) -> None:
+        self._sheet.setVisible(self._sheet.isHidden())
+        self.toggle.setIcon(icon("caret-right" if self._sheet.isHidden() else "caret-down"))
+        self._draw()
+
+    def _draw(self) -> None:
+        if not self._sheet.isHidden() and self.body.toPlainText() != self.text:
+            self.body.setPlainText(self.text)
+
+
+class Offer(QFrame):
+    def __init__(self, test: Callable[[], None], again: Callable[[], None]) -> None:
+        super().__init__()
+        self.setProperty("role", "notice")
+        self.words = label(wrap=True)
+        self.test = button("Test me now", test, "link")
+        self.again = button("Answer again", again, "link")
+        layout = row(self.words, self.test, self.again, margins=(12, 5, 6, 5))
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.words.setMinimumHeight(self.test.sizeHint().height())
+        self.hide()
+
+    def display(self, standing: Standing, last: bool) -> None:
+        self.words.setText(standing.text)
+        self.test.setVisible(standing.can_test)
+        self.again.setVisible(standing.tested and last)
+        self.setVisible(bool(standing.text))
+
+
+def explanation(reason: str, memories: Sequence[Memory]) -> QFrame:
+    entries = [column(label(part, wrap=True)) for part in reason.split("\n\n") if part]
+    for memory in memories:
+        text = label(excerpt(memory.text, _LONGEST_RECALLED), wrap=True)
+        entries.append(column(label(provenance(memory), "small", wrap=True), text, spacing=1))
+    return frame(column(*entries, spacing=10, margins=(14, 10, 14, 12)), "quote")

@@ -1,0 +1,102 @@
+"""What a transcript is made of, and which part of a long chat it holds."""
+
+from dataclasses import dataclass, replace
+from itertools import count
+
+from nosce.chat import Reply
+from nosce.engine import Message
+from nosce.memory import Memory
+from nosce.mind import Mind
+from nosce.record import now
+
+PAGE = 30
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A user's message has no ``reply``, and neither has an imported one."""
+
+    message: Memory
+    reply: Reply | None = None
+
+    @property
+    def asked(self) -> bool:
+        return self.message.role == "user"
+
+    @property
+    def imported(self) -> bool:
+        return self.message.source != "chat"
+
+
+@dataclass
+class Exchange:
+    """A message and its reply so far. ``question_id`` is set once the message is on disk.
+
+    ``place`` is the chat, as ``Drafts`` names it.
+    """
+
+    place: str
+    question: str
+    replacing: Turn | None = None
+    question_id: str | None = None
+    answer: str = ""
+    reasoning: str = ""
+    ended: bool = False
+
+    @property
+    def again(self) -> bool:
+        return self.replacing is not None and self.replacing.message.text == self.question
+
+    def follows(self, turn: Turn) -> bool:
+        first = self.replacing.message.id if self.replacing else self.question_id
+        return first is None or int(turn.message.id) < int(first)
+
+
+@dataclass(frozen=True)
+class Page:
+    turns: tuple[Turn, ...] = ()
+    has_earlier: bool = False
+    has_later: bool = False
+
+
+@dataclass(frozen=True)
+class Span:
+    """So many messages either side of ``anchor``, or of the chat's end if that is not in it."""
+
+    anchor: str | None = None
+    before: int = PAGE
+    after: int = PAGE // 2
+
+    def read(self, mind: Mind, chat_id: str) -> Page:
+        ids = mind.memories.ids(kinds=("message",), chat_id=chat_id, oldest_first=True)
+        middle = ids.index(self.anchor) if self.anchor in ids else len(ids)
+        start, end = max(0, middle - self.before), middle + self.after
+        messages = mind.memories.many(ids[start:end])
+        turns = tuple(Turn(message, mind.chats.reply(message)) for message in messages)
+        return Page(turns, start > 0, end < len(ids))
+
+
+class PrivateChat:
+    """Its turns are in this object, and nowhere else."""
+
+    def __init__(self) -> None:
+        self.turns: tuple[Turn, ...] = ()
+        self._numbers = count(1)
+
+    def before(self, exchange: Exchange) -> list[Message]:
+        return [
+            Message("user" if turn.asked else "assistant", turn.message.text)
+            for turn in filter(exchange.follows, self.turns)
+        ]
+
+    def add(self, exchange: Exchange, reply: Reply) -> None:
+        asked = self._turn("user", exchange.question)
+        answered = replace(self._turn("assistant", reply.text), reply=reply)
+        kept = filter(exchange.follows, self.turns)
+        self.turns = (*kept, asked, answered) if reply.text else (*kept, asked)
+
+    def _turn(self, role: str, text: str) -> Turn:
+        number = str(next(self._numbers))
+        return Turn(
+            Memory(number, "message", text, now(), "chat", None, None, role, None, False, False)
+        )
