@@ -43,6 +43,17 @@ def test_a_stopped_reply_is_kept_and_labelled(mind, engine):
     assert (stored.text, stored.finish) == ("One", "cancelled")
 
 
+def test_a_memory_erased_during_a_reply_is_not_kept_in_its_prompt(mind):
+    fact = mind.memories.add(BLORF)
+    erased = []
+
+    def erase(_):
+        erased.extend([] if erased else mind.memories.erase(fact.id))
+
+    reply = mind.ask("Where does a blorf grow?", on_text=erase)
+    assert mind.chats.reply(mind.memories.get(reply.id)).prompt == ""
+
+
 def test_a_paste_that_cannot_fit_is_refused_not_cut(mind):
     with pytest.raises(PromptTooLong, match="too long"):
         mind.ask("word " * 5000)

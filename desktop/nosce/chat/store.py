@@ -172,14 +172,17 @@ class Chats:
     def add_reply(
         self, question: Memory, reply: Reply, owner: str, signals: Mapping[str, float] | None
     ) -> Reply:
+        seen = list(dict.fromkeys([question.id, *(memory.id for memory in reply.recalled)]))
         with self._record.write() as db:
+            if len(self._memories.many(seen)) < len(seen):
+                reply = replace(reply, prompt="")  # Something in it was erased in the meantime.
             message = self._memories.add(
                 reply.text,
                 "message",
                 source="chat",
                 chat_id=question.chat_id,
                 role="assistant",
-                derived_from=[question.id, *(memory.id for memory in reply.recalled)],
+                derived_from=seen,
             )
             number = row_id(message.id)
             self._record.insert(
@@ -191,7 +194,6 @@ class Chats:
                 **{name: getattr(reply, name) for name in _COLUMNS},
                 **(vars(reply.badge) if reply.badge else {}),
             )
-            # A memory may have been erased while the reply was being written.
             db.executemany(
                 "INSERT INTO recalls SELECT ?, ?, id, ? FROM memories WHERE id = ?",
                 [

@@ -3,12 +3,22 @@
 import random
 from collections.abc import Iterable, Mapping, Sequence
 
-from nosce.answering.tools import SKILLS
 from nosce.inquiry import comparisons
 from nosce.inquiry.tasks import TASKS, Params, Task
 from nosce.selfmodel import Belief, Claim, Hypothesis
 
 _COMPARING_SHARE = 0.4
+# Tasks and rungs. Knowledge calibrates confidence, and arithmetic has a tool that may be adopted.
+_FIRST = (
+    ("general-knowledge", 1),
+    ("multiplication", 2),
+    ("general-knowledge", 2),
+    ("addition", 3),
+    ("vocabulary", 1),
+    ("division", 2),
+    ("general-knowledge", 0),
+    ("subtraction", 3),
+)
 
 
 def hypothesis_on(task: Task, params: Params, claim: Claim) -> Hypothesis:
@@ -33,19 +43,13 @@ def errand(
 ) -> Hypothesis | None:
     """What the planner would rather do than test the next task.
 
-    Tasks with an exact tool come first, because their results change how chat answers.
+    First come the tests whose results change chat the most.
     """
     known = {belief.hypothesis.key for belief in measured}
-    with_tool = {
-        belief.hypothesis.test.get("task")
-        for belief in measured
-        if belief.hypothesis.test.get("condition") == "tool" and belief.status == "established"
-    }
-    for task in TASKS.values():
-        if task.family == "arithmetic" and task.name in SKILLS and task.name not in with_tool:
-            hypothesis = hypothesis_on(task, task.default, Claim.CAN)
-            if hypothesis.key not in known:
-                return hypothesis
+    for name, rung in _FIRST:
+        hypothesis = hypothesis_on(TASKS[name], TASKS[name].ladder[rung], Claim.CAN)
+        if hypothesis.key not in known:
+            return hypothesis
     unsettled = [belief for belief in unfinished if belief.wants_trials]
     # The turn goes to an unsettled belief the more surely, the more are waiting.
     if rng.random() < min(len(unsettled) / 4, 0.6):

@@ -17,8 +17,8 @@ from nosce.selfmodel.likeness import Likeness
 _MOST_EXAMPLES = 6000
 _ENOUGH_EXAMPLES = 100
 _ENOUGH_KINDS = 4
-# Trials of one task rise and fall together, so a task counts as at most this many examples.
-_WORTH_OF_A_TASK = 12
+# Trials of one test rise and fall together, so a test counts as at most this many examples.
+_WORTH_OF_A_TEST = 12
 _ALIKE = 0.6
 _MOST_ALIKE = 40
 _SAME_TASK_SHARE = 0.8
@@ -62,9 +62,9 @@ class Predictor:
         rows = [calibration.features(example.signals) for example in examples]
         self._rows = np.reshape(rows, (len(examples), calibration.FEATURES))
         self._outcomes = np.array([example.right for example in examples], float)
-        kinds = [example.test and example.test["task"] for example in examples]
+        kinds = [example.test and str(example.test) for example in examples]
         sizes = Counter(kinds)
-        weights = [min(1, _WORTH_OF_A_TASK / sizes[kind]) if kind else 1 for kind in kinds]
+        weights = [min(1, _WORTH_OF_A_TEST / sizes[kind]) if kind else 1 for kind in kinds]
         self._coefficients = calibration.fit(self._rows, self._outcomes, np.array(weights, float))
         self._likeness = Likeness([example.question for example in examples])
         varied = len(sizes) >= _ENOUGH_KINDS or sizes[None] >= _ENOUGH_EXAMPLES
