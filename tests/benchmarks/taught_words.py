@@ -27,7 +27,7 @@ MIDDLES = ["amb", "ell", "ind", "orv", "usk", "ibb", "ozz", "arn", "ump", "esh"]
 ENDINGS = ["et", "ok", "in", "ar", "ule", "ix", "o", "ash"]
 # A meaning's form, and the words that can fill its two places.
 MEANINGS = [
-    ("a {} that lives in {}", "beetle lizard moth frog spider", "chimneys caves wells attics barns"),
+    ("a {} that lives in {}", "beetle lizard moth frog spider", "chimneys caves wells barns"),
     ("a tool for cleaning {} and {}", "pipes boots bottles clocks", "mirrors saddles ovens tiles"),
     ("a soup made of {} and {}", "turnips lentils plums leeks", "ginger almonds barley mint"),
     ("a {} hat worn by {}", "yellow purple leather woollen", "sailors judges shepherds bakers"),
@@ -94,7 +94,7 @@ def other_chats(rng, words):
         a, b = rng.randrange(100), rng.randrange(100)
         yield f"{who} {did} {what} {when}", f"Thanks for telling me about {what}."
         yield f"What is {a} + {b}?", f"{a} + {b} = {a + b}."
-        yield f"What does it mean that {who.lower()} {did} {what}?", f"It means that {what} matters."
+        yield f"What does it mean that {who.lower()} {did} {what}?", f"That {what} matters."
 
 
 def measure(open_mind, seed, others):

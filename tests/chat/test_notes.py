@@ -5,7 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nosce.answering.notes import with_notes
+from nosce.chat.history import History
 from nosce.chat.notes import asking, claims, clock, recall_notes, sentences
+from nosce.engine import Message
 from nosce.memory import Memories, Recall
 from nosce.paths import models_dir
 
@@ -63,6 +65,9 @@ def test_earlier_questions_and_replies_are_not_knowledge(past):
     past.chat("41 + 12", "41 + 17 = 60")
     past.chat("Tom has 3 apples. He buys 4 more. How many apples has he?", "Tom has 9 apples.")
     past.chat("I have 5 pears and eat 2. How many pears do I have?", "You have 4 pears.")
+    past.chat("In exactly 5 words, write a sentence about bridges.", "Bridges are long.")
+    past.chat("I packed a rope, a map, a cup. How many things did I pack?", "Two.")
+    past.memories.add("My cat is called Felix")
     for fact in ("I am 41 years old", "The capital of Mali is Bamako", "I live in Oslo", BLORF):
         past.memories.add(fact)
     for kind in ("thought", "self", "belief"):
@@ -72,6 +77,9 @@ def test_earlier_questions_and_replies_are_not_knowledge(past):
         "What is 41 + 17?",
         "Tom has 8 apples. He eats 2. How many apples has he?",
         "I have 9 pears and eat 3. How many pears do I have?",
+        "In exactly 5 words, write a sentence about robots.",
+        "I packed a hat, a map, a pen. How many things did I pack?",
+        "Felix has 11 shells. Felix buys 4 more. How many shells does Felix have?",
         "Where do penguins live?",
         "What is a zindle?",
         "A zindle is a purple fruit that grows on walls.",
@@ -125,6 +133,32 @@ def test_second_person(said, turned):
     assert sentences.second_person(said) == turned
 
 
+def test_a_question_about_the_model_gets_nothing_of_the_users_life(past):
+    for fact in ("My name is Tomas", "I had eggs for breakfast", "My favourite colour is red"):
+        past.memories.pin(past.memories.add(fact).id)
+    for asked in (
+        "What's your name?",
+        "What did you have for breakfast?",
+        "Your favourite colour?",
+    ):
+        assert past.notes(asked) == []
+    assert "Tomas" in past.read("Do you remember my name?")
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Did I say that correctly?",
+        "Summarise this: we discussed the budget.",
+        "Have you ever told a lie?",
+        "How can I feel better about myself?",
+        "How old is the Earth?",
+    ],
+)
+def test_lookalikes_are_ordinary_messages(past, message):
+    assert past.notes(message) == []
+
+
 def test_a_follow_up_is_looked_up_with_the_turn_before(past):
     blorf = past.memories.add(BLORF)
     past.memories.add("Mint grows in pots.")
@@ -136,6 +170,8 @@ def test_a_follow_up_is_looked_up_with_the_turn_before(past):
 def test_turns_that_need_each_other_come_together(past):
     _, asked, answered = past.chat("Hello", "What is your dog's name?", "Bruno")
     assert past.recalled("What's my dog's name?") == [asked, answered]
+    past.chat("Hi", "Would you like to hear about your horse?", "Sure")
+    assert past.recalled("What is my horse like?") == []
     what, _, where = past.chat("A blorf is a fruit.", "It grows on trees.", "It grows in caves.")
     assert past.recalled("Where does a blorf grow?") == [what, where]
     talk = past.chat(
@@ -164,11 +200,19 @@ def test_the_later_statement_prevails(past, tmp_path, wait):
     before = past.notes("Where did I live before?", wait=wait)
     assert [note.memory for note in before] == [oslo, lima]
     assert "2 months ago, no longer true" in before[0].text
+    assert set(past.recalled("Where did I say that I live?", wait=wait)) == {oslo, lima}
     in_view = past.chat("We relocated to Cork.", "Noted.")
     assert past.recalled("Where do I live?", in_view=in_view, wait=wait) == []
     for memory in (in_view[0], lima):
         past.memories.forget(memory.id)
     assert "Oslo" in past.read("Where do I live?", wait=wait)
+
+
+def test_a_private_chat_has_its_say_though_nothing_of_it_is_stored(past):
+    past.memories.add("I live in Oslo")
+    in_view = History().plus([Message("user", "I moved to Lima")]).messages
+    for message in ("Where do I live?", "What do you know about me?"):
+        assert past.notes(message, in_view=in_view) == []
 
 
 def test_an_edit_counts_as_the_latest_word(past):
@@ -239,6 +283,8 @@ def test_a_period_gathers_its_chats_or_says_there_were_none(past):
     assert past.recalled("What did we discuss last time?") == [bread]
     assert past.recalled(f"What did we talk about on {tax.time[:10]}?") == [tax]
     assert "no conversation today" in past.read("What did we talk about today?")
+    past.chat("Hello!", "Hi.", days_ago=3)
+    assert "nothing in particular" in past.read("What did we talk about 3 days ago?")
     assert "no record" in past.read("Did we talk about tax yesterday?")
     assert "2 days ago" in past.read("When did I ask about tax?")
     assert past.notes("What did I just say?", in_view=past.chat("I like owls", "OK")) == []

@@ -16,6 +16,9 @@ from nosce.memory.query import Query
 from nosce.memory.signals import Column, Signals
 
 _COVERAGE_WEIGHT = 0.15
+_FIRST_PERSON = {"i", "my", "we", "our"}
+_OWN_COVERAGE_WEIGHT = 0.3
+_OWN_LIFE_BONUS = 0.04
 _LEAST_STRENGTH = 0.26
 # The more passages there are, the closer the closest one comes by chance.
 _RISE_PER_TENFOLD = 0.02
@@ -36,6 +39,11 @@ def admit(
     Questions and the model's own words follow the rest, so that they never displace their source.
     """
     strength = signals["closeness"] + _COVERAGE_WEIGHT * signals["coverage"]
+    if _FIRST_PERSON & set(words.words(query.text)):
+        # "Do I have a pet?" is far from "My dog is called Rex", but few things are about the user.
+        own = np.array([c.kind in ("fact", "message") and c.role != "assistant" for c in pool])
+        asked = _OWN_LIFE_BONUS * words.is_question(query.text)
+        strength = strength + own * (asked + _OWN_COVERAGE_WEIGHT * signals["coverage"])
     least = _LEAST_STRENGTH + _RISE_PER_TENFOLD * math.log10(min(passages, 10_000))
     said = words.terms(query.text)
     echo = np.array([c.kind == "message" and c.terms == said for c in pool])

@@ -5,13 +5,14 @@ import re
 from nosce.chat.notes import sentences
 
 _ABOUT_USER = re.compile(
-    r"\b(?:(?:know|remember|recall|learn(?:t|ed)?|told you|tell me|said|shared|stored|saved|have|got"
-    r"|information|info|facts|details|memories|notes|everything)"
+    r"\b(?:(?:know|remember|recall|learn(?:t|ed)?|told you|tell me|said|shared|stored|saved|have"
+    r"|got|information|info|facts|details|memories|notes|everything|think|poem|story|bio)"
     r"(?: \w+){0,3} (?:about|of|on) (?:me|myself)"
     r"|who am i|who i am|(?:describe|summari[sz]e|profile) me|do you (?:know|remember) me"
     r"|what (?:am i like|(?:kind|sort) of person am i)|what do you remember|my profile)"
     r"(?: (?:so far|now|already|yet|then|exactly|again|please|at all|as a person|to you"
-    r"|from (?:\w+ ){1,2}(?:chats|conversations)|in (?:a|one) \w+(?: \w+)?))*[ ,]*(?:[.?!]|$)"
+    r"|from (?:\w+ ){1,2}(?:chats|conversations)|in (?:a|one|two|three|\d+) \w+(?: \w+)?"
+    r"|and my \w+))*[ ,]*(?:[.?!]|$)"
 )
 _TALK = r"talk\w*|discuss\w*|chat\w*|sp(?:eak|oke|oken|eaking)|cover\w*|go over|went over"
 _SAY = (
@@ -21,7 +22,9 @@ _SAY = (
 _ABOUT_PAST = re.compile(
     rf"\b(?:(?:did|have|had|were) we (?:\w+ )?(?:{_TALK})"
     r"|we (?:were |have |last |had )?(?:talked|talking|discussed|discussing|chatted|spoke)"
-    rf"|(?:did|have|was|were) (?:i|you) (?:\w+ )?(?:{_SAY}|{_TALK})"
+    rf"|(?:did|have|were) you (?:(?!ever)\w+ )?(?:{_SAY})|you ever (?:{_SAY}) me"
+    r"|(?:topics|subjects) (?:came|have come) up|did we do last time"
+    r"|(?:did|have|was) i (?:\w+ )?(?:say|said|tell|told|ask|mention|talk|chat|discuss)\w*"
     r"|you (?:said|told me|suggested|recommended|mentioned|gave me|wrote|advised|explained)"
     r"|i asked(?: you| about)"
     r"|(?:our|(?:the|my) (?:last|previous|earlier)|(?:yesterday|today|\w+day|week)'s)"
@@ -30,10 +33,11 @@ _ABOUT_PAST = re.compile(
     r"|where did we leave off"
     r"|did (?:chatgpt|claude|(?:the other|another) assistant) \w+)\b"
 )
+_FOR_A_VERDICT = re.compile(r"\b(?:correctly|properly|right|wrong|well)\W*$")
 _PAST_WORDING = re.compile(
     rf"\b(?:{_TALK}|{_SAY}|conversations?|discussions?|summar\w+|recap|topics?|things?|last|time"
     r"|previous\w*|earlier|recent\w*|lately|far|ago|back|long|leave|happened|questions?|chatgpt"
-    r"|claude|assistant|list|subjects?|together|first|main)\b"
+    r"|claude|assistant|list|subjects?|together|first|main|came|come)\b"
 )
 _POINTS_BACK = re.compile(
     r"\b(?:it|its|they|them|their|he|him|his|she|her|there|that one|those|these)\b"
@@ -42,10 +46,14 @@ _POINTS_BACK = re.compile(
 _CARRIES_ON = re.compile(r"(?:and|but|what about|how about|what else|anything else|why|since)\b")
 _EMPTY_IT = re.compile(r"\b(?:is|are) there\b|\b(?:time|day|date|year|month) is it\b")
 _FOLLOW_UP_STEMS = 4
+_PUZZLE_PREMISES = 3
 _ABOUT_BEFORE = re.compile(
     r"\b(?:before|used? to|previous\w*|former\w*|old (?!am|is|are)|originally|ever|did i|was my)\b"
 )
 _FOR_A_NUMBER = re.compile(r"\b(?:how (?:many|much|far|long|old|fast)|total|average|calculate)\b")
+_POLITE_YOU = re.compile(
+    r"\b(?:(?:can|could|would|will|thank) you|you (?:know|remember|recall|suggest|recommend))\b"
+)
 _FOR_OWN_DETAIL = re.compile(
     r"(?:do you (?:know|remember) )?(?:(?:what|who|when|where|how old)(?:'s| is| are| was) my"
     r"|(?:where|who) do i (?:live|work)|how old am i)"
@@ -60,7 +68,9 @@ def about_user(message: str) -> bool:
 
 def about_past(message: str) -> bool:
     """Whether it asks what was said, rather than what is so."""
-    return bool(_questions(message) and _ABOUT_PAST.search(sentences.plain(message)))
+    # What follows a colon or a quote mark is text to work on.
+    asked = (re.split(r"[:\"“]", sentences.plain(each))[0] for each in _questions(message))
+    return any(_ABOUT_PAST.search(each) and not _FOR_A_VERDICT.search(each) for each in asked)
 
 
 def subject_of_past(message: str) -> frozenset[str]:
@@ -80,23 +90,35 @@ def about_before(message: str) -> bool:
     return bool(_ABOUT_BEFORE.search(sentences.plain(message)))
 
 
+def about_assistant(message: str) -> bool:
+    """Whether its "you" is more than the "Can you" of a request, and it has no "I"."""
+    text = _POLITE_YOU.sub("", sentences.plain(message))
+    return sentences.addresses(text) and not sentences.is_personal(message)
+
+
 def for_own_detail(message: str) -> bool:
     """Whether it asks for something that only the user could have told."""
     return bool(_FOR_OWN_DETAIL.match(sentences.plain(message)))
 
 
 def is_self_contained(message: str) -> bool:
-    """Whether it is a problem that brings its own premises."""
-    parts = sentences.split(message)
-    given = " ".join(filter(sentences.tells, parts))
-    asked = " ".join(_questions(message))
-    return is_word_problem(message) or bool(sentences.topic(given) & sentences.topic(asked))
+    """Whether it gives premises, and asks about them."""
+    given, asked = " ".join(_premises(message)), " ".join(_questions(message))
+    numeric = bool(given and asked) and len(sentences.numbers(message)) > 1
+    return numeric or bool(sentences.topic(given) & sentences.topic(asked))
 
 
-def is_word_problem(message: str) -> bool:
-    """Whether it gives numbers and asks for one."""
+def is_puzzle(message: str) -> bool:
+    """Whether its premises are there only to be reckoned with, as a word problem's are."""
     asked = sentences.plain(" ".join(_questions(message)))
-    return len(sentences.numbers(message)) > 1 and bool(_FOR_A_NUMBER.search(asked))
+    if _FOR_A_NUMBER.search(asked) and is_self_contained(message):
+        return len(sentences.numbers(message)) > 1 or message.count(",") > 1
+    many = len(_premises(message)) >= _PUZZLE_PREMISES
+    return bool(asked and many) and not sentences.is_personal(message)
+
+
+def _premises(message: str) -> list[str]:
+    return list(filter(sentences.tells, sentences.split(message)))
 
 
 def _questions(message: str) -> list[str]:

@@ -11,6 +11,7 @@ from nosce.memory import Hit, Memory, words
 
 # "What can I feed my cat Felix?" only asks, and yet gives the cat's name away.
 _NAMES_OWN = re.compile(r"\b[Mm]y (\w+),? (?!I\b)[A-Z]\w+")
+_OFFER = re.compile(r"\b(?:would you like|do you want|anything else|help)\b", re.I)
 _NOT_AN_ANSWER = sentences.stems("nothing nope sure great cool nice good fine wrong right correct")
 _LEAST_STATEMENT_WORDS = 4
 _COPULA = re.compile(r"\b(?:is|are|means)\b|[:=]|[^\x00-\u024f]")
@@ -29,8 +30,8 @@ def _subjects(text: str) -> frozenset[str]:
     """All that a text asks about, and of each statement only the thing that it begins with."""
     found: set[str] = set()
     for part in sentences.split(text):
-        stems = [each for word in words.content_words(part) for each in sentences.topic(word)]
-        telling = [stem for stem in stems if stem not in _EVERYDAY]
+        about = sentences.topic(part) - _EVERYDAY
+        telling = [s for s in map(sentences.stem, words.content_words(part)) if s in about]
         found.update(telling if sentences.asks(part) or not part.isascii() else telling[:1])
     return frozenset(found)
 
@@ -43,12 +44,16 @@ class Question:
         self._names = sentences.names(text)
         self._personal = sentences.is_personal(text)
         self._self_contained = asking.is_self_contained(text)
-        self._numeric = len(sentences.numbers(text)) > 1
+        self._about_assistant = asking.about_assistant(text)
+        self._puzzle = asking.is_puzzle(text)
         self._subjects = self._names | _subjects(text)
 
     def touches(self, text: str) -> bool:
         """Whether a text shares a word that counts, and is not about something else by name."""
         stems = sentences.stems(text)
+        # Asked its own name, a small model would give the user's.
+        if self._about_assistant and sentences.is_personal(text) and not self._names & stems:
+            return False
         shared = {stem for stem in self.topic & stems if not (stem.isdigit() and len(stem) < 3)}
         if self.topic - _SAYS_LITTLE:
             shared -= _SAYS_LITTLE
@@ -60,7 +65,7 @@ class Question:
         if answer.speaker:
             return self.touches(f"{answer.speaker} {asked} {clipped(answer.text)}")
         says = sentences.topic(answer.text) - _NOT_AN_ANSWER or len(answer.text.split()) == 1
-        about_them = self._personal and sentences.addresses(asked)
+        about_them = self._personal and sentences.addresses(asked) and not _OFFER.search(asked)
         return bool(says and about_them and self.touches(f"{asked} {clipped(answer.text)}"))
 
     def useful_part(self, hit: Hit) -> str:
@@ -71,6 +76,8 @@ class Question:
         if memory.kind == "document":
             close = hit.signals["closeness"] >= _CLOSE_WITHOUT_A_WORD
             return text if close or self.topic & sentences.stems(text) else ""
+        if self._puzzle and not self._personal:  # Its Felix is not the user's cat.
+            return ""
         if memory.kind == "message":
             text = self._told(memory, text)
         if not text:
@@ -91,8 +98,8 @@ class Question:
         whole = clipped(memory.text)
         if any(sentences.asks(part) and sentences.topic(part) for part in sentences.split(whole)):
             if self._self_contained:
-                a_sum = self._numeric and len(sentences.numbers(whole)) > 1
-                told = [] if a_sum else [part for part in told if sentences.is_personal(part)]
+                supposed = asking.is_puzzle(whole)
+                told = [] if supposed else [part for part in told if sentences.is_personal(part)]
             elif 2 * len(self.topic & sentences.stems(" ".join(told))) <= len(self.topic):
                 told = [part for part in told if sentences.is_personal(part)]
         text = " ".join(told)

@@ -1,11 +1,11 @@
 """Sets what the user once said against what they said later, so that the later prevails."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from nosce.chat.history import UNSAVED
 from nosce.chat.notes import claims, sentences
 from nosce.chat.notes.claims import Claim
 from nosce.chat.notes.lookup import Lookup, clipped, is_users
@@ -27,18 +27,22 @@ class Said:
 
 
 class Changes:
-    """It finds later claims by keyword, so it works as well while the encoder is cold."""
+    """It finds later claims by keyword, so it works as well while the encoder is cold.
+
+    ``shown`` is what the user has said in the message, and in the turns that the prompt holds.
+    """
 
     def __init__(self, lookup: Lookup) -> None:
         self._lookup = lookup
         self._by_word: dict[str, list[Said]] = {}
         self._moments: dict[str, float] = {}
-        self._shown = [
-            Said(said.claim, None, said.order)
-            for memory in filter(is_users, lookup.in_view)
-            for said in self.said_in(memory, memory.text)
+        # By time alone: the messages of a private chat are not in the record, and have no ids.
+        self.shown = [
+            Said(claim, None, (datetime.fromisoformat(memory.time).timestamp(), sys.maxsize, turn))
+            for turn, memory in enumerate(filter(is_users, lookup.in_view))
+            for claim in _claims(clipped(memory.text))
         ]
-        self._shown += [Said(c, None, (float("inf"), 0, 0)) for c in _claims(lookup.message)]
+        self.shown += [Said(c, None, (float("inf"), 0, 0)) for c in _claims(lookup.message)]
 
     def said_in(self, memory: Memory, text: str, cue: str = "") -> list[Said]:
         """The claims in a part of a memory; with a ``cue``, only in the sentences that have it."""
@@ -62,7 +66,7 @@ class Changes:
             rivals = self._with([*cues, *(cue for slot in slots for cue in slot.cues)])
             later = [
                 rival
-                for rival in [*self._shown, *rivals]
+                for rival in [*self.shown, *rivals]
                 if rival.order > said.order
                 and (rival.memory is None or rival.memory != said.memory or rival.claim.news)
                 and rival.claim != said.claim

@@ -35,7 +35,8 @@ _PERIOD = re.compile(
     rf"|(?P<weekday>{_DAY}))\b"
 )
 _RELATIVE = re.compile(
-    rf"\b(?:(?:today|tonight|tomorrow|yesterday|ago)(?!\))|(?:this|next|last) (?:{_UNIT}|weekend|night|{_DAY})"
+    rf"\b(?:(?:today|tonight|tomorrow|yesterday|ago)(?!\))"
+    rf"|(?:this|next|last) (?:{_UNIT}|weekend|night|{_DAY})"
     rf"|in (?:{_COUNT}) (?:{_UNIT})s?)\b"
 )
 _NEARBY_DAYS = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
@@ -47,9 +48,10 @@ _NEEDS_DATE = re.compile(
     r"\b(?:(?:day|date|month|year|season|week)(?: of the \w+)? (?:is it|it is|is this|are we)"
     r"|(?:today|tomorrow|yesterday)'s date"
     r"|current (?:date|year|month)"
-    r"|(?:day|date|when|year|month)\b.*\b(?:today|tomorrow|yesterday|from now|ago|next \w+)"
+    r"|(?:day|date|when|year|month)\b.*\b(?:today|tomorrow|yesterday|from now|\d \w+ ago|next \w+)"
     r"|(?:is|was) (?:it )?(?:today|tomorrow|yesterday)|is it .* (?:today|yet)"
-    r"|how (?:long|many \w+)\b.*\b(?:until|till|since|ago|left in)|how old (?:am|is|will)"
+    rf"|is it (?:{_DAY})"
+    r"|how (?:long|many \w+)\b.*\b(?:until|till|since|left in|ago was)|how old (?:am i|is my|will)"
     r"|this year)\b"
     r"|\b(?:the|current) (?:date|year|month)\W*$"
 )
@@ -137,7 +139,8 @@ def present(message: str, now: datetime) -> str | None:
     asked = sentences.plain(" ".join(filter(sentences.asks, sentences.split(message))))
     today = now.date()
     if _NEEDS_TIME.search(asked):
-        return f"The user's clock shows {now:%H:%M}. Today is {spell(today)}."
+        zone = f" (UTC{now:%z})" if " in " in asked else ""
+        return f"The user's clock shows {now:%H:%M}{zone}. Today is {spell(today)}."
     if not _NEEDS_DATE.search(asked) or _GIVES_DATE.search(sentences.plain(message)):
         return None
     told = [f"Today is {spell(today)}."]

@@ -56,7 +56,7 @@ def _repeats(new: Note, old: Note) -> bool:
 
 
 def _queries(lookup: Lookup) -> list[str]:
-    """The message; and first, for a follow-up, the message after the turns that it leans on."""
+    """A follow-up is looked up together with the turns that it leans on."""
     turns = [lookup.message]
     for earlier in [m.text for m in reversed(lookup.in_view) if m.role == "user"][:_TURNS_BACK]:
         if not asking.is_follow_up(turns[0]):
@@ -76,8 +76,10 @@ class _Search:
     def groups(self) -> Iterator[list[Note]]:
         """Best first. The notes of a group make sense only together."""
         for memory in self._lookup.browse(_MOST_PINNED, pinned=True, kinds=["fact", "message"]):
-            if not is_reply(memory) and self._question.touches(clipped(memory.text)):
-                yield self._told(memory, clipped(memory.text))
+            # A long one comes by its best passage, below.
+            whole = len(memory.text) <= labels.MAX_CHARACTERS and not is_reply(memory)
+            if whole and self._question.touches(memory.text):
+                yield self._told(memory, memory.text)
         asked = sentences.plain(self._query)
         stated = [self._changes.stated(slot) for slot in SLOTS if slot.asked.search(asked)]
         known = [self._current([said]) for said in stated if said]
@@ -92,7 +94,7 @@ class _Search:
             _MY_THING.search(asked) and any(self._question.touches(text) for _, text in hits)
         )
         for hit, text in hits:
-            if exchange := self._exchange(hit):
+            if not known and (exchange := self._exchange(hit)):
                 yield exchange
             elif text and (not found or hit.memory.pinned or self._question.touches(text)):
                 yield self._with_neighbour(hit.memory, text)

@@ -11,7 +11,7 @@ from nosce.memory import Memory
 
 YOU_IS_THE_USER = '("you" is the user)'
 
-_MAX_CHARACTERS = 500
+MAX_CHARACTERS = 500
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def note(memory: Memory, text: str, when: str = "", *, outdated: bool = False) -
     What the user says of themselves is turned to the second person, since a small model copies a
     note's pronouns into its reply. All else is quoted.
     """
-    text = shorten(text, _MAX_CHARACTERS)
+    text = shorten(text, MAX_CHARACTERS)
     dated = (f", {when}" if when else "") + (", no longer true" if outdated else "")
     if is_users(memory):
         if turned := sentences.second_person(text):
@@ -41,7 +41,7 @@ def note(memory: Memory, text: str, when: str = "", *, outdated: bool = False) -
 def quote(memory: Memory, text: str, when: str = "") -> Note:
     """A memory word for word, after its origin."""
     origin = " ".join(filter(None, [_origin(memory, text), when.strip()]))
-    return Note(f'{origin}: "{shorten(text, _MAX_CHARACTERS)}"', memory)
+    return Note(f'{origin}: "{shorten(text, MAX_CHARACTERS)}"', memory)
 
 
 def exchange(question: Memory, asked: str, answer: Memory, when: str) -> list[Note]:
@@ -51,19 +51,16 @@ def exchange(question: Memory, asked: str, answer: Memory, when: str) -> list[No
         asker = "You" if question.source == "chat" else "Another assistant"
     if asker == "You" and is_users(answer):
         # The assistant's "your dog" is already in the person that the reply needs.
-        said = sentences.second_person(answer.text) or answer.text
+        said = shorten(sentences.second_person(answer.text) or answer.text, MAX_CHARACTERS)
         dated = f", {when}" if when else ""
         return [
-            Note(f'You asked the user: "{shorten(asked, _MAX_CHARACTERS)}"', question),
-            Note(
-                f'From the user{dated} {YOU_IS_THE_USER}: Your answer was "{shorten(said, _MAX_CHARACTERS)}"',
-                answer,
-            ),
+            Note(f'You asked the user: "{shorten(asked, MAX_CHARACTERS)}"', question),
+            Note(f'From the user{dated} {YOU_IS_THE_USER}: Your answer was "{said}"', answer),
         ]
     answered = " ".join(filter(None, [answer.speaker or "The user", "answered", when]))
     return [
-        Note(f'{asker} asked: "{shorten(asked, _MAX_CHARACTERS)}"', question),
-        Note(f'{answered}: "{shorten(answer.text, _MAX_CHARACTERS)}"', answer),
+        Note(f'{asker} asked: "{shorten(asked, MAX_CHARACTERS)}"', question),
+        Note(f'{answered}: "{shorten(answer.text, MAX_CHARACTERS)}"', answer),
     ]
 
 

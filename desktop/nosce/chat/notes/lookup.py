@@ -23,7 +23,7 @@ def is_users(memory: Memory) -> bool:
 
 
 def is_reply(memory: Memory) -> bool:
-    """Whether an assistant wrote it. An imported chat between people gives one of them that role."""
+    """Whether an assistant wrote it, and not a named person imported in that role."""
     return memory.role == "assistant" and (memory.source == "chat" or not memory.speaker)
 
 

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 
 from nosce.chat.notes import asking, clock, labels, sentences
+from nosce.chat.notes.changes import Changes
 from nosce.chat.notes.clock import Period
 from nosce.chat.notes.knowledge import few
 from nosce.chat.notes.labels import Note
 from nosce.chat.notes.lookup import Lookup, clipped, is_reply, is_users
 from nosce.memory import Memory
+from nosce.memory.filters import Filters
 
 _MOST_CHATS = 6
 _MOST_LINES = 6
@@ -39,6 +41,8 @@ def past_notes(lookup: Lookup) -> list[Note]:
             return []
         notes = _overview(lookup, period, last_only=not period and bool(_LAST_TIME.search(asked)))
         nothing = f"We had no conversation{during or ' before this one'}."
+        if lookup.browse(1, **_messages(period)):
+            nothing = f"We talked about nothing in particular{during}."
     # The answer may be in this very chat.
     here = (clock.local_day(memory.time) for memory in lookup.in_view)
     if notes or any(not period or period.first <= day <= period.last for day in here):
@@ -46,11 +50,15 @@ def past_notes(lookup: Lookup) -> list[Note]:
     return [Note(f'Your record of past chats has no match. Reply: "{nothing}"', None)]
 
 
+def _messages(period: Period | None) -> Filters:
+    since, until = (period.since, period.until) if period else (None, None)
+    return Filters(kinds=["message"], since=since, until=until)
+
+
 def _overview(lookup: Lookup, period: Period | None, *, last_only: bool) -> list[Note]:
     """A line or a few for each chat of the period, the latest chat first."""
-    since, until = (period.since, period.until) if period else (None, None)
     chats: dict[str | None, list[Memory]] = {}
-    for memory in lookup.browse(_MOST_READ, kinds=["message"], since=since, until=until):
+    for memory in lookup.browse(_MOST_READ, **_messages(period)):
         if not is_reply(memory) and _has_a_subject(memory):
             chats.setdefault(memory.chat_id, []).insert(0, memory)
     if last_only and lookup.in_view:
@@ -75,9 +83,8 @@ def _chat(lookup: Lookup, said: list[Memory], lines: int, period: Period | None)
             if reply and is_reply(reply):
                 yield labels.quote(reply, labels.shorten(reply.text, _LINE_CHARACTERS))
     if len(said) > lines and said[0].chat_id is not None:
-        since, until = (period.since, period.until) if period else (None, None)
-        chat_id = said[0].chat_id
-        for each in lookup.browse(1, kinds=["summary"], chat_id=chat_id, since=since, until=until):
+        summaries = _messages(period) | Filters(kinds=["summary"], chat_id=said[0].chat_id)
+        for each in lookup.browse(1, **summaries):
             yield labels.quote(each, labels.shorten(each.text, _SUMMARY_CHARACTERS))
 
 
@@ -86,11 +93,11 @@ def _on_subject(
 ) -> Iterator[list[Note]]:
     """Each turn on the subject, with the question that it answers or the reply that it got."""
     asked = sentences.plain(lookup.message)
+    changes = Changes(lookup)
     found = [(hit.memory, hit.passage) for hit in lookup.relevant(query)]
     # The gate turns away earlier askings, and the best of all time may crowd out the period's.
     keywords = " ".join(w for w in sentences.plain(query).split() if sentences.stems(w) & subject)
-    since, until = (period.since, period.until) if period else (None, None)
-    listed = lookup.browse(20, kinds=["message"], containing=keywords, since=since, until=until)
+    listed = lookup.browse(20, **(_messages(period) | Filters(containing=keywords)))
     for memory, text in [*found, *((memory, clipped(memory.text)) for memory in listed)]:
         if period and not period.first <= clock.local_day(memory.time) <= period.last:
             continue
@@ -100,19 +107,30 @@ def _on_subject(
         when = labels.age(memory, lookup.today, exact=bool(_FOR_TIME.search(asked)))
         if is_reply(memory):
             question = lookup.neighbour(memory, -1)
-            if _FOR_REPLY.search(asked) or not (
-                question and subject & sentences.stems(question.text)
-            ):
-                if not (question and asking.about_past(clipped(question.text))):
-                    yield [*_quoted(question, when), labels.quote(memory, text)]
+            prompt = clipped(question.text) if question else ""
+            if asking.about_past(prompt):  # The reply only retold something else.
                 continue
-            memory, text = question, question.text
+            if not question or _FOR_REPLY.search(asked) or not subject & sentences.stems(prompt):
+                yield [*_quoted(question, when), labels.quote(memory, text)]
+                continue
+            memory, text = question, prompt
         reply = lookup.neighbour(memory, 1)
         if reply and is_reply(reply) and (_FOR_REPLY.search(asked) or " we " in f" {asked}"):
             yield [labels.quote(memory, text, when), labels.quote(reply, reply.text)]
         else:
-            told = " ".join(filter(sentences.tells, sentences.split(text))) or text
-            yield [labels.note(memory, told, "" if memory.kind == "document" else when)]
+            yield list(_told(lookup, changes, memory, text, when))
+
+
+def _told(lookup: Lookup, changes: Changes, memory: Memory, text: str, when: str) -> Iterator[Note]:
+    """What a turn states, and then whatever the user has since said in its place."""
+    said = changes.said_in(memory, text) if is_users(memory) else []
+    later = [new for old in said if (new := changes.latest(old)) != old]
+    told = " ".join(filter(sentences.tells, sentences.split(text))) or text
+    outdated = bool(said) and len(later) == len(said)
+    yield labels.note(memory, told, "" if memory.kind == "document" else when, outdated=outdated)
+    for new in later:
+        if new.memory:
+            yield labels.note(new.memory, new.claim.statement, labels.age(new.memory, lookup.today))
 
 
 def _quoted(memory: Memory | None, when: str) -> list[Note]:

@@ -39,9 +39,7 @@ def profile_notes(lookup: Lookup) -> list[Note]:
         notes.setdefault(sentences.plain(text), note)
     if notes:
         return [Note(_HEADING, None), *notes.values()]
-    told_here = (said for m in lookup.in_view if is_users(m) for said in changes.said_in(m, m.text))
-    told_now = any(_is_about_user(part) for part in sentences.split(lookup.message))
-    return [] if told_now or any(_lasts(said) for said in told_here) else [Note(_NOTHING, None)]
+    return [] if any(map(_lasts, changes.shown)) else [Note(_NOTHING, None)]
 
 
 def _candidates(lookup: Lookup, changes: Changes) -> Iterator[Said]:
@@ -51,7 +49,7 @@ def _candidates(lookup: Lookup, changes: Changes) -> Iterator[Said]:
     yield from filter(None, map(changes.stated, SLOTS))
     read = {m for word in ("my", "i", "") for m in lookup.users_words(_MOST_READ, word)}
     for memory in sorted(read, key=lambda m: (m.kind != "fact", -int(m.id))):
-        if not asking.is_word_problem(clipped(memory.text)):
+        if not asking.is_puzzle(clipped(memory.text)):
             yield from filter(_lasts, changes.said_in(memory, memory.text))
 
 

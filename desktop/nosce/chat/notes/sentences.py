@@ -12,8 +12,11 @@ _TURN_TO_ASKING = re.compile(
     rf"(?:[,;:]| [-–—]) (?:so |but |and )?(?=(?:{_QUESTION_WORD}|{_AUXILIARY}|any)\b[^.]*\?$)", re.I
 )
 _OPENING = r"(?:(?:please|now|ok|okay|also|and|then|just|so|hey|hi|briefly|quick(?:ly)?)[,:]? )*"
+_CONDITION = r"(?:(?:in|using|without|with|as|from|given|if|starting) [^,]{1,60}, )?"
 _REQUEST = re.compile(
-    _OPENING + r"(?:(?:add|answer|arrange|calculate|check|choose|classify|compare|complete|compute"
+    _OPENING
+    + _CONDITION
+    + r"(?:(?:add|answer|arrange|calculate|check|choose|classify|compare|complete|compute"
     r"|continue|convert|count|create|define|describe|divide|draft|evaluate|explain|find|fix"
     r"|generate|give|help|identify|imagine|list|make|multiply|name|output|pick|pretend|print|put"
     r"|read|recommend|repeat|reply|respond|reverse|rewrite|round|say|show|simplify|solve|sort"
@@ -84,12 +87,12 @@ _ARITHMETIC = (
 
 
 def plain(text: str) -> str:
-    """Lower case, with straight apostrophes and single spaces: what the patterns are written for."""
+    """Lower case, with straight apostrophes and single spaces, as the patterns expect."""
     return " ".join(words.fold(text).replace("’", "'").split())
 
 
 def split(text: str) -> list[str]:
-    found = []
+    found: list[str] = []
     for sentence in filter(None, map(str.strip, _SENTENCE_END.split(text))):
         first, *rest = _TURN_TO_ASKING.split(sentence, maxsplit=1)
         found += [first + ".", *rest] if rest and tells(first) else [sentence]
@@ -135,7 +138,7 @@ def without_preamble(sentence: str) -> str:
 
 
 def second_person(text: str) -> str | None:
-    """ "Your cat" for "My cat". None if there is nothing to turn, or it would blur who is meant."""
+    """Turns "my" to "your". None if there is nothing to turn, or it would blur who is meant."""
     if addresses(text) or any(map(is_personal, _QUOTED.findall(text))) or not is_personal(text):
         return None
     straight = text.replace("’", "'")

@@ -53,7 +53,8 @@ SLOTS = (
         rf"(?:lives?|living|resides?|based|settled) (?:now )?in {_PLACE}"
         rf"|(?:moved|relocated|emigrated) (?:back |house |over |from .+ )?to {_PLACE}",
         r"\b(?:my|our) (?:new )?home is (?:now )?in\b|\bis (?:my|our) (?:new )?home\b",
-        r"\b(?:where|city|town|country)\b.*\b(?:i (?:\w+ )?(?:live|living|based)|am i in|my home)\b",
+        r"\b(?:where|city|town|country)\b.*"
+        r"\b(?:i (?:\w+ )?(?:live|living|based)|am i in|my home)\b",
         "live move relocate emigrate reside based settle home",
     ),
     _slot(
