@@ -225,6 +225,8 @@ def test_an_incomplete_or_newer_export_is_said_to_be(here, there):
     header, *rows = use(here).export().read_text("utf-8").splitlines(keepends=True)
     with pytest.raises(NosceError, match="Install a newer Nosce"):
         there.read(lines(json.loads(header) | {"version": 999}))
+    with pytest.raises(NosceError, match="damaged Nosce export: its version is '4'"):
+        there.read(lines(json.loads(header) | {"version": "4"}))
     assert "incomplete" in there.read("".join([header, *rows[:9]])).problems[0]
     assert there.read("".join([header, *rows])).problems == []
     assert there.chats() == here.chats()

@@ -94,6 +94,12 @@ def test_however_it_was_saved_it_is_the_same_file(here, source, encoding):
     assert counts(here.read(text)) == (0, 0, 0)
 
 
+@every_format
+def test_a_fence_or_a_comment_is_no_problem(here, source):
+    text = f"// mine\n```json\n{saved(source, FORMATS[source]('a'))}\n```\n"
+    assert counts(here.read(text)) == (1, 2, 0)
+
+
 BAD = {
     '{"messages": [{"role": "user" "content": "x"}]}': "not valid JSON",
     '{"messages": "text"}': "not a list",
@@ -194,6 +200,14 @@ def test_an_archive_past_the_limit_is_refused_unread(here, monkeypatch):
     with pytest.raises(NosceError, match=r"unpacks to .* the limit is"):
         here.read(zipped({"a.json": lines(bare("One")), "b.json": " " * 10**6}))
     assert not here.chats()
+
+
+def test_a_zip_bomb_is_refused_unread(here):
+    data = bytearray(zipped({"a.json": " " * 1000}))
+    size = data.rindex(b"PK\x01\x02") + 24
+    data[size : size + 4] = (10**9).to_bytes(4, "little")
+    with pytest.raises(NosceError, match="past the limit of 500 times"):
+        here.read(bytes(data))
 
 
 def peak_memory(work):

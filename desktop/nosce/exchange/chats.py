@@ -136,8 +136,8 @@ class ChatWriter:
         for row in self._record.all(
             "SELECT id, source_id FROM chats WHERE id = :own OR source IN"
             " ('jsonl', 'chatgpt', 'claude', 'openwebui')"
-            " AND source_id BETWEEN :id AND :id || '~g'",
-            {"own": own, "id": chat.id},
+            " AND source_id BETWEEN :id AND :id || '~g' AND id <= :newest",
+            {"own": own, "id": chat.id, "newest": self._newest_before},
         ):
             if public_chat_id(*row) == chat.id:
                 said = self._record.all(

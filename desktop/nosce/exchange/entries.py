@@ -22,6 +22,8 @@ _UNINDENTED_LINE = re.compile(r"\n(?=[^\s}\]])")
 _OPENS_A_BLOCK = re.compile(r"\{[ \t]*\n\s")
 _STRUCTURE = re.compile(r'["{}\[\],]')
 _END_OF_STRING = re.compile(r'["\\\n]')
+# A comment, or the fence that comes along when JSON is copied out of a chat.
+_REMARKS = "#/`"
 _TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep"
 _DECODER = json.JSONDecoder()
 
@@ -45,6 +47,9 @@ def entries(pieces: Iterator[str]) -> Iterator[Entry]:
     while first := text.peek():
         if first == "[" and not in_lines:
             yield from _items(text)
+            continue
+        if first in _REMARKS:
+            text.skip_to(_LINE_END)
             continue
         place = f"line {text.line}"
         try:
@@ -142,6 +147,8 @@ class _Text:
                 raise _Fault(self._explain(error)) from None
             except RecursionError:
                 raise _Fault(_TOO_DEEP) from None
+            except MemoryError:
+                raise _Fault("there is not enough memory to read it") from None
             except ValueError:
                 raise _Fault("it holds a number with too many digits") from None
             if isinstance(value, int | float) and self._near_end(end) and self._read_more():

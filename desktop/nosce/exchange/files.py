@@ -14,6 +14,8 @@ from nosce.errors import NosceError
 
 MAX_UNPACKED_BYTES = 16 * 10**9
 MAX_FILES = 200_000
+MAX_RATIO = 500
+"""Of a file's size to its packed size, where the file is over 100 MB."""
 
 READ_ERRORS = (OSError, EOFError, zipfile.BadZipFile, zlib.error)
 """What reading a damaged or forbidden file raises."""
@@ -128,6 +130,11 @@ def _open(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
     name = info.filename
     if info.flag_bits & 1:
         raise NosceError(f"{name} is protected by a password. Unpack it, and import the folder.")
+    if info.file_size > max(10**8, MAX_RATIO * info.compress_size):
+        raise NosceError(
+            f"{name} unpacks to {info.file_size:,} bytes, past the limit of {MAX_RATIO} times "
+            "its packed size."
+        )
     # zipfile puts no bound on the memory that the other methods take.
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise NosceError(f"{name} has an unusual compression. Unpack it, and import the folder.")

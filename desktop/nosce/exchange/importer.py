@@ -23,6 +23,8 @@ from nosce.textfiles import NotText, stream_text
 # A commit waits for the disk, so small chats share one; other writers wait for it, so it is short.
 _BATCH_CHARACTERS = 200_000
 _COST_OF_A_MESSAGE = 500
+# A large file of something else is given up on.
+_ENTRIES_TO_A_CHAT = 10_000
 _JSON_LINE = re.compile(r"^[\s\ufeff]{0,99}[\[{]", re.MULTILINE)
 
 
@@ -98,6 +100,8 @@ class _Reading:
 
     def _chats(self, found: Iterator[Entry]) -> Iterator[Chat]:
         for number, entry in enumerate(found):
+            if number == _ENTRIES_TO_A_CHAT and not self.recognised:
+                return
             try:
                 if entry.fault:
                     self.damaged |= number == 0 and not self._name.lower().endswith(".txt")

@@ -10,7 +10,7 @@ class Report:
     """``chats``, ``messages`` and ``memories`` (the other kinds) were newly added, or written.
 
     ``skipped`` counts what could not be taken, and ``problems`` gives the place and cause of the
-    first hundred. ``known`` counts the chats that an import found to be there already.
+    first hundred. ``known`` counts the chats in which an import found nothing new.
     """
 
     chats: int = 0
@@ -42,7 +42,7 @@ class Report:
         ]
         text = f"{verb} {', '.join(first)} and {last}."
         if self.known:
-            text += f" {_counted(self.known, 'chat was', 'chats were')} already here."
+            text += f" {_counted(self.known, 'chat', 'chats')} had nothing new."
         if self.skipped:
             text += f" Skipped {self.skipped:,}."
         if self.skipped > len(self.problems):

@@ -82,7 +82,9 @@ def is_header(line: object) -> bool:
 
 def check_header(header: Mapping[str, object], name: str) -> None:
     version = header.get("version")
-    if not isinstance(version, int) or version > len(MIGRATIONS):
+    if not isinstance(version, int | float):
+        raise NosceError(f"{name} is a damaged Nosce export: its version is {shown(version)}.")
+    if version > len(MIGRATIONS):
         raise NosceError(
             f"{name} is a Nosce export of format {shown(version)}, and this Nosce reads up to "
             f"{len(MIGRATIONS)}. Install a newer Nosce."
@@ -111,6 +113,8 @@ def _decoded(given: Any, column: str, declared: str) -> object:
             value = base64.b64decode(given["base64"], validate=True)
         if value is None:
             return None
+        if declared == "INTEGER" and isinstance(value, float) and value.is_integer():
+            value = int(value)
         if not isinstance(value, _KINDS_OF_VALUE.get(declared, int | float | str | bytes)):
             raise TypeError
         if isinstance(value, int) and abs(value) >= 2**62:

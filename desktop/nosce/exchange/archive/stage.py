@@ -63,7 +63,7 @@ class Stage:
         expected = None
         for entry in lines:
             line, place = entry.value, f"{name}, {entry.place}"
-            if isinstance(line, dict) and "rows" in line:
+            if isinstance(line, dict) and "rows" in line and "row" not in line:
                 expected = line["rows"]
                 continue
             self.size += 1
