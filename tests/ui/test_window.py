@@ -123,3 +123,17 @@ def test_no_heavy_import_is_on_the_way_to_the_window():
     script = "import sys, nosce.ui; print(*sys.modules)"
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
     assert not {"torch", "lancedb", "llama_cpp", "sklearn"} & set(output.decode().split())
+
+
+def test_the_memory_view_leads_to_a_chat_and_to_a_test(window, until):
+    mind = window.session.mind
+    chat = mind.chats.create("work")
+    message = mind.memories.add("Hello", "message", source="chat", chat_id=chat.id, role="user")
+    window.show_view("Memory")
+    window.memory.chat_requested.emit(chat.id, message.id)
+    assert window.chat.isVisible()
+    until(lambda: window.chat.state.chat_id == chat.id and window.chat.state.turns)
+    window.memory.test_requested.emit("I can add two-digit numbers")
+    assert window.inquiry.isVisible()
+    until(lambda: window.session.journal.count(), 60)
+    assert window.session.journal.latest()[0].origin == "user"

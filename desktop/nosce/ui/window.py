@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidg
 
 from nosce.mind import Mind
 from nosce.ui.chat import ChatState, ChatView
+from nosce.ui.exchange import Drops, FileMenu, Transfers
 from nosce.ui.inquiry import InquiryState, InquiryView, Panel
 from nosce.ui.memory import MemoryState, MemoryView
 from nosce.ui.models import ModelsState, ModelsView, Welcome
@@ -42,6 +44,9 @@ class Window(QMainWindow):
         self.panel = Panel(self.inquiry.state)
         self.status = StatusBar(session)
         self.notice = Notice()
+        self.transfers = Transfers(session)
+        self.file_menu = FileMenu(self.transfers, self.chat.state, self)
+        self.drops = Drops(self)
         views = (self.chat, self.inquiry, self.memory, self.models, self.settings)
         self._views: dict[str, QWidget] = dict(zip(VIEWS, views, strict=True))
         self._stack, self._splitter = QStackedWidget(), QSplitter()
@@ -49,6 +54,11 @@ class Window(QMainWindow):
 
         self.sidebar.chosen.connect(self.show_view)
         self.welcome.wants_models.connect(partial(self.show_view, "Models"))
+        self.memory.chat_requested.connect(self._show_message)
+        self.memory.test_requested.connect(self._test)
+        self.drops.exports.connect(self.transfers.import_paths)
+        self.drops.documents.connect(self._add_documents)
+        self.drops.models.connect(self._add_models)
         session.background.failed.connect(self.notice.warn)
         session.model_changed.connect(self._choose_page)
         session.status_changed.connect(self._choose_page)
@@ -78,7 +88,8 @@ class Window(QMainWindow):
         for page in (*self._views.values(), self.welcome):
             self._stack.addWidget(page)
         self.notice.setObjectName("banner")
-        centre = frame(column(self.notice, self._stack, spacing=0))
+        self.transfers.setObjectName("banner")
+        centre = frame(column(self.notice, self.transfers, self._stack, spacing=0))
         centre.setMinimumWidth(440)
         self._splitter.addWidget(centre)
         self._splitter.addWidget(self.panel)
@@ -88,6 +99,27 @@ class Window(QMainWindow):
         self._splitter.setSizes([700, 372])
         self.setCentralWidget(frame(row(self.sidebar, self._splitter, spacing=0)))
         self.setStatusBar(self.status)
+        self.menuBar().addMenu(self.file_menu)
+
+    def _show_message(self, chat_id: str, memory_id: str) -> None:
+        self.chat.show_message(chat_id, memory_id)
+        self.show_view("Chat")
+
+    def _test(self, hypothesis: str) -> None:
+        self.show_view("Inquiry")
+        self.inquiry.state.test(hypothesis)
+
+    def _add_documents(self, paths: list[Path]) -> None:
+        self.show_view("Memory")
+        self.memory.add_files(paths)
+
+    def _add_models(self, paths: list[Path]) -> None:
+        self.show_view("Models")
+        for path in paths:
+            if self.models.state.busy:
+                self.notice.warn(f"Models are added one at a time, so {path.name} was not.")
+                return
+            self.models.state.add(str(path))
 
     def _add_shortcuts(self) -> None:
         loop = self.inquiry.state
@@ -95,7 +127,6 @@ class Window(QMainWindow):
             "Ctrl+N": self.sidebar.start_chat,
             "Ctrl+F": partial(self.show_view, "Memory"),
             "Ctrl+,": partial(self.show_view, "Settings"),
-            "Ctrl+Q": self.close,
             "F5": lambda: loop.pause() if loop.running else loop.run(),
             "F6": lambda: self.panel.beliefs.setFocus(Qt.FocusReason.ShortcutFocusReason),
             "F10": loop.step,

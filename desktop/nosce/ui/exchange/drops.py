@@ -1,0 +1,75 @@
+"""Files that are dropped on the window, sorted by what they are."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from nosce.memory.document_text import SUFFIXES
+from nosce.ui.widgets import column, label
+
+_PROMISES = {
+    "exports": "import the chats",
+    "documents": "add the documents to memory",
+    "models": "add the model",
+}
+
+
+class Drops(QFrame):
+    """While files are held over the window, it shows what dropping them will do."""
+
+    exports = Signal(list)
+    documents = Signal(list)
+    models = Signal(list)
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.hint = label(role="lead")
+        self.setProperty("role", "notice")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setLayout(column(self.hint, margins=(40, 32, 40, 32)))
+        self.hide()
+        self._window = window
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show and watched is self._window:
+            # The native window hears first, before a text box can take a file for its address.
+            self._window.windowHandle().installEventFilter(self)
+        elif event.type() == QEvent.Type.DragLeave:
+            self.hide()
+        elif isinstance(event, QDropEvent) and (sorted_paths := _sorted(event)):
+            # After a move, the file manager would delete the user's file.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            if event.type() == QEvent.Type.DragEnter:
+                self._promise(" and ".join(_PROMISES[kind] for kind in sorted_paths))
+            elif event.type() == QEvent.Type.Drop:
+                self.hide()
+                for kind, paths in sorted_paths.items():
+                    getattr(self, kind).emit(paths)
+            return True
+        return False
+
+    def _promise(self, outcome: str) -> None:
+        self.hint.setText(f"Drop to {outcome}")
+        self.adjustSize()
+        self.move(self._window.rect().center() - self.rect().center())
+        self.raise_()
+        self.show()
+
+
+def _sorted(event: QDropEvent) -> dict[str, list[Path]]:
+    found: dict[str, list[Path]] = {}
+    if event.possibleActions() & Qt.DropAction.CopyAction:
+        for path in (
+            Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()
+        ):
+            suffix = "" if path.is_dir() else path.suffix.lower()
+            kind = (
+                "models" if suffix == ".gguf" else "documents" if suffix in SUFFIXES else "exports"
+            )
+            found.setdefault(kind, []).append(path)
+    return found

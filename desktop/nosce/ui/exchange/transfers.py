@@ -1,0 +1,85 @@
+"""Runs imports and exports, one after another, and reports on them."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QPlainTextEdit
+
+from nosce.errors import Cancelled, NosceError
+from nosce.exchange import Report
+from nosce.progress import OnProgress
+from nosce.ui.memory.task import Task
+from nosce.ui.session import Session
+from nosce.ui.widgets import button, column, label, row
+
+_IMPORT_STOPPED = "Stopped. What had been stored is kept; importing again adds the rest."
+_EXPORT_STOPPED = "Stopped. No file was written."
+
+
+class Transfers(Task):
+    """Outcomes that follow on from one another are shown together, so that none is missed."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._mind = session.mind
+        self._waiting: list[Callable[[], None]] = []
+        self._outcomes: list[str] = []
+        self._problems: list[str] = []
+        self.progress.cancelled.connect(self._waiting.clear)
+        self.changed.connect(self._carry_on)
+
+    def import_paths(self, paths: Sequence[Path]) -> None:
+        def work(on_progress: OnProgress) -> str:
+            total = Report()
+            for path in paths:
+                try:
+                    total.include(self._mind.import_chats(path, on_progress))
+                except NosceError as error:
+                    if len(paths) == 1 or isinstance(error, Cancelled):
+                        raise
+                    total.skip(str(error))
+            self._problems += total.problems
+            return total.summary("Imported")
+
+        if paths:
+            self._queue(work, _IMPORT_STOPPED)
+
+    def export(self, path: Path, chat_id: str | None = None, *, plain: bool = False) -> None:
+        def work(on_progress: OnProgress) -> str:
+            report = self._mind.export(path, chat_id, on_progress, plain=plain)
+            return f"{report.summary('Exported')} The file is {path}"
+
+        self._queue(work, _EXPORT_STOPPED)
+
+    def _queue(self, work: Callable[[OnProgress], str], stopped: str) -> None:
+        if self.busy:
+            self._waiting.append(partial(self.start, work, stopped))
+        else:
+            self._outcomes, self._problems = [], []
+            self.start(work, stopped)
+
+    def _carry_on(self) -> None:
+        if self.busy:
+            return
+        self._outcomes.append(self.notice.text)
+        text = "\n".join(self._outcomes)
+        if self._waiting:
+            self._waiting.pop(0)()
+        elif self._problems:
+            self.notice.warn(text, "Show why", self._explain)
+        elif len(self._outcomes) > 1:
+            self.notice.tell(text)
+
+    def _explain(self) -> None:
+        dialog = QDialog(self.window())
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setWindowTitle("What was skipped")
+        problems = QPlainTextEdit("\n\n".join(self._problems), readOnly=True)
+        problems.setAccessibleName("What was skipped, and why")
+        summary = label("\n".join(self._outcomes), "strong", wrap=True)
+        close = row(None, button("Close", dialog.accept, "primary"))
+        dialog.setLayout(column(summary, problems, close, spacing=12, margins=(20, 18, 20, 16)))
+        dialog.resize(640, 400)
+        dialog.open()
