@@ -4,15 +4,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QPlainTextEdit
+from PySide6.QtWidgets import QPlainTextEdit
 
 from nosce.errors import Cancelled, NosceError
 from nosce.exchange import Report
 from nosce.progress import OnProgress
 from nosce.ui.memory.task import Task
 from nosce.ui.session import Session
-from nosce.ui.widgets import button, column, label, row
+from nosce.ui.widgets import Dialog, button, label, row
 
 _IMPORT_STOPPED = "Stopped. What had been stored is kept; importing again adds the rest."
 _EXPORT_STOPPED = "Stopped. No file was written."
@@ -73,13 +72,11 @@ class Transfers(Task):
             self.notice.tell(text)
 
     def _explain(self) -> None:
-        dialog = QDialog(self.window())
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setWindowTitle("What was skipped")
+        dialog = Dialog("What was skipped", self)
         problems = QPlainTextEdit("\n\n".join(self._problems), readOnly=True)
         problems.setAccessibleName("What was skipped, and why")
-        summary = label("\n".join(self._outcomes), "strong", wrap=True)
+        summary = label("\n".join(self._outcomes), "muted", wrap=True)
         close = row(None, button("Close", dialog.accept, "primary"))
-        dialog.setLayout(column(summary, problems, close, spacing=12, margins=(20, 18, 20, 16)))
+        dialog.fill(summary, problems, close)
         dialog.resize(640, 400)
         dialog.open()
