@@ -75,6 +75,12 @@ def test_chats_are_searched_renamed_and_deleted(mind):
     assert [chat.id for chat in mind.chats.all()] == [travel]
 
 
+def test_an_old_chat_that_is_added_later_is_listed_by_its_own_time(mind):
+    recent, old = mind.ask("Hello").chat_id, mind.chats.create().id
+    mind.memories.add("Hi", "message", chat_id=old, role="user", time="2020-01-01T10:00:00")
+    assert [chat.id for chat in mind.chats.all()] == [recent, old]
+
+
 def test_reasoning_is_shown_apart_and_never_remembered(mind, engine):
     engine.reply = lambda _: "<think> Perhaps a zeppelin. </think> A balloon."
     shown, thought = [], []

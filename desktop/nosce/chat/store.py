@@ -51,8 +51,9 @@ class Chats:
         ``containing`` keeps those that have its words in their title or in one message.
         """
         rows = self._record.all(
-            "SELECT *, (SELECT max(id) FROM memories WHERE chat_id = chats.id AND forgotten = 0)"
-            " AS newest FROM chats WHERE newest IS NOT NULL ORDER BY newest DESC"
+            "SELECT chats.* FROM chats JOIN memories AS last ON last.id ="
+            " (SELECT max(id) FROM memories WHERE chat_id = chats.id AND forgotten = 0)"
+            " ORDER BY last.moment DESC, last.id DESC"
         )
         chats = [_chat(row) for row in rows]
         if not (wanted := containing.strip().casefold()):

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 
-# Where the weights start, in the order of ``features``: a rounded fit to the starter model's trials.
+# Where the weights start, in the order of ``features``: a fit to the starter model's trials.
 _PRIOR = np.array([-0.9, 0.55, 0.4, 2.2, -2.2, 0.15])
 # How far a model's own evidence can be expected to move them.
 _PRIOR_SPREAD = np.array([0.5, 0.2, 0.2, 0.5, 0.5, 0.5])
