@@ -6,7 +6,7 @@ python models/train_recall.py CACHE_FOLDER [--seed N] [--out FILE]
 import argparse
 import random
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -22,16 +22,21 @@ from nosce.memory import Encoder
 from nosce.memory.networks import Networks, keys, ranker
 from nosce.memory.networks.examples import Example, Schedule
 from nosce.memory.networks.fitting import fit_keys, fit_ranker
+from nosce.memory.networks.layers import Parameters
 from nosce.memory.scoring import rank
 from nosce.memory.signals import vectors_of
 
-KEYS = Schedule(steps=300, rate=0.003, anchor=0.003)
-RANKER = Schedule(steps=1200, rate=0.02, anchor=0.003)
+# Generated talk is tidier than real talk, so both networks are held close to where they start.
+KEYS = Schedule(steps=200, rate=0.003, anchor=0.1)
+RANKER = Schedule(steps=1500, rate=0.02, anchor=0.1)
+# Corrections are few among the questions, and a stale answer is the worst kind of miss.
+REPEATS = {"corrected": 5}
+LEAST_SPREAD = 0.05
 
 
 def worlds(seed: str, pursuits: list[str], friendships: int, rounds: int) -> list[World]:
     """Long friendships, and in each round homes with an assistant, from nearly empty to full."""
-    shares = [0.0, 0.02, 0.05, 0.1, 0.2, 0.8] * rounds
+    shares = [0.0, 0.0, 0.0, 0.0, 0.02, 0.02, 0.05, 0.1, 0.2, 0.6] * rounds
     return [
         *(friends(random.Random(f"{seed} {n}"), pursuits, 20) for n in range(friendships)),
         *(assistant(random.Random(f"{seed} {n}"), share) for n, share in enumerate(shares)),
@@ -48,14 +53,15 @@ def examples(
 ) -> list[Example]:
     made = []
     for world in homes:
-        for _, evidence, found in look_ups(world, encoder, networks, keywords_alone=keywords_alone):
+        found_all = look_ups(world, encoder, networks, keywords_alone=keywords_alone)
+        for question, evidence, found in found_all:
             target = np.array([c.memory_id in evidence for c in found.pool], np.float32)
             if target.any():
                 example = Example(ranker.inputs(found.signals), target / len(evidence))
                 if with_vectors and found.keys:
                     vectors = vectors_of(found.pool)
                     example = replace(example, reading=found.keys.reading, vectors=vectors)
-                made.append(example)
+                made += [example] * (1 if with_vectors else REPEATS.get(question.sort, 1))
     return made
 
 
@@ -64,6 +70,15 @@ def with_identity_keys(example: Example) -> Example:
     inputs = example.inputs.copy()
     inputs[:, ranker.INPUTS.index("key_z")] = inputs[:, ranker.INPUTS.index("topic_z")]
     return replace(example, inputs=inputs)
+
+
+def fit_standardised(start: Parameters, studied: Sequence[Example]) -> Parameters:
+    """Fit on signals of unit spread: the anchor would otherwise silence those that are rare."""
+    spread = np.sqrt(np.mean([example.inputs.var(axis=0) for example in studied], axis=0))
+    spread = np.maximum(spread, LEAST_SPREAD)[:, None]
+    scaled = [replace(example, inputs=example.inputs / spread.T) for example in studied]
+    fitted = fit_ranker({**start, "direct": start["direct"] * spread}, scaled, RANKER)
+    return fitted | {name: fitted[name] / spread for name in ("direct", "hidden")}
 
 
 def report(title: str, homes: Iterable[World], encoder: Encoder, networks: Networks) -> None:
@@ -87,10 +102,10 @@ def train(encoder: Encoder, seed: int) -> Networks:
     networks = untrained = Networks(start, start, keys.untrained(rng, dimension), encoder.name)
     # The ranker sees the keys mostly on subjects that are new to them, as they will be in use.
     seen, unseen = list(PURSUITS)[::2], list(PURSUITS)[1::2]
-    for_keys = worlds(f"{seed} keys", seen, 4, 2)
+    for_keys = worlds(f"{seed} keys", seen, 3, 2)
     for_ranker = [
-        *worlds(f"{seed} unseen", unseen, 4, 5),
-        *worlds(f"{seed} mixed", list(PURSUITS), 3, 5),
+        *worlds(f"{seed} unseen", unseen, 3, 4),
+        *worlds(f"{seed} mixed", list(PURSUITS), 3, 4),
     ]
     studied = examples(for_keys, encoder, networks, with_vectors=True)
     networks = replace(networks, key_network=fit_keys(networks.key_network, studied, KEYS))
@@ -99,8 +114,8 @@ def train(encoder: Encoder, seed: int) -> Networks:
     by_keywords = examples(for_ranker, encoder, networks, keywords_alone=True)
     networks = replace(
         networks,
-        ranker=fit_ranker(start, studied, RANKER),
-        keyword_ranker=fit_ranker(start, by_keywords, RANKER),
+        ranker=fit_standardised(start, studied),
+        keyword_ranker=fit_standardised(start, by_keywords),
     )
     fresh = worlds(f"{seed} test", list(PURSUITS), 1, 3)
     report("Untrained, on fresh dialogues", fresh, encoder, untrained)

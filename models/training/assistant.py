@@ -37,7 +37,9 @@ class _Acquaintance:
         ]
         steps = [(step, line) for step, lines in offers for line in lines if rng.random() < share]
         if not any(step == self._fact for step, _ in steps):
-            steps.append((self._fact, rng.choice(_TABLES["facts"])))
+            steps += [
+                (self._fact, line) for line in rng.sample(_TABLES["facts"], rng.randint(1, 2))
+            ]
         rng.shuffle(steps)
         for step, line in steps:
             self._pass_time()
@@ -62,7 +64,7 @@ class _Acquaintance:
             self._exchange(
                 fill(rng, question + "?"), fill(rng, "{It is|I believe it's} <v>.", v=old)
             )
-        if rng.random() < 0.45:
+        if rng.random() < 0.55:
             # A person may also just state the new value, as if for the first time.
             wording = correction if rng.random() < 0.85 else statement
             self._waiting.append(

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from nosce.memory import words
 from training.worlds import PHRASES, PURSUITS, Entry, World, fill, parts
 
 _TALK = PHRASES["talk"]
@@ -41,7 +42,7 @@ class _Friendship:
         self._rng = rng
         self._world = World()
         self._people = [
-            _Person(name, his, rng.sample(pursuits, 7))
+            _Person(name, his, rng.sample(pursuits, 8))
             for his in [rng.choice(["her", "his"]) for _ in range(2)]
             for name in [rng.choice(PHRASES["names"][his])]
         ]
@@ -65,60 +66,95 @@ class _Friendship:
                 self._say(friend, opening, self._maybe(0.6, _TALK["turn"]))
                 opening = _TALK["hello_back"]
             for _ in range(rng.randint(2, 3)):
-                self._episode(teller, friend, opening)
-                opening = rng.choice([_TALK["thanks"], _TALK["filler"], ""])
+                musing = self._episode(teller, friend, opening)
                 if rng.random() < 0.7:
-                    self._say(teller, _TALK["thanks"], _TALK["filler"], _TALK["turn"])
                     teller, friend = friend, teller
+                    # News often comes in passing, on the back of a reply about something else.
+                    opening = " ".join([_TALK["react"], rng.choice([musing, _TALK["cheer"], ""])])
+                else:
+                    self._say(friend, self._maybe(0.4, musing), _TALK["cheer"], _TALK["more"])
+                    opening = rng.choice([_TALK["thanks"], _TALK["filler"]])
             self._chain(teller, friend)
             self._say(teller, self._maybe(0.5, _TALK["filler"]), _TALK["bye"])
             self._say(friend, self._maybe(0.5, _TALK["cheer"]), _TALK["bye"])
         self._ask_across_chats()
         return self._world
 
-    def _episode(self, teller: _Person, friend: _Person, opening: str) -> None:
-        """A piece of news, the friend's questions and their answers, and idle talk about it."""
+    def _episode(self, teller: _Person, friend: _Person, opening: str) -> str:
+        """News, the friend's questions, their answers and idle talk. Returns a line of the last."""
         rng = self._rng
         name = rng.choice(teller.pursuits)
         pursuit, told = PURSUITS[name], self._told[teller.name, name]
-        musing = pursuit["musings"] + "{.|!}"
+        musing = str(pursuit["musings"]) + "{.|!}"
         if fresh := [thing for thing in pursuit["things"] if thing not in told]:
             thing, when = rng.choice(fresh), rng.choice(list(_DAYS_AGO))
-            slots = {"x": thing, "when": when}
-            news = f"{_TALK['lead']} {pursuit['tell']}{{.|!}}"
-            after = self._maybe(0.7, _TALK["feeling"]), self._maybe(0.35, musing)
+            details = rng.sample(pursuit["details"], 2)
+            volunteered = details.pop() if rng.random() < 0.55 else None
             told[thing] = self._say(
-                teller, opening, news, *after, self._maybe(0.15, _TALK["turn"]), **slots
+                teller,
+                opening,
+                f"{_TALK['lead']} {pursuit['tell']}{{.|!}}",
+                parts(volunteered)[1] + "." if volunteered else "",
+                self._maybe(0.6, _TALK["feeling"]),
+                self._maybe(0.35, musing),
+                self._maybe(0.3, _TALK["turn"]),
+                x=thing,
+                when=when,
             )
             self._ask_of_news(teller, name, thing, when)
-            for detail in rng.sample(pursuit["details"], rng.randint(1, 2)):
+            if volunteered:
+                self._ask_of_detail(teller, thing, volunteered, told[thing])
+            for detail in details[: rng.randint(1, 2)]:
                 self._detail(teller, friend, name, thing, detail)
-            if rng.random() < 0.15:
-                advice = self._say(friend, _TALK["react"], _TALK["advice"], _TALK["cheer"])
-                self._ask(teller, _TALK["ask_advice"], "advice", advice, x=thing)
+            if rng.random() < 0.2:
+                sort = rng.choice(["advice", "opinion"])
+                said = self._say(friend, _TALK["react"], _TALK[sort], _TALK["cheer"], x=thing)
+                self._ask(teller, _TALK[f"ask_{sort}"], sort, said, x=thing)
                 self._say(teller, _TALK["thanks"], _TALK["filler"])
+        else:
+            self._say(teller, opening, musing)
         for _ in range(rng.randint(0, 2)):
+            again = self._maybe(0.25, _TALK["again"])
             self._say(friend, _TALK["react"], self._maybe(0.6, musing), _TALK["cheer"])
-            self._say(teller, _TALK["thanks"], self._maybe(0.6, musing), _TALK["filler"])
-        self._say(friend, self._maybe(0.4, musing), _TALK["cheer"])
+            idle = _TALK["thanks"], again, self._maybe(0.6, musing), _TALK["filler"]
+            self._say(teller, *idle, x=rng.choice(list(told)))
+        return musing
 
     def _detail(self, teller: _Person, friend: _Person, name: str, thing: str, line: str) -> None:
         rng = self._rng
-        prompt, answer, question = parts(line)
+        prompt, answer, _ = parts(line)
         musing = PURSUITS[name]["musings"] + "."
         echo = rng.choice([_TALK["echo"], musing, _TALK["cheer"], ""])
-        # People also volunteer what nobody asked.
-        self._say(friend, _TALK["react"], echo, self._maybe(0.8, prompt) or _TALK["cheer"], x=thing)
-        named = self._maybe(0.3, "{As for <x>:|About <x>, well.|You know, with <x>...}")
-        rest = self._maybe(0.45, musing), self._maybe(0.5, f"{_TALK['feeling']}")
-        said = self._say(teller, _TALK["thanks"], named, answer + "{.|!}", *rest, x=thing)
+        asked = self._say(friend, _TALK["react"], echo, prompt, x=thing)
+        said = self._say(
+            teller,
+            _TALK["thanks"],
+            self._maybe(0.55, _TALK["restate"]),
+            answer + "{.|!}",
+            self._maybe(0.6, musing),
+            self._maybe(0.6, _TALK["feeling"]),
+            self._maybe(0.15, _TALK["turn"]),
+            x=thing,
+        )
+        # The answer may make sense only with its question, or with the news.
+        also = rng.choices([[], [asked], [self._told[teller.name, name][thing]]], [8, 1, 1])[0]
+        self._ask_of_detail(teller, thing, line, said, *also)
+
+    def _ask_of_detail(self, teller: _Person, thing: str, line: str, *evidence: int) -> None:
+        rng = self._rng
+        text = fill(rng, parts(line)[2], x=thing, N=teller.name, his=teller.his)
         # Asked twice with no word of which time is meant, a question would have two answers.
-        text = fill(rng, question, x=thing, N=teller.name, his=teller.his)
         if thing not in text and (teller.name, line) in self._detailed:
             text += self._dated(self._now, "{, as told on <d>| according to the chat of <d>}")
         self._detailed.add((teller.name, line))
-        news = [self._told[teller.name, name][thing]] if rng.random() < 0.1 else []
-        self._world.ask(text, "detail", said, *news)
+        self._world.ask(text, "detail", *evidence)
+        # People also ask with a few of the words that they remember from the answer.
+        said = words.content_words(self._world.entries[evidence[0]].text)
+        remembered = [word for word in said if word in words.content_words(parts(line)[1])]
+        if len(remembered) > 1 and rng.random() < 0.35:
+            start = rng.randrange(len(remembered) - 1)
+            phrase = " ".join(remembered[start : start + rng.randint(1, 2)])
+            self._ask(teller, _TALK["ask_by_words"], "quoted", evidence[0], w=phrase, x=thing)
 
     def _ask_of_news(self, teller: _Person, name: str, thing: str, when: str) -> None:
         rng, pursuit = self._rng, PURSUITS[name]
@@ -156,7 +192,8 @@ class _Friendship:
         for person in self._people:
             for name in person.pursuits:
                 if said := list(self._told[person.name, name].values()):
-                    self._ask(person, PURSUITS[name]["gather"], "gather", *said)
+                    for _ in range(1 + (len(said) > 1)):
+                        self._ask(person, PURSUITS[name]["gather"], "gather", *said)
                     if self._rng.random() < 0.5:
                         self._ask(person, PURSUITS[name]["infer"], "infer", *said[:2])
                     if name in _TALK["hobbies"]:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from nosce.memory import words
 from nosce.memory.encoder import Vectors
 from nosce.memory.query import Query
 from nosce.record import Record
@@ -108,12 +107,8 @@ def _passages_of(record: Record, embedding_ids: list[int]) -> list[int]:
     return [row[0] for row in record.all(sql, [json.dumps(embedding_ids)])]
 
 
-def _match(query: Query) -> str:
-    return " OR ".join(map(words.phrase, query.topic_words or words.words(query.text)[:8]))
-
-
 def _best_by_keywords(record: Record, query: Query, size: int) -> list[int]:
-    if not (match := _match(query)):
+    if not query.match:
         return []
     sql = f"""
         SELECT passage.id FROM (
@@ -122,7 +117,7 @@ def _best_by_keywords(record: Record, query: Query, size: int) -> list[int]:
         ) AS best CROSS JOIN recallable_passages AS passage ON passage.id = best.rowid
         WHERE {_ALLOWED} ORDER BY cost, passage.id DESC LIMIT :size
     """
-    arguments = {"match": match, "size": size, **_filters(query)}
+    arguments = {"match": query.match, "size": size, **_filters(query)}
     # Joining every match costs more than scoring it. Unless filters bite, the best few suffice.
     rows = record.all(sql, {**arguments, "matches": 4 * size})
     if len(rows) < size:
@@ -136,8 +131,7 @@ def _bm25(record: Record, query: Query, ids: str) -> dict[int, float]:
         "SELECT rowid, -bm25(keywords) FROM keywords(?) "
         "WHERE +rowid IN (SELECT value FROM json_each(?))"
     )
-    match = _match(query)
-    return {row[0]: row[1] for row in record.all(sql, [match, ids])} if match else {}
+    return {row[0]: row[1] for row in record.all(sql, [query.match, ids])} if query.match else {}
 
 
 def _read(record: Record, query: Query, passage_ids: set[int]) -> list[Candidate]:

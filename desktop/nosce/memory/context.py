@@ -48,9 +48,13 @@ def of_chats(pool: Sequence[Candidate], signals: Signals, shares: Column) -> Sig
 
 
 def of_time(pool: Sequence[Candidate], signals: Signals, centred: Vectors) -> Signals:
-    """How far a passage looks like the correction of a good match, or like the one corrected."""
+    """How far a passage looks like the correction of a good match, or like the one corrected.
+
+    All are 0 for a question about the past, to which an old answer is as good as a new one.
+    """
     age_rank = np.argsort(np.lexsort(([c.memory_id for c in pool], [c.moment for c in pool])))
     states = (signals["question"] + signals["own_words"]) == 0
+    states &= signals["asks_now"] > 0
     rough = np.where(states, signals["topic_z"] + signals["bm25_z"], -np.inf)
     matches = [i for i in np.argsort(-rough, kind="stable")[:_CORRECTABLE] if states[i]]
     voices = np.array([f"{c.speaker} {c.kind in ('self', 'belief')}" for c in pool])
@@ -62,7 +66,7 @@ def of_time(pool: Sequence[Candidate], signals: Signals, centred: Vectors) -> Si
     corrected = np.zeros(len(pool))
     corrected[matches] = changes.max(axis=0, initial=0) * weights
     return {
-        "recency": (age_rank + 0.5) / len(pool) - 0.5,
+        "recency": ((age_rank + 0.5) / len(pool) - 0.5) * signals["asks_now"],
         "restates": (likeness * weights).max(axis=1, initial=0),
         "corrects": (changes * weights).max(axis=1, initial=0),
         "corrected": corrected,

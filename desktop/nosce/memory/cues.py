@@ -23,6 +23,7 @@ _CHANGE = re.compile(
     r"|relocated|changed|switched|renamed|became|become|quit|stopped|sold|new)\b"
 )
 _ASKS_WHEN = re.compile(r"^when\b|\bhow long\b|\b(?:what|which) (?:year|month|week|day|date)\b")
+_ASKS_OF_PAST = re.compile(r"\b(?:did|was|were|had|ha(?:s|ve) \w+ \w+|used to|before|ever)\b")
 _ASKS_OF_REPLY = re.compile(
     r"\b(?:did|have|had) you\b|\bwas your\b|\byou (?:said|told|gave|\w+ed)\b"
 )
@@ -41,6 +42,7 @@ def measure(query: Query, pool: Sequence[Candidate]) -> Signals:
     of_reply = bool(_ASKS_OF_REPLY.search(asked))
     of_user = bool(_I.intersection(asked.split())) and not of_reply
     of_model = bool(_YOU.intersection(asked.split())) and not of_reply and not of_user
+    asks_now = not (_ASKS_OF_PAST.search(asked) or query.periods)
     terms = [c.terms.split() for c in pool]
     length = np.log([min(len(each), 60) + 3 for each in terms])
     timed = each([bool(_TIME.search(c.terms)) for c in pool])
@@ -54,7 +56,8 @@ def measure(query: Query, pool: Sequence[Candidate]) -> Signals:
         "specific": each([bool(_SPECIFIC.search(c.text)) for c in pool]),
         "time_words": timed,
         "answers_when": timed * bool(_ASKS_WHEN.search(asked)),
-        "change_words": each([bool(_CHANGE.search(c.terms)) for c in pool]),
+        "asks_now": each([asks_now] * len(pool)),
+        "change_words": each([asks_now and bool(_CHANGE.search(c.terms)) for c in pool]),
         "of_user": users * of_user,
         "of_model": selves * of_model,
         "of_reply": each([of_reply and c.role == "assistant" for c in pool]),

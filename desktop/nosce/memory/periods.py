@@ -7,8 +7,11 @@ from datetime import datetime, timedelta
 Period = tuple[float, float]
 """From and until, in Unix seconds."""
 
-_MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"]
-_MONTH = "|".join(f"{name}|{name[:3]}" for name in _MONTHS) + "|sept"
+_MONTH = (
+    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _YEAR = r"(?:19|20)\d\d"
 _DATE = re.compile(
     rf"\b(?P<lead>(?:in|of|during|since|early|late|mid|last|this)[ -])?"
@@ -39,7 +42,7 @@ def periods(text: str, now: float) -> list[Period]:
     for match in _DATE.finditer(text):
         day = match["before"] or match["after"]
         if day or match["year"] or match["lead"]:  # Alone, "may" and "march" are verbs.
-            month = [name[:3] for name in _MONTHS].index(match["month"][:3]) + 1
+            month = _MONTHS.index(match["month"][:3]) + 1
             recent = range(today.year, today.year - _YEARS_BACK, -1)
             years = [int(match["year"])] if match["year"] else recent
             dates += [(year, month, int(day or 0)) for year in years]

@@ -9,6 +9,7 @@ from nosce.memory import words
 from nosce.memory.encoder import Vectors
 from nosce.memory.periods import Period, periods
 from nosce.memory.speakers import Named, as_spoken
+from nosce.memory.verbs import other_forms
 
 _MAX_KEYWORDS = 48
 
@@ -55,6 +56,13 @@ class Query:
         """The keywords that are not speakers' names."""
         kept = set(words.content_words(self.topic))
         return [word for word in self.keywords if word in kept]
+
+    @cached_property
+    def match(self) -> str:
+        """What the keyword index is asked; empty if the text has no words."""
+        searched = self.topic_words or words.words(self.text)[:8]
+        forms = (form for word in searched for form in (word, *other_forms(word)))
+        return " OR ".join(map(words.phrase, dict.fromkeys(forms)))
 
     @cached_property
     def periods(self) -> list[Period]:

@@ -103,7 +103,7 @@ class Recall:
     def learn(
         self, engine: Engine, on_progress: OnProgress = ignore, *, turns: int = TURNS
     ) -> Learning:
-        """Train on the newest ``turns`` of chat, and adopt the result if it wins on a third of them.
+        """Train on the newest ``turns`` of chat; adopt the result if it wins on those held back.
 
         It blocks for minutes: each turn has the model read seven short prompts. If ``on_progress``
         raises ``Cancelled``, nothing has changed.

@@ -35,8 +35,8 @@ def named_in(record: Record, text: str) -> tuple[Named, ...]:
     """In the order of the text. Case counts, so that a gas bill has nothing to do with Bill."""
     found = []
     for (speaker,) in record.all(_SPEAKERS):
-        for name in (speaker, *speaker.split()[:1]):
-            name = name[0].upper() + name[1:]
+        for written in (speaker, *speaker.split()[:1]):
+            name = written[0].upper() + written[1:]
             if name in text and words.content_words(name) and (at := _mention(name).search(text)):
                 found.append((at.start(), Named(speaker, name)))
                 break

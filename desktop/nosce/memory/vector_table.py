@@ -18,8 +18,10 @@ APPROXIMATE_FROM = 2**14
 _VERSIONS_PER_COMPACTION = 32
 # Fragments of this size are left alone, so a compaction's cost does not grow with the table.
 _FRAGMENT_ROWS = 4_096
-_PROBES = 48
-_REFINE = 3
+# Questions lie apart from the passages that the partitions were drawn around, so their nearest are
+# spread over many. This is all of them up to 100,000 rows; reading the 8-bit copies is quick.
+_PROBES = 320
+_REFINE = 1
 
 
 class VectorTable:

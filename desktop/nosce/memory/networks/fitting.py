@@ -60,7 +60,7 @@ def _by_keys(
 def _fit(
     predict: _Predict, start: Parameters, examples: Sequence[Example], schedule: Schedule
 ) -> dict[str, Floats]:
-    """Minimises the cross-entropy from the targets, which is their KL divergence plus a constant."""
+    """Minimises the cross-entropy from the targets: their KL divergence, plus a constant."""
     anchors = {name: torch.tensor(array) for name, array in start.items()}
     weights = {name: anchor.clone().requires_grad_() for name, anchor in anchors.items()}
     log_scale = torch.zeros((), requires_grad=schedule.free_scale)

@@ -3,6 +3,7 @@
 Its tokens are the query, the neighbours, and one for each key that it may emit. A key is the query
 plus a signed mix of the neighbours, so it can follow a lead that only a neighbour holds, or turn
 away from what is already found. Each key has a share, and one with a small share is not emitted.
+The first key is always the query itself, which leaves the others to find what it does not.
 """
 
 from dataclasses import dataclass
@@ -31,7 +32,7 @@ _SLOTS = 4
 _WIDTH = 32
 _HEADS = 4
 _LAYERS = 2
-_LEAST_SHARE = 0.15
+_LEAST_SHARE = 0.1
 _SAME = 0.995
 
 
@@ -84,6 +85,7 @@ def emit(weights: Parameters | None, reading: Reading) -> Keys:
         return Keys(reading, reading.query[None], np.ones(1, np.float32))
     [keys], [shares] = forward(np, weights, reading.query[None], reading.tokens[None])
     kept = shares >= _LEAST_SHARE
+    kept[0] = True
     return Keys(reading, unit(keys[kept]), shares[kept] / shares[kept].sum())
 
 
@@ -100,7 +102,8 @@ def forward(xp: Any, weights: Parameters, queries: Array, tokens: Array) -> tupl
     state = normalised(state)
     read, slots = state[:, :-_SLOTS], state[:, -_SLOTS:]
     mix = xp.einsum("bsw,btw->bst", linear(xp, slots, weights["mix"]), read) / _WIDTH
-    keys = queries[:, None] + xp.einsum("bst,btd->bsd", mix, tokens)
+    moves = xp.einsum("bst,btd->bsd", mix, tokens)
+    keys = queries[:, None] + xp.concatenate([0 * moves[:, :1], moves[:, 1:]], axis=1)
     shares = softmax(xp, linear(xp, slots, weights["share"])[..., 0])
     return normalised(keys) / keys.shape[-1] ** 0.5, shares
 
