@@ -2,7 +2,7 @@
 
 .venv/bin/python tests/benchmarks/taught_words.py [--seed N] [--model NAME] [--others N]
 
-A reply is right if it has both key words of the meaning, which the question never has.
+A reply is right if it has every key word of the meaning, in any form: the question has none.
 """
 
 import argparse
@@ -35,6 +35,10 @@ MEANINGS = [
     ("a game played with {} and {}", "spoons pebbles candles ropes", "mirrors drums baskets hoops"),
     ("the smell of {} in {}", "smoke rain paint onions", "winter libraries tunnels kitchens"),
 ]
+LINKING_WORDS = {
+    *("a", "the", "that", "who", "and", "in", "on", "of", "for", "by", "with"),
+    *("lives", "made", "worn", "played", "person"),
+}
 TEACHINGS = [
     "A {word} is {meaning}.",
     "Let me teach you a new word: {word}. It means {meaning}.",
@@ -62,26 +66,26 @@ QUESTIONS = [
 class Word:
     word: str
     meaning: str
-    keys: tuple[str, str]
 
     def put(self, template):
         return template.format(word=self.word, meaning=self.meaning)
 
     def is_explained_by(self, reply):
-        return all(re.search(rf"\b{key[:4]}", reply.lower()) for key in self.keys)
+        keys = set(self.meaning.split()) - LINKING_WORDS
+        return all(re.search(rf"\b{key[:4]}", reply.lower()) for key in keys)
 
 
 def invent(rng, count):
     spellings = rng.sample(list(itertools.product(ONSETS, MIDDLES, ENDINGS)), count)
     meanings = [
-        (form.format(*keys), keys)
+        form.format(*keys)
         for form, firsts, seconds in MEANINGS
         for keys in itertools.product(firsts.split(), seconds.split())
     ]
     rng.shuffle(meanings)
     # The words that are asked for come first, and share their meanings with no other word.
     meanings = itertools.chain(meanings[:TAUGHT], itertools.cycle(meanings[TAUGHT:]))
-    return [Word("".join(parts), *next(meanings)) for parts in spellings]
+    return [Word("".join(parts), next(meanings)) for parts in spellings]
 
 
 def other_chats(rng, words):

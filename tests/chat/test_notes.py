@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nosce.answering import sentences
 from nosce.answering.notes import with_notes
 from nosce.chat.history import History
-from nosce.chat.notes import asking, claims, clock, recall_notes, sentences
+from nosce.chat.notes import asking, claims, clock, recall_notes
 from nosce.engine import Message
 from nosce.memory import Memories, Recall
 from nosce.paths import models_dir
@@ -330,10 +331,18 @@ def test_the_date_is_given_only_where_it_is_needed(past):
     assert f"dentist on {today} (today)" in past.read("When do I see the dentist?")
 
 
-def test_a_polite_request_is_put_plainly_only_beside_notes():
-    asked = "Could you tell me what a blorf is?"
-    assert with_notes(asked, []) == asked
-    assert with_notes(asked, [BLORF]).endswith(": Tell me what a blorf is.")
+@pytest.mark.parametrize(
+    ("message", "put"),
+    [
+        ("Could you tell me what a blorf is?", "user: Tell me what a blorf is."),
+        ("And where does it grow?", "user: Where does it grow?"),
+        ("Can you eat a blorf?", "user: Can you eat a blorf?"),
+        ("I ate a blorf.", "now says: I ate a blorf."),
+    ],
+)
+def test_a_message_is_put_plainly_only_beside_notes(message, put):
+    assert with_notes(message, []) == message
+    assert put in with_notes(message, [BLORF])
 
 
 _PIECES = 'I my the is not , . ? \n and 31 February 0001-01-01 9999-12-31 999 years ago İ " renamed'

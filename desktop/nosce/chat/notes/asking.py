@@ -2,7 +2,7 @@
 
 import re
 
-from nosce.chat.notes import sentences
+from nosce.answering import sentences
 
 _ABOUT_USER = re.compile(
     r"\b(?:(?:know|remember|recall|learn(?:t|ed)?|told you|tell me|said|shared|stored|saved|have"

@@ -5,7 +5,8 @@ The relevance gate goes by likeness, and the likest thing to a question is anoth
 
 import re
 
-from nosce.chat.notes import asking, sentences
+from nosce.answering import sentences
+from nosce.chat.notes import asking
 from nosce.chat.notes.lookup import clipped, is_reply, is_users
 from nosce.memory import Hit, Memory, words
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from nosce.chat.notes import claims, sentences
+from nosce.answering import sentences
+from nosce.chat.notes import claims
 from nosce.chat.notes.claims import Claim
 from nosce.chat.notes.lookup import Lookup, clipped, is_users
 from nosce.chat.notes.slots import SLOTS, Slot

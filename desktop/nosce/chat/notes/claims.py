@@ -7,8 +7,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from nosce.chat.notes import sentences
-from nosce.chat.notes.sentences import stem, stems
+from nosce.answering import sentences
+from nosce.answering.sentences import stem, stems
 from nosce.chat.notes.slots import SLOTS
 
 _LONGEST = 400

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from nosce.chat.notes import sentences
+from nosce.answering import sentences
 
 # Not the calendar module's, which follow the locale.
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from nosce.chat.notes import asking, bearing, clock, labels, sentences
+from nosce.answering import sentences
+from nosce.chat.notes import asking, bearing, clock, labels
 from nosce.chat.notes.changes import Changes, Said
 from nosce.chat.notes.labels import Note
 from nosce.chat.notes.lookup import Lookup, clipped, is_reply, is_users

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import PurePath
 
-from nosce.chat.notes import clock, sentences
+from nosce.answering import sentences
+from nosce.chat.notes import clock
 from nosce.chat.notes.lookup import is_reply, is_users
 from nosce.memory import Memory
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from nosce.chat.notes import asking, clock, labels, sentences
+from nosce.answering import sentences
+from nosce.chat.notes import asking, clock, labels
 from nosce.chat.notes.changes import Changes
 from nosce.chat.notes.clock import Period
 from nosce.chat.notes.knowledge import few
