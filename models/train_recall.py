@@ -28,17 +28,18 @@ from nosce.memory.signals import vectors_of
 
 # Generated talk is tidier than real talk, so both networks are held close to where they start.
 KEYS = Schedule(steps=200, rate=0.003, anchor=0.1)
-RANKER = Schedule(steps=1500, rate=0.02, anchor=0.1)
-# Corrections are few among the questions, and a stale answer is the worst kind of miss.
-REPEATS = {"corrected": 5}
+RANKER = Schedule(steps=2000, rate=0.02, anchor=0.03)
+# What users most need recalled, their own facts as they stand now, is a small part of the tables.
+REPEATS = {"corrected": 4, "I": 3}
 LEAST_SPREAD = 0.05
 
 
 def worlds(seed: str, pursuits: list[str], friendships: int, rounds: int) -> list[World]:
-    """Long friendships, and in each round homes with an assistant, from nearly empty to full."""
+    """Long friendships; in each round, new ones, and homes with an assistant of every size."""
     shares = [0.0, 0.0, 0.0, 0.0, 0.02, 0.02, 0.05, 0.1, 0.2, 0.6] * rounds
     return [
         *(friends(random.Random(f"{seed} {n}"), pursuits, 20) for n in range(friendships)),
+        *(friends(random.Random(f"{seed} {n} new"), pursuits, 1) for n in range(2 * rounds)),
         *(assistant(random.Random(f"{seed} {n}"), share) for n, share in enumerate(shares)),
     ]
 

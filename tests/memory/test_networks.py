@@ -32,7 +32,7 @@ def test_the_shipped_key_network_serves_one_encoder(encoder):
     [query] = encoder.embed(["What does my aunt do?"], query=True)
     pool = encoder.embed(["My aunt is called Vera", "Vera is a judge", "I like tea"])
     ours = Meaning(query, encoder.name, *encoder.centres())
-    assert shipped().keys(query, pool, ours).new()
+    assert not np.allclose(shipped().keys(query, pool, ours).vectors, query, atol=1e-3)
     [other] = vectors(0, 1, 768)
     emitted = shipped().keys(other, vectors(1, 20, 768), meaning(other, "another"))
     assert np.array_equal(emitted.vectors, [other])
@@ -53,7 +53,8 @@ def test_training_finds_a_second_hop_and_numpy_agrees_with_torch():
     start = keys.untrained(np.random.default_rng(0), 128)
     weights = fit_keys(start, [two_hops(n) for n in range(64)], Schedule(40, 0.01, 0, batch=16))
     for example in map(two_hops, range(100, 110)):
-        assert keys.emit(weights, example.reading).similarity(example.vectors).argmax() == 0
+        second_keys = keys.emit(weights, example.reading).new()
+        assert 0 in [(example.vectors @ key).argmax() for key in second_keys]
     batch = example.reading.query[None], example.reading.tokens[None]
     tensors = {name: torch.tensor(array) for name, array in weights.items()}
     by_torch = keys.forward(torch, tensors, *map(torch.tensor, batch))

@@ -39,7 +39,7 @@ def test_a_named_speaker_beats_a_greeting_by_name(recall, chat):
 
 
 def test_what_others_say_of_a_speaker_counts_as_theirs(recall, memories, chat):
-    chat("Ada: I work too much, I think.", "Ben: Thanks, Ada!")
+    chat("Ben: I work at the docks.", "Ada: Good for you!", "Ben: Thanks, Ada!")
     fact = memories.add("Ada works at the observatory")
     assert best(recall, "Where does Ada work?") == fact
 

@@ -9,7 +9,9 @@ from nosce.memory.columns import Column, Signals, dots
 from nosce.memory.encoder import Vectors
 
 _PLACES = dict(zip(TURNS, ("two_before", "before", "after", "two_after"), strict=True))
-_CORRECTABLE = 8
+_RESTATABLE = 8
+# The centred cosine from which two statements count as wholly on one subject.
+_ALIKE = 0.3
 
 
 def of_chats(pool: Sequence[Candidate], signals: Signals, shares: Column) -> Signals:
@@ -56,18 +58,30 @@ def of_time(pool: Sequence[Candidate], signals: Signals, centred: Vectors) -> Si
     states = (signals["question"] + signals["own_words"]) == 0
     states &= signals["asks_now"] > 0
     rough = np.where(states, signals["topic_z"] + signals["bm25_z"], -np.inf)
-    matches = [i for i in np.argsort(-rough, kind="stable")[:_CORRECTABLE] if states[i]]
+    matches = [i for i in np.argsort(-rough).tolist()[:_RESTATABLE] if states[i]]
     voices = np.array([f"{c.speaker} {c.kind in ('self', 'belief')}" for c in pool])
-    follows = states[:, None] & (age_rank[:, None] > age_rank[matches])
-    follows &= voices[:, None] == voices[matches]
-    likeness = np.maximum(dots(centred, centred[matches]), 0) * follows
-    changes = likeness * signals["change_words"][:, None]
-    weights = np.exp(rough[matches] - rough[matches].max(initial=0))
-    corrected = np.zeros(len(pool))
-    corrected[matches] = changes.max(axis=0, initial=0) * weights
+
+    def likeness(later: list[int], earlier: list[int]) -> Column:
+        """Of statements in one voice; 0 where the row's did not come after the column's."""
+        follows = age_rank[later, None] > age_rank[earlier]
+        follows &= voices[later, None] == voices[earlier]
+        return np.maximum(dots(centred[later], centred[earlier]), 0) * follows
+
+    restates, corrects, corrected, inherited = np.zeros((4, len(pool)))
+    if stated := np.flatnonzero(states).tolist():
+        weights = np.exp(rough - rough.max())
+        restates[stated] = (likeness(stated, matches) * weights[matches]).max(axis=1)
+        changes = [i for i in stated if signals["change_words"][i]]
+        # A change can only be to the one earlier statement that it most resembles.
+        for new, row in zip(changes, likeness(changes, stated), strict=True):
+            old = stated[row.argmax()]
+            corrects[new] = min(row.max() / _ALIKE, 1) * weights[old]
+            corrected[old] = max(corrected[old], corrects[new])
+            inherited[new] = corrects[new] * max(rough[old] - rough[new], 0)
     return {
         "recency": ((age_rank + 0.5) / len(pool) - 0.5) * signals["asks_now"],
-        "restates": (likeness * weights).max(axis=1, initial=0),
-        "corrects": (changes * weights).max(axis=1, initial=0),
+        "restates": restates,
+        "corrects": corrects,
         "corrected": corrected,
+        "inherited": inherited,
     }

@@ -81,7 +81,6 @@ class Learner:
             raise NosceError(f"Learning needs at least {LEAST_TURNS} turns, not {wanted}.")
         turns = self._choose(networks, wanted)
         for done, turn in enumerate(turns):
-            self.on_progress(Progress("Trying memories on the model", done, len(turns)))
             self._measure(turn, Progress("Trying memories on the model", done, len(turns)))
         # The newest are held back: it is on later talk that the weights will have to work.
         held_back, studied = turns[: len(turns) // 3], turns[len(turns) // 3 :]
@@ -162,6 +161,7 @@ class Learner:
             yield query, following, {row[0] for row in shown}
 
     def _measure(self, turn: _Turn, progress: Progress) -> None:
+        self.on_progress(progress)
         texts = {c.passage_id: c.text for c in turn.lookup.pool}
         system = Message("system", asset_text("resources/prompts/system.txt"))
         notes = ["", *(f"Notes from your memory:\n- {texts[id]}\n\n" for id in turn.gains)]
@@ -190,6 +190,7 @@ class Learner:
         with closing(Worker("recall trainer", "nosce.memory.networks.fitting:serve")) as worker:
             self.on_progress(Progress("Training recall", 0, 2))
             examples = [_example(turn, turn.lookup) for turn in turns]
+            worker.receive()
             worker.send(("keys", networks.key_network, examples, _KEYS))
             networks = replace(networks, key_network=worker.receive())
             # The ranker has to learn from the signals of the new keys.

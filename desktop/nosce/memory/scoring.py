@@ -21,5 +21,7 @@ def score(networks: Networks, signals: Signals) -> Column:
 def rank(signals: Signals, scores: Column) -> list[int]:
     """Positions in the pool, best first. Of the query's earlier askings only the closest stays."""
     order = np.lexsort((-signals["bm25"], -signals["cosine"], -scores)).tolist()
-    surplus = set([i for i in order if signals["repeat"][i]][1:])
+    askings = [i for i in order if signals["repeat"][i]]
+    askings.sort(key=lambda i: (-signals["cosine"][i], -signals["bm25"][i]))
+    surplus = set(askings[1:])
     return [i for i in order if i not in surplus]

@@ -33,6 +33,8 @@ def fit_keys(
 def serve(link: Link) -> None:
     """Answer each network's name, weights, examples and schedule with the fitted weights."""
     torch.set_num_threads(1)
+    # Unpickling an example imports its module, which would deadlock with imports under way here.
+    link.send("ready")
     while True:
         network, *arguments = link.receive()
         link.send({"ranker": fit_ranker, "keys": fit_keys}[network](*arguments))

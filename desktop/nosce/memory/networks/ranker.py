@@ -31,7 +31,7 @@ PARTS = {
         *("own_words", "of_user", "of_model", "of_reply"),
         *("fact", "self", "document", "summary", "pinned"),
     ),
-    "corrections": ("recency", "change_words", "restates", "corrects", "corrected"),
+    "corrections": ("recency", "change_words", "restates", "corrects", "corrected", "inherited"),
 }
 INPUTS = tuple(name for names in PARTS.values() for name in names)
 
