@@ -10,7 +10,7 @@ from nosce.chat import Chat
 from nosce.paths import asset
 from nosce.ui.background import Job
 from nosce.ui.chat import ChatState
-from nosce.ui.chat.dialogs import DeleteDialog, chat_menu
+from nosce.ui.chat.dialogs import DeleteDialog, RenameDialog, chat_menu
 from nosce.ui.lists import ListView, Rows
 from nosce.ui.settings.keys import KeysDialog
 from nosce.ui.widgets import button, column, label, row, shortcut, tool
@@ -96,6 +96,7 @@ class Sidebar(QFrame):
         self.list.customContextMenuRequested.connect(self._show_menu)
         shortcut("Ctrl+Shift+N", self, self._open_private)
         shortcut("Ctrl+K", self, self._start_search)
+        shortcut("F2", self, self._rename)
         shortcut("F1", self, self.keys.click)
         shortcut("Del", self.list, self._delete).setContext(Qt.ShortcutContext.WidgetShortcut)
         self._chats.listing.changed.connect(self._list)
@@ -133,6 +134,13 @@ class Sidebar(QFrame):
         if (index := self.list.indexAt(point)).isValid():
             menu = chat_menu(self._chats, self._rows.items[index.row()], self)
             menu.popup(self.list.viewport().mapToGlobal(point))
+
+    def _rename(self) -> None:
+        chat = self._chats.chat if self.buttons["Chat"].isChecked() else None
+        if self.list.hasFocus() and (index := self.list.currentIndex()).isValid():
+            chat = self._rows.items[index.row()]
+        if chat:
+            RenameDialog(self._chats, chat, self).open()
 
     def _delete(self) -> None:
         if (index := self.list.currentIndex()).isValid():

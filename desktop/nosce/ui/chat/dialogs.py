@@ -25,6 +25,7 @@ class PromptDialog(Dialog):
         close = button("Close", self.accept)
         if reply.prompt:
             copy = copier("Copy the prompt", lambda: reply.prompt)
+            copy.setText("Copy")
             self.fill(self.about, self.text, row(copy, None, close))
             self.resize(820, 560)
         else:

@@ -16,7 +16,7 @@ class Header(QFrame):
         self.setFixedHeight(44)
         self._state = state
         self.title, self.about = Line(role="strong"), Line(role="small")
-        self.more = tool("dots-three-bold", "Rename or delete this chat", self._show_menu)
+        self.more = tool("dots-three-outline-fill", "Rename or delete this chat", self._show_menu)
         self.end = button("End and discard", state.end_private, "link")
         self.setLayout(
             row(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame, QGraphicsOpacityEffect, QPushButton
 
 from nosce.chat import Reply
@@ -75,6 +75,8 @@ class StoredQuestion(Question):
 class Answer(QFrame):
     """A finished reply. One just streamed keeps its ``reasoning`` and ``body``."""
 
+    unfolding = Signal()
+
     def __init__(
         self, state: ChatState, turn: Turn, streamed: tuple[Reasoning, MarkdownText] | None = None
     ) -> None:
@@ -89,7 +91,7 @@ class Answer(QFrame):
         self._unfolded_by: QPushButton | None = None
         self.copy = copier("Copy the reply", lambda: self.body.text)
         self.again = tool("arrow-clockwise", "Regenerate (Ctrl+R)", state.regenerate)
-        self._actions = row(None, self.again, self.copy, spacing=2)
+        self._actions = row(self.again, self.copy, spacing=2)
         self._column = column(self.reasoning, self.body, spacing=4, margins=MARGINS)
         self.setLayout(self._column)
         if speaker := wording.speaker(turn.message):
@@ -99,8 +101,8 @@ class Answer(QFrame):
         self._column.addLayout(self._actions)
         if turn.reply:
             self._add_actions(turn.reply)
-        else:
-            self._actions.setDirection(self._actions.Direction.RightToLeft)
+        # With a tag, the buttons keep to the right of it; with none, to the reply's own edge.
+        self._actions.insertStretch(len(self.chips) + 1 if self.chips else -1, 1)
 
     def follow(self, turn: Turn, before: Turn | None) -> bool:
         """Catch up with the state. False if the turn has changed too much for that."""
@@ -138,6 +140,7 @@ class Answer(QFrame):
             self._actions.insertWidget(position, chip)
         self.rated.setContentsMargins(4, 0, 0, 0)
         self._actions.insertWidget(len(self.chips), self.rated)
+        self.rated.setVisible(bool(self.rated.text()))
         self.recalled = button(
             f"Recalled {len(reply.recalled)}",
             lambda: self._unfold(self.recalled, "", reply.recalled),
@@ -172,6 +175,7 @@ class Answer(QFrame):
         self._unfold(chip, chip.tag.reason, chip.tag.memories)
 
     def _unfold(self, by: QPushButton, reason: str, memories: Sequence[Memory]) -> None:
+        self.unfolding.emit()
         if self.details:
             discard(self.details)
         if by is self._unfolded_by:

@@ -157,7 +157,8 @@ class ChatState(QObject):
 
     def delete(self, chat_id: str) -> None:
         """Erase a chat from the disk, with its draft."""
-        replying = self._abandon(chat_id)
+        replying, draft = self._abandon(chat_id), self._drafts.get(chat_id, "")
+        self._drafts.erase([chat_id], self.session.mind.home)
 
         def erase(_: Job) -> None:
             if replying:
@@ -167,9 +168,8 @@ class ChatState(QObject):
         def ended(error: NosceError | None) -> None:
             self.listing.hide(chat_id, False)
             if error:
+                self._drafts[chat_id] = draft
                 self.session.background.failed.emit(str(error))
-            else:
-                self._drafts.erase([chat_id], self.session.mind.home)
 
         self.listing.hide(chat_id, True)
         self.session.change(erase, ended, ended)

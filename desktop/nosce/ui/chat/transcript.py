@@ -1,5 +1,7 @@
 """The messages of the open chat."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
@@ -70,6 +72,7 @@ class Transcript(QScrollArea):
         self.setWidget(frame(centred(content, (18, 8, 18, 6), widest=780)))
         self.setWidgetResizable(True)
         self.setAccessibleName("Messages")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the keyboard in the composer.
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         reserve_scroll_bar(self)
         self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MS)
@@ -120,9 +123,18 @@ class Transcript(QScrollArea):
     def _message(self, turn: Turn, ended: Live | None) -> StoredQuestion | Answer:
         if turn.asked:
             return StoredQuestion(self._state, turn)
+        streamed = None
         if ended and turn.reply and turn.message.text == ended.exchange.answer.strip():
-            return Answer(self._state, turn, (ended.reasoning, ended.body))
-        return Answer(self._state, turn)
+            streamed = ended.reasoning, ended.body
+        answer = Answer(self._state, turn, streamed)
+        answer.unfolding.connect(partial(self._keep_still, turn.message.id))
+        return answer
+
+    def _keep_still(self, id: str) -> None:
+        """What was clicked stays under the pointer, unless what it opens would be out of sight."""
+        message = self.messages[id]
+        if self._state.turns[-1].message.id != id:
+            self._hold(message, message.y() - self.verticalScrollBar().value())
 
     def _remove(self, id: str) -> None:
         message = self.messages.pop(id)

@@ -4,7 +4,6 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from nosce.ui.chat.composer import Composer
-from nosce.ui.chat.dialogs import RenameDialog
 from nosce.ui.chat.header import Header
 from nosce.ui.chat.state import ChatState
 from nosce.ui.chat.transcript import Transcript
@@ -49,7 +48,9 @@ class ChatView(QFrame):
         self.cancel_edit = button(
             "Cancel", lambda: state.edit(None), "link", name="Cancel the edit"
         )
-        warning = label("Sending this replaces your message and everything after it.", wrap=True)
+        warning = label(
+            "Editing. This will replace your message, and all that follows it.", wrap=True
+        )
         line = row(warning, self.cancel_edit, margins=(12, 4, 6, 4))
         line.setStretch(0, 1)
         self._editing = frame(line, "notice")
@@ -62,10 +63,9 @@ class ChatView(QFrame):
         self.composer.stopped.connect(state.stop)
         self.composer.recalled.connect(self._edit_last)
         self.composer.box.textChanged.connect(self._typed)
-        shortcut("Escape", self, lambda: state.stop() if state.busy else state.edit(None))
+        shortcut("Escape", self, self._escape)
         shortcut("Ctrl+R", self, state.regenerate)
         shortcut("Ctrl+Shift+C", self, self._copy_last)
-        shortcut("F2", self, self._rename)
         state.draft_replaced.connect(self._show_draft)
         state.failed.connect(self.notice.warn)
         state.changed.connect(self._refresh)
@@ -92,9 +92,11 @@ class ChatView(QFrame):
         if replies := [turn for turn in self.state.turns if not turn.asked]:
             self.transcript.messages[replies[-1].message.id].copy.click()
 
-    def _rename(self) -> None:
-        if self.state.chat:
-            RenameDialog(self.state, self.state.chat, self).open()
+    def _escape(self) -> None:
+        if self.state.busy:
+            self.state.stop()
+        elif self.state.editing:
+            self.state.edit(None)
 
     def _typed(self) -> None:
         self.state.draft = self.composer.box.toPlainText()

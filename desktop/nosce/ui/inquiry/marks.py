@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from nosce.selfmodel import Belief, Hypothesis, Trial
-from nosce.ui.inquiry.wording import full_score, tally_of, verdict
+from nosce.ui.inquiry.wording import full_score, is_paired, tally_of, verdict
 from nosce.ui.theme import colours, scaled
 
 _MARK = 15
@@ -61,7 +61,9 @@ class IntervalBar(QWidget):
             painter.drawText(scale, align.AlignLeft, "0%")
             painter.drawText(scale, align.AlignRight, "100%")
             scale.translate((threshold - 0.5) * (self.width() - 8), 0)
-            painter.drawText(scale, align.AlignHCenter, f"{threshold:.0%} threshold")
+            paired = is_paired(self._belief.hypothesis)
+            meaning = ": helps as often as it hurts" if paired else " threshold"
+            painter.drawText(scale, align.AlignHCenter, f"{threshold:.0%}{meaning}")
 
 
 class TrialMarks(QWidget):

@@ -25,6 +25,7 @@ _ELSEWHERE = {
     "Ctrl+4": "Models",
     "Ctrl+5": "Settings",
     "Ctrl+F": "Search memories",
+    "Ctrl+O": "Import",
     "F10": "Step",
     "F5": "Run or Pause",
     "F6": "Go to the beliefs",
