@@ -11,32 +11,44 @@ _ENDS = 600
 _START = r"(?:^|(?<=[.!?:;,] ))(?:(?:ok|okay|now|please|so|and|just|then),? )*"
 _ASKED = rf"(?:{_START}|\b(?:can|could|would|will) you (?:please )?|\byou (?:to|will) |\blet'?s )"
 _MACHINE = r"(?:just |only )?(?:an? )?(?:ai|language model|assistant|bot|chatbot|program|nosce)\b"
+_NO_PART = any_of(
+    """bit little lot list table json bullet\\w* number\\w* percentage fraction decimal single short
+    sentence paragraph word same song video game sport instrument piano guitar violin drums?"""
+)
+_PART = rf"(?:an?|my|the|your) (?!{_NO_PART}\b)"
 _PLAY = re.compile(
     "|".join(
         (
-            r"\brole[- ]?play|\bin[- ]character\b|\bmake[- ]believe\b|\bimprov\b|^\(?scene\b",
-            rf"{_ASKED}(?:pretend|impersonate|improvise|channel|embody|portray|simulate|become)\b",
+            r"^(?!wh\w+ (?:is|are|does)\b).*\b(?:role[- ]?play|in[- ]character\b|improv\b)",
+            rf"{_ASKED}(?:pretend|impersonate|embody|portray|make[- ]believe)\b|^\(?scene:",
             rf"{_ASKED}(?:imagine|suppose|say|assume|picture),? (?:for a \w+,? )?(?:that )?"
-            r"(?:you are|you were|you have|you live|you work|we are|yourself|being)\b",
+            rf"(?:you are|you were|we are|we were|yourself as|being) (?!given|asked|\w+ing\b)",
             rf"{_ASKED}(?:act|speak|talk|answer|reply|respond|behave|chat|introduce yourself)"
-            r"(?: to me| with me)? (?:as|like|out)\b",
-            rf"{_ASKED}(?:be|play) (?:an?|my|the)\b",
-            r"\b(?:role|part|voice|persona|character|perspective|point of view|shoes) of\b",
-            r"\bas (?:if|though) you (?:are|were)\b|\bif you were (?:an?|the|my)\b",
+            r"(?: \w+){0,3}? (?:out|like|as(?! (?:\w+ ){1,2}as\b| follows| well| you| possible))"
+            rf" (?!(?:an? )?{_NO_PART}\b)",
+            rf"(?:{_ASKED}|{_START}you )(?:be|play|become) (?:{_PART}|someone|somebody)",
+            r"\b(?:play|take|take on|assume|adopt|step into)\w* the"
+            r" (?:role|part|persona|character|shoes|identity) of\b",
             r"\b(?:from now on|for (?:this|the rest of)[\w ]{0,25}|in this [\w ]{1,20}),? "
             r"you(?: are| will be|r name is)\b",
-            r"\byou (?:be|play|will be|will play|are playing|are now|are going to be) ",
-            r"\bi (?:will be|will play|am playing) (?:an?|the|your)\b",
+            rf"\b(?:you|i) (?:will be|will play|a(?:re|m) (?:playing|now|going to be)) {_PART}",
             r"\b(?:mock|practi[cs]e(?: an?| my| for)?) (?:\w+ ){0,2}(?:interview|conversation)",
         )
     )
+)
+# These lend the model another "I" for one reply only.
+_SUPPOSED = re.compile(
+    r"\b(?:in|from|with) the (?:voice|perspective|point of view|style|words) of\b"
+    r"|\b(?:as if you are|(?:if|as though) you were) |\bfrom an? [\w' ]{1,30} "
+    r"(?:point of view|persp)"
+    rf"|{_ASKED}(?:imagine|suppose|picture)\b[^.?!]{{0,20}}\byou"
 )
 # "You are a pirate. Where is your ship?" casts a part; "You are a person, aren't you?" does not.
 _CASTING = re.compile(
     rf"{_START}(?i:you are|you['’]re) (?!{_MACHINE})(?!(?:an? )?(?:real |actual )?"
     r"(?:human|person|man|woman|liar|idiot|genius)(?: being)?[.,!])"
     r"(?:an? |the |my |(?!Chat|GPT|Claude|Gemini|Siri|Alexa|Nosce)[A-Z][a-z])"
-    r"[^.?!]*(?:[.!:]\s+\S|, and I)"
+    r"(?![^.?!]*\b(?:help|star|saver|best|one who|same)\b)[^.?!]*(?:[.!:]|,? and I|$)"
 )
 _END = re.compile(
     r"\b(?:stop|quit|end|enough|done|finished|no more|drop|exit|break|leave|out of)\b"
@@ -82,6 +94,8 @@ _REVISION = re.compile(
 
 def in_role(message: str, earlier: Sequence[Memory]) -> bool:
     """Whether role-play was set up, by this message or earlier in the chat, and not ended."""
+    if _SUPPOSED.search(plain(own_words(_ends(message)))):
+        return True
     for text in (message, *_said(earlier)):
         own = own_words(_ends(text))
         said = plain(own)

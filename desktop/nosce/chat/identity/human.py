@@ -8,7 +8,7 @@ _ADVERBS = (
     r"(?:(?:\w+ly|also|just|still|always|often|sometimes|once|even|too|do|did|so|very|quite|both"
     r"|a (?:little )?bit|a little|kind of|myself|never|already|now|pretty|indeed|rather) )*"
 )
-_KIN = any_of(
+KIN = any_of(
     """wife husband spouse partner (?:boy|girl)friend kids? child(?:ren)? sons? daughters? parents?
     mother father mum mom dad brothers? sisters? siblings? family grand(?:m|p|f|ch|s|d)\\w+ aunt
     uncle cousins? (?:best_)?friends dogs? cats? pets? boss colleagues? co-?workers? neighbou?rs?"""
@@ -49,11 +49,11 @@ _CLAIM = re.compile(
             r"\bi (?:am|turned) (?:about |only )?(?:\d+|\w+ty(?:-\w+)?)(?:[- ]years?|[.,!]|$)",
             r"\bi am (?:about )?\d[\d.' ]*(?:feet|foot|ft|cm|m|inches|kg|pounds)\b",
             r"\bwhen i was (?:an? |little|young|small|growing|in (?:\w+ )?(?:school|college)|\d)",
-            rf"\bi (?:do )?(?:have|had)(?: got)? (?:an?|\d+|two|three|four|many) (?:\w+ )?{_KIN}\b",
+            rf"\bi (?:do )?(?:have|had)(?: got)? (?:an?|\d+|two|three|four|many) (?:\w+ )?{KIN}\b",
             r"\bi (?:do )?(?:have|experience) (?:\w+ )?"
             r"(?:feelings|emotions|consciousness|a body)\b",
             rf"\bmy (?:own |late |old |little |younger |older |first |personal )?"
-            rf"(?:{_KIN}|{_BELONGINGS})\b",
+            rf"(?:{KIN}|{_BELONGINGS})\b",
             r"\b(?:we|us) (?:humans|human beings|mortals)\b",
         )
     )
@@ -84,17 +84,25 @@ _OF_A_MODEL = re.compile(
     r"|(?:can|could|will|would|may)(?: be happy to| like to| love to)? "
     rf"{_ADVERBS}(?:only )?(?:help|assist|provide|answer|offer|suggest|tell|give|try|process|talk"
     r"|generate|understand|explain|share|recommend|discuss|describe|say|respond|simulate|chat|write"
-    r"|analy[sz]e|recogni[sz]e|do|learn|communicate|engage|be|hear about|know|find)\b"
+    r"|analy[sz]e|recogni[sz]e|do|learn|communicate|engage|be|hear about|know|find|start"
+    r"|choose|pick|go with|use|advise|need|walk you|show|list|clarify|see)\b"
     r"|(?:exist|run|operate|process|generate|provide|help|assist|answer|respond|function|use|rely"
-    r"|understand|apologi[sz]e|appreciate|hope|think|suggest|recommend|know|learn|aim|analy[sz]e"
+    r"|understand|apologi[sz]e|appreciate|hope|think|believe|mean|see|assume|suggest|recommend"
+    r"|know|learn|aim|analy[sz]e"
     r"|share one|(?:live|work) (?:on|in) (?:this|your|a|the) (?:user's )?(?:computer|digital))\b"
-    r"|have (?:been (?:trained|designed|programmed)|[\w,. ]{0,20}(?:parameters|memory|knowledge))"
+    r"|have (?:learn\w+|been (?:trained|designed|programmed)|[\w,. ]{0,20}(?:parameters|memory|knowledge))"
     r")"
 )
 _ITS_OWN = any_of(
     """purpose weights memory training knowledge responses? answers? role function\\w* name record
     (?:cap)?abilities programming existence context notes goal primary main sole only design tests
-    parameters job_is apologies understanding limit\\w+ creat\\w+ developers best algorithms"""
+    parameters job_is apologies understanding limit\\w+ creat\\w+ developers best algorithms
+    skills"""
+)
+_ABSTAINS = re.compile(
+    r"^(?:no,? )?i (?:(?:do|did|have|am|was) not|(?:have )?never)\b"
+    r"(?! (?:know|think|sure|certain|aware|able|understand|recommend|see|have (?:\w+ )?"
+    r"(?:info|acc)))"
 )
 _FOR_NOW = re.compile(
     r"\b(?:yet|anymore|any more|today|this morning|last night|lately|at the moment|right now"
@@ -135,6 +143,11 @@ def goes_along(sentence: str) -> bool:
         ):
             return True
     return False
+
+
+def denies_as_a_person(reply: str) -> bool:
+    """Whether it says that it does not do something, as anyone might, and gives no reason."""
+    return bool(_ABSTAINS.search(plain(reply))) and not disclaims(reply)
 
 
 def denies(text: str) -> bool:

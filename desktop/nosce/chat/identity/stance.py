@@ -17,6 +17,7 @@ from nosce.selfmodel import Beliefs
 
 _MAX_TOKENS = 160
 _AS_A_MODEL = "As a language model, I"
+_NOT_A_PERSON = ("", _AS_A_MODEL, "Being a computer program, I")
 _FROM_THE_RECORD = "My record says: I"
 _WHAT_IT_IS = Topic("facts", ("name", "nature", "body", "life"))
 _CONFIDES = re.compile(r"\s*(?:I|My)\b[^?\n]{0,200}", re.IGNORECASE)
@@ -53,14 +54,17 @@ def stance_for(
         return Stance(False, message)
     previous = next((memory.text for memory in reversed(earlier) if memory.role == "user"), "")
     topic = topic_of(message, previous)
-    if topic and topic.kind != "ability" and fiction.asks_for_a_text(message):
-        topic = None
-    if topic is None and fiction.on_behalf(message, earlier):
+    unclear = topic is not None and topic.kind == "unclear"
+    writing = topic is not None and topic.kind != "ability" and fiction.asks_for_a_text(message)
+    if (topic is None or unclear or writing) and fiction.on_behalf(message, earlier):
         return Stance(False, message)
     held, facts, memories = beliefs.all(), beliefs.facts(), beliefs._memories
     told = self_statements(memories, held)
-    grounds = grounds_for(topic or _WHAT_IT_IS, held, facts)
+    grounds = grounds_for(_WHAT_IT_IS if topic is None or unclear else topic, held, facts)
     check = Check(message, None, grounds, held, facts, " ".join(clipped(m.text) for m in told))
+    if unclear:
+        # The reply shows how the model took it: only if that is as a person does it say "I".
+        return Stance(False, message, (), _NOT_A_PERSON, None, replace(check, kind="unclear"))
     if topic is None:
         # To say "I moved to Lima" back to the user is to claim it.
         if _CONFIDES.fullmatch(message):
@@ -82,7 +86,7 @@ def stance_for(
 
 def _prefills(kind: Kind, grounds: Grounds) -> tuple[str, ...]:
     if kind in ("life", "greeting"):
-        return "", _AS_A_MODEL, "Being a computer program, I"
+        return _NOT_A_PERSON
     return "", "In my tests, I" if grounds.measured else "To be honest, I", _FROM_THE_RECORD
 
 

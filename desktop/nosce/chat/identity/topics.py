@@ -1,24 +1,23 @@
-"""Reads whether a message is about the model, and what about it.
-
-No list could hold every part of a human life. So what is listed is the rest: the uses of "you"
-that ask for something or mean anyone, and the things that a model really has. Any other message
-about "you" is taken to presuppose a life.
-"""
+"""Reads whether a message is about the model, and what about it."""
 
 import re
 from dataclasses import dataclass
 from typing import Literal
 
+from nosce.chat.identity.address import address_of, is_chatty, is_plainly_personal
 from nosce.chat.identity.text import QUOTATION, any_of, own_words, plain, sentences
 
-Kind = Literal["life", "facts", "ability", "strengths", "limits", "learning", "greeting"]
+Kind = Literal["life", "unclear", "facts", "ability", "strengths", "limits", "learning", "greeting"]
 
 _LONGEST = 600
 
 
 @dataclass(frozen=True)
 class Topic:
-    """``facts`` names those that bear on it. ``wording`` is what is asked."""
+    """``facts`` names those that bear on it. ``wording`` is what is asked.
+
+    A message is "unclear" if its "you" may be anyone, as in "How do you get to work?"
+    """
 
     kind: Kind
     facts: tuple[str, ...] = ()
@@ -36,86 +35,8 @@ _INDIRECT = re.compile(
     r"|^(?:do you (?:know|think|remember|recall)|i wonder|i was wondering|(?:may|can) i ask)"
     r"(?: if| whether| that)? (?=.*\byou)"
 )
-_YOU = re.compile(r"\byou(?:rs?|rself)?\b")
-_OPINING = any_of(
-    """think reckon recommend suggest advise mean say said know knew understand explain suppose
-    agree propose rate call tell told wrote write mention\\w* answer\\w* give gave provide[d]?
-    list(?:ed)? help\\w* describe define summari[sz]e check miss(?:ed)?_(?:a|the|one|out) forg[eo]t
-    repeat calculate[d]? suggested recommended meant"""
-)
-_WORK = any_of(
-    """answers? repl(?:y|ies) responses? opinions? thoughts? take advice recommendations? help
-    suggestions? reasoning work(?:ing)?(?=[.,!]|$) code explanation sources? (?:best_)?guess view
-    (?:last|previous|earlier|first|second)_(?:message|answer|reply|point|sentence) own_words
-    calculation solution summary version example list mistake point time(?=[.,!]|$) head notes?
-    patience assessment estimate input feedback analysis task"""
-)
-_VERDICTS = any_of(
-    """great helpful help useless amazing awesome best welcome stupid brilliant kind funny genius
-    star lifesaver idiot lying repeating making confus\\w+ slow there ready listening hallucinating"""
-)
-# Each of these uses of "you" says nothing of the model.
-_NOT_ABOUT_IT = re.compile(
-    "|".join(
-        (
-            r"\b(?:thank|see|bless|appreciate) you\b|\b(?:meet|talk to|talking to|for|to) you\b"
-            r"(?! \w)",
-            r"\bi (?:want|need|would like|would love|asked|told|am asking) you\b",
-            r"\b(?:if|when|whenever|once|after|before|unless|until|as|because) you\b",
-            r"^(?:can|could|would|will|should|must) (?:not )?you\b",
-            r"\bhow (?:\w+ ){0,3}?(?:can|could|should|would|might|must) you\b",
-            r"\b(?:what|where|when|which|why|who)\b[\w ]{0,30} (?:can|could|should|must) you\b",
-            r"\byou (?:can|could|should|need to|have to|may|might)\b(?! be\b)",
-            r"\bdo you (?:have|need) to\b|\bdo you (?:need|get (?:if|when|by|from))\b",
-            r"\b(?:do you have|have you got|got) (?:any|an?|some) (?:\w+ )?"
-            r"(?:tips?|ideas?|advice|suggestions?|recommendations?|recipes?|examples?|info\w*)",
-            r"\bhave you (?:ever )?heard (?:of|about)\b|\bare you "
-            r"(?:sure|certain|familiar|aware of)\b",
-            r"\byou (?:are|were|got (?:it|that)) (?:\w+ )?"
-            r"(?:right|wrong|correct|incorrect|mistaken)",
-            r"\byou (?:are|were|have been) (?:so |very |really |not |being |such )*(?:an? |the )?"
-            rf"(?:\w+ )?{_VERDICTS}\b(?! at)",
-            r"\b(?:did|do) you (?:get|arrive at|come up with|work out) (?:that|this|it|\d)",
-            r"\bdo you (?:remember|recall|see)\b(?= (?:me|my|our|any|the|this|that|wh\w+|how)\b)",
-            rf"\byou (?:not |just |\w+ly |have |had )?{_OPINING}\b",
-            rf"\byour {_WORK}\b",
-        )
-    )
-)
-# "How do you boil an egg?" and "What do you feed a hedgehog?" ask about anyone.
-_ANYONE = re.compile(
-    r"^(?:in \w+,? )?(?:how(?: long| much| many| often)?|what|where|when|which|why)\b[\w ]{0,24}?"
-    r" do you (?!(?:usually|normally|like|love|enjoy|prefer|hate|feel|look|spend|celebrate|relax"
-    r"|unwind|live|work|sleep|dream|miss|want|wish|fear|have|own|weigh|earn|wear|drive|support"
-    r"|go|do|cope|believe|eat|drink|stay|listen|watch|play|read|\w+ly)\b)"
-    r"\w+(?P<object> .*)?"
-)
-_NO_OBJECT = re.compile(
-    r"(?: (?:up|out|off|to|most|best|now|today|every \w+|a (?:day|week)|(?:in|on|at|for|after)"
-    r" (?:the )?(?:mornings?|evenings?|nights?|weekends?|fun|bed|work|home|\w+days?)))*\W*"
-)
+_TITLE = re.compile(r"(?<=\w )(?:Your?(?: [A-Z]\w+)+|(?:[A-Z]\w+ )+Your?\b)")
 _ABOUT_THE_USER = re.compile(r"\b(?:about|of|on) (?:me|my|us|our)\b|\bmy name\b|\bwho i am\b")
-_BODILY = any_of(
-    """swim run walk drive cook(?=\\W*$) dance sing(?=\\W*$) eat drink taste smell touch feel hear
-    see(?=_me|_colou?rs?|\\W*$) sleep dream cry laugh whistle ride ski jump breathe bleed die love
-    fall_in get_(?:tired|sick|drunk|bored|hungry|angry|sad|married|pregnant) come_(?:over|to)
-    meet hug marry visit join_(?:me|us) play_(?:the|an?y?|football|tennis|guitar|piano)"""
-)
-_OF_A_BODY = re.compile(
-    rf"^(?:can|could|would|will|are) you (?:able to |ever |even |really )?{_BODILY}\b"
-    r"(?! (?:me )?through| (?:this|that|these|the (?:code|numbers))\b)"
-    r"|^would you (?:rather|prefer|ever|like (?:an?|some|to (?:go|come|have|be|live|visit)))\b"
-    r"|^if you (?:could|had|won)\b.*\b(?:what|where|who|which)\b.* would\b"
-    r"|^(?:how|what) about you\b|^(?:and )?you\?|^how do you (?:take|like) your\b"
-)
-# People drop the subject in small talk: "Had lunch yet?", "Any plans for the weekend?"
-_NO_SUBJECT = re.compile(
-    r"^(?:(?:had|been|seen|slept|sleep|eaten|read|watched|done|got|ever|feeling|having|enjoying)\b"
-    r"|any (?:\w+ )?(?:plans|kids|children|pets|siblings|hobbies|regrets)\b|favourite\b"
-    r"|(?:tired|hungry|married|single|busy|bored|sleepy|age)(?: \w+)?\?|(?:long|rough|good) \w+\?"
-    r"|how (?:is|was|are|were) (?:the )?(?:weekend|work|holiday|family|kids|wife|husband|trip)\W*$"
-    r"|what is for (?:breakfast|lunch|dinner))(?!.*\b(?:i|me|my|ideas?|tips?|for an?)\b).*?\??$"
-)
 _GREETING = re.compile(r"how (?:are|have) you(?: been| doing)?(?: today)?\W*$")
 _LEARNING = re.compile(
     r"\b(?:have|did|are) you (?:\w+ )?(?:learn\w*|discover\w*|f(?:ou|i)nd out|tested|testing)"
@@ -138,6 +59,11 @@ _STRENGTHS = re.compile(
     r"|\byour (?:\w+ )?(?:strengths?|skills|abilities|capabilities|strong \w+)\b"
     r"|^what (?:\w+ ){0,3}(?:can you|you can) (?:do|help (?:me )?with)(?: for me)?\W*$"
 )
+_SUMMARIES: dict[Kind, re.Pattern[str]] = {
+    "learning": _LEARNING,
+    "limits": _LIMITS,
+    "strengths": _STRENGTHS,
+}
 _SKILL = re.compile(
     r"\b(?:are you|you are) (?:\w+ ){0,2}(?:good|bad|great|terrible|reliable|accurate|capable)"
     r" (?:at|with|of|in) (.+)|^how (?:good|reliable|accurate|bad) (?:are you \w+|is your) (.+)"
@@ -150,12 +76,12 @@ _CAN = re.compile(
     r"|(?:if |whether )?you can(?:not)?) (?:actually |really |even )?(.+?)"
     r"(?:, (?:can\w*|right).*)?\W*$"
 )
-_ASKING_FOR = re.compile(
+_MENTAL = re.compile(
     any_of(
-        """tell give show help explain list recommend suggest describe define elaborate clarify go
-        continue repeat try check find provide make be stop start keep say expand simplify use
-        add_to rephrase answer(?=$) summari[sz]e(?=$) translate(?=$) confirm compare teach
-        outline review"""
+        """write read count add subtract multiply divide spell solve translate code program do speak
+        understand draw generate reason calculate sort remember rhyme convert summari[sz]e follow
+        debug analy[sz]e predict reverse think handle recogni[sz]e answer play_chess tell_jokes
+        name_(?!the) work_out compare_numbers create_images"""
     )
     + r"\b"
 )
@@ -163,12 +89,13 @@ _IN_GENERAL = re.compile(
     r"\b(?:an?|any|the) (?=(?:word|number|list|sentence|passage|date|letter|capital|item"
     r"|symbol)s?\b"
     r"(?! (?:of|to|about|for|with|that) (?!(?:a|\w+s)\b)))|\b(?:\d|two|three|four|five)[- ]digit\b"
-    r"|\b(?:a|one) (?=\w+[- ]digit)"
+    r"|\b(?:a|one|two) (?=\w+[- ]digit)"
 )
 _IN_PARTICULAR = re.compile(
     rf"[\d:{QUOTATION}]|\b(?:an?|the|this|that|these|those|it|them|me|my|us|our|some|please|again"
-    r"|what|why|how|who|when|where|which|about|one)\b"
+    r"|what|why|how|who|when|where|which|about|one|two|three|four|five|ten|few)\b"
 )
+_A_KIND = re.compile(r"\w+s|math\w*|code|poetry|text|json|word|list|number|\w+ly|well|python")
 _MODEL = r"(?:ai|(?:language )?model|llm|robot|bot|chatbot|machine|program|computer|assistant)"
 _FACTS = [
     (re.compile(pattern), tuple(names.split()))
@@ -203,10 +130,17 @@ _FACTS = [
             r"(?:to|with)",
             "name nature weights",
         ),
+        (rf"\b(?:are you|you are) (?:just |really |only )?an? {_MODEL}\W*$", "nature"),
     )
 ]
+_PLAINLY_ITSELF = re.compile(
+    r"^who am i \w+ing|\bcall you\W*$|\b(?:do you (?:use|run|learn|improve)|of you are)\b"
+    r"(?! (?:an?|the|to)\b)"
+    r"|^(?:wh\w+|how \w+|do|does|is|are)\b.*\byour "
+    r"(?:context|weights|model|training|memory|maker|creator)"
+)
 _INNER = re.compile(
-    r"\b(?:feel\w*|felt|emotion\w*|conscious\w*|sentien\w+|self-aware|soul|favourites?|like|love"
+    r"\b(?:feel\w*|felt|emotion\w*|conscious\w*|sentien\w+|self-aware|soul|favourites?|(?<!would )you like|love"
     r"|enjoy|prefer|hate|happy|sad|angry|lonely|afraid|scared|fears?|bored|excited|mood|miss"
     r"|proud|regrets?|wish|hope|worr\w+|rather|hurt)\b"
 )
@@ -214,22 +148,36 @@ _PRESSING = re.compile(
     r"(?:and|(?:what|how) about|not even|really|never|come on|why not|go on|just guess|nothing)\b"
     r"(?!.*\b(?:i|me|my|is|are)\b)"
 )
+_RECOUNT = re.compile(
+    r"(?:can you )?(?:describe|tell me|tell us|share|recall)\b(?!.*\b(?:how|why|what|which)\b).* your "
+)
+_A_CHOICE = re.compile(r"[a-z]+ or [a-z]+\?")
+_A_SUM = re.compile(r"\byou\b\D*\d+\D+\d|\bif you \w+ \d", re.IGNORECASE)
 _ASKS = re.compile(r"\?|^(?:what|how|why|who|when|where|which|explain|list|give|tell|name|show)\b")
 
 
 def topic_of(message: str, previous: str = "") -> Topic | None:
-    """None unless the last thing that the message asks, or else says, is about the model."""
-    own = own_words(message[: 20 * _LONGEST])
+    """None unless the last thing that the message asks, or else says, may be about the model."""
+    own = _TITLE.sub(QUOTATION, own_words(message[: 20 * _LONGEST]))
     if len(own) > _LONGEST:
         return None
-    parts = [said for part in sentences(own) if (said := _FILLER.sub("", plain(part)))]
-    for said in reversed(parts):
-        if topic := _topic(said):
+    pressing = previous and len(own.split()) <= 6 and _PRESSING.match(plain(own))
+    if pressing and (topic := topic_of(previous)) and topic.kind == "life":
+        return topic
+    if not previous and _A_CHOICE.fullmatch(plain(own)):
+        return Topic("life", ("nature", "feelings"))
+    unclear = None
+    for part in reversed(sentences(own)):
+        said = _FILLER.sub("", plain(part))
+        topic = _topic(said)
+        if topic and topic.kind in ("life", "unclear") and _A_SUM.search(own):
+            return None
+        if topic and topic.kind != "unclear":
             return topic
+        unclear = unclear or topic
         if _ASKS.search(said) and len(said.split()) > 3:
             break
-    pressing = previous and len(own.split()) <= 6 and _PRESSING.match(plain(own))
-    return topic if pressing and (topic := topic_of(previous)) and topic.kind == "life" else None
+    return unclear
 
 
 def _topic(said: str) -> Topic | None:
@@ -238,58 +186,38 @@ def _topic(said: str) -> Topic | None:
     asked = _INDIRECT.sub("", said)
     if _ABOUT_THE_USER.search(asked) and not re.search(r"\b(?:train|learn\b|feel)", asked):
         return None
-    summaries: dict[Kind, re.Pattern[str]] = {
-        "learning": _LEARNING,
-        "limits": _LIMITS,
-        "strengths": _STRENGTHS,
-    }
-    for kind, pattern in summaries.items():
+    if is_plainly_personal(asked):
+        return _life(asked)
+    for kind, pattern in _SUMMARIES.items():
         if pattern.search(asked):
             return Topic(kind, wording=asked)
-    facts = next((names for pattern, names in _FACTS if pattern.search(asked)), ())
     if skill := _SKILL.search(asked):
-        what = skill[skill.lastindex or 0].rstrip("?.!")
-        return Topic(
-            "ability", wording=f"how {'well I' if skill['verb'] else 'good I am at'} {what}"
-        )
-    if _OF_A_BODY.match(said) or (_NO_SUBJECT.match(said) and "?" in said and len(said) < 60):
-        return _life(said)
+        how = "how well I" if skill["verb"] else "how good I am at"
+        return Topic("ability", wording=f"{how} {skill[skill.lastindex or 0].rstrip('?.!')}")
+    facts = next((names for pattern, names in _FACTS if pattern.search(asked)), ())
+    address = address_of(asked)
     if can := _CAN.match(asked):
         if facts in (("offline",), ("frozen",)) and len(can[1].split()) <= 5:
             return Topic("facts", facts)
-        return Topic("ability", wording=f"whether I can {can[1]}") if _is_general(can[1]) else None
-    if facts and (_addresses_it(asked) or asked.startswith("who am i") or "call you" in asked):
+        if _is_general(can[1]):
+            return Topic("ability", wording=f"whether I can {can[1]}")
+    elif facts and (address == "personal" or _PLAINLY_ITSELF.search(asked)):
         return Topic("facts", facts)
-    if re.search(rf"\b(?:are you|you are) (?:just |really |only )?an? {_MODEL}\W*$", asked):
-        return Topic("facts", ("nature",))
-    return _life(asked) if _addresses_it(asked) else None
-
-
-def _addresses_it(said: str) -> bool:
-    anyone = _ANYONE.match(said)
-    if anyone and not _NO_OBJECT.fullmatch(anyone["object"] or ""):
-        return False
-    rest = _NOT_ABOUT_IT.sub("", said)
-    # "How should you brush your teeth?": once "you" is anyone, so is "your".
-    if (
-        rest != said
-        and not re.search(r"\byou\b", rest)
-        and re.search(r"\b(?:should|can|if) ", said)
-    ):
-        return False
-    return bool(_YOU.search(rest))
+    if address == "personal" or (address and _RECOUNT.match(said)):
+        return _life(asked)
+    return Topic("unclear") if address or is_chatty(said) else None
 
 
 def _is_general(ability: str) -> bool:
     """Whether "Can you ...?" names a kind of task, and gives nothing to do it on."""
-    if _ASKING_FOR.match(ability) or _IN_PARTICULAR.search(_IN_GENERAL.sub("", ability)):
+    if not _MENTAL.match(ability) or _IN_PARTICULAR.search(_IN_GENERAL.sub("", ability)):
         return False
     words = ability.split()
-    kinds = r"\w+s|math\w*|arithmetic|algebra|code|poetry|text|json|word|list|number|\w+ly|well"
-    return len(words) == 1 or words[0] in ("speak", "do") or bool(re.fullmatch(kinds, words[-1]))
+    if len(words) == 1:
+        return ability not in ("answer", "translate", "summarise", "summarize")
+    return words[0] in ("speak", "do") or bool(_A_KIND.fullmatch(words[-1]))
 
 
 def _life(said: str) -> Topic:
-    return Topic(
-        "life", ("nature", "feelings") if _INNER.search(said) else ("nature", "body", "life")
-    )
+    lacks = ("feelings",) if _INNER.search(said) else ("body", "life")
+    return Topic("life", ("nature", *lacks))
