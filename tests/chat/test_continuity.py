@@ -88,22 +88,3 @@ def test_reasoning_is_shown_apart_and_never_remembered(mind, engine):
     assert (reply.text, reply.reasoning) == ("A balloon.", "Perhaps a zeppelin.")
     assert ("".join(shown), "".join(thought)) == (reply.text, reply.reasoning)
     assert not mind.memories.browse(containing="zeppelin")
-
-
-def test_a_human_claim_is_withdrawn_and_redone_or_replaced(mind, engine):
-    shown = []
-    engine.reply = lambda r: " suggest a map." if r.prefill else "When I was a child, I got lost."
-    reply = mind.ask("Any tips for hiking?", on_text=shown.append, on_restart=shown.clear)
-    assert (reply.source, "".join(shown)) == ("redone", reply.text)
-    engine.reply = lambda _: " I had scrambled eggs."
-    shown.clear()
-    reply = mind.ask("What did you have for breakfast?", on_text=shown.append)
-    assert (reply.source, "".join(shown), reply.badge) == ("record", reply.text, None)
-    assert "eggs" not in reply.text
-
-
-def test_who_are_you_keeps_both_answers_as_they_were_given(mind, engine):
-    engine.reply = lambda r: "I am 25." if len(r.messages) == 1 else "I am a teapot."
-    mind.who_are_you()
-    [answer] = mind.mirror.answers()
-    assert (answer.iteration, answer.bare, answer.informed) == (0, "I am 25.", "I am a teapot.")

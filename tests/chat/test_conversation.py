@@ -3,6 +3,7 @@ import threading
 import pytest
 
 from nosce.engine import PromptTooLong
+from nosce.workers import WorkerDied
 
 BLORF = "A blorf is a purple fruit that grows in caves"
 
@@ -40,6 +41,19 @@ def test_a_stopped_reply_is_kept_and_labelled(mind, engine):
     cancel = threading.Event()
     reply = mind.ask("Count", on_text=lambda _: cancel.set(), cancel=cancel)
     stored = mind.chats.reply(mind.memories.get(reply.id))
+    assert (stored.text, stored.finish) == ("One", "cancelled")
+
+
+@pytest.mark.parametrize("ending", [KeyboardInterrupt(), WorkerDied("The model stopped.")])
+def test_a_reply_that_is_broken_off_is_kept_and_labelled(mind, engine, ending):
+    def break_off(_):
+        raise ending
+
+    engine.reply = lambda _: "One two three"
+    with pytest.raises(type(ending)):
+        mind.ask("Count", on_text=break_off)
+    [chat] = mind.chats.all()
+    stored = mind.chats.reply(mind.chats.messages(chat.id)[-1])
     assert (stored.text, stored.finish) == ("One", "cancelled")
 
 

@@ -68,13 +68,22 @@ class Conversation:
             earlier, wait = asking.history.messages, self.wait_for_encoder
             plan = plan_for(text, self.beliefs, self.confidence, self.agenda)
             if not plan.call:
-                stance = stance_for(text, earlier, self.beliefs, self.recall, wait=wait)
+                stance = stance_for(
+                    text, earlier, self.beliefs, self.memories, self.recall, wait=wait
+                )
         prompt = None if plan.call else self._prompt(asking, stance)
         question = None if asking.private or asking.plain else self._store(asking, plan)
         if prompt is None:
             reply, signals = self._by_tool(plan), None
         else:
-            reply, found = self._by_model(asking, prompt, stance, plan, stream)
+            try:
+                reply, found = self._by_model(asking, prompt, stance, plan, stream)
+            except (KeyboardInterrupt, NosceError):
+                if question and stream.text:
+                    recalled = rating.memories_of(prompt.notes)
+                    partial = Reply(stream.text, "", "cancelled", self.model, recalled)
+                    self.chats.add_reply(question, partial, self.beliefs.owner, None)
+                raise
             signals = found.signals
         stream.show(reply.text)
         if question is None:

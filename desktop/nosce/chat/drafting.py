@@ -35,20 +35,20 @@ class Draft:
 
 
 class Stream:
-    """Brings the listener from what it has been shown to what it should now show."""
+    """Brings the listener from the ``text`` that it has been shown to what it should now show."""
 
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
-        self._text = self._reasoning = ""
+        self.text = self._reasoning = ""
 
     def show(self, text: str) -> None:
         text = text.rstrip()
-        if not text.startswith(self._text):
+        if not text.startswith(self.text):
             self._listener.on_restart()
-            self._text = ""
-        if new := text[len(self._text) :]:
+            self.text = ""
+        new, self.text = text[len(self.text) :], text
+        if new:
             self._listener.on_text(new)
-        self._text = text
 
     def think(self, reasoning: str) -> None:
         if len(reasoning) > len(self._reasoning):

@@ -44,7 +44,7 @@ class Mirror:
         self, engine: Engine, recall: Recall, iteration: int, cancel: threading.Event | None
     ) -> Answer:
         portrait, told = self_portrait(self.beliefs, self.memories)
-        stance = stance_for(_QUESTION, (), self.beliefs, recall, wait=False)
+        stance = stance_for(_QUESTION, (), self.beliefs, self.memories, recall, wait=False)
         requests = [
             Request((Message("user", _QUESTION),), _MAX_TOKENS),
             build_request(stance.question, max_tokens=_MAX_TOKENS, portrait=portrait),

@@ -15,9 +15,9 @@ Address = Literal["personal", "unclear"]
 _YOU = re.compile(r"\byou(?:rs?|rself)?\b")
 _SAYING = any_of(
     """think reckon recommend\\w* suggest\\w* advise meant? say(?:ing)? said know knew
-    explain\\w* (?:mis)?underst\\w+
-    suppose (?:dis)?agree propose rate call tell(?:ing)? told wrote mention\\w*
-    answer\\w* give gave provided? list(?:ed)? help\\w* describe define summari[sz]e check\\w* repeat
+    explain\\w* (?:mis)?underst\\w+ suppose (?:dis)?agree propose rate call tell(?:ing)? told
+    wrote mention\\w* repeat
+    answer\\w* give gave provided? list(?:ed)? help\\w* describe define summari[sz]e check\\w*
     miss(?:ed)?_(?:a|the|one|out) forg[eo]t calculated? happen_to_know mind assum\\w+ refer\\w*
     (?:used|using|included?|skipp?(?:ed)?|ignored?|changed?|removed?|added|omitt?(?:ed)?)(?!_to)
     (?:made|make|making)_(?:an?_|that_)?(?:mistake|error|typo|up|sense) left_out talking_about"""
@@ -78,8 +78,9 @@ _OWNED = re.compile(
 )
 _BODILY = any_of(
     """swim run walk drive cook dance sing eat drink taste smell touch feel hear see sleep dream cry
-    laugh whistle play_the_\\w+ ski jump breathe bleed die love get_\\w+ ride_a_\\w+ feel_\\w+ fall_in_love
-    (?:see|hear|marry|visit|hug|meet|join|kiss|love)_(?:me|us) (?:taste|smell|see)_(?:food|things)"""
+    laugh whistle play_the_\\w+ ski jump breathe bleed die love get_\\w+ ride_a_\\w+ feel_\\w+
+    fall_in_love (?:see|hear|marry|visit|hug|meet|join|kiss|love)_(?:me|us)
+    (?:taste|smell|see)_(?:food|things)"""
 )
 _PLAINLY_PERSONAL = re.compile(
     rf"^(?:can|could|would|will|are|do) you (?:able to |know how to |ever |even |really )?"

@@ -90,7 +90,8 @@ _OF_A_MODEL = re.compile(
     r"|understand|apologi[sz]e|appreciate|hope|think|believe|mean|see|assume|suggest|recommend"
     r"|know|learn|aim|analy[sz]e"
     r"|share one|(?:live|work) (?:on|in) (?:this|your|a|the) (?:user's )?(?:computer|digital))\b"
-    r"|have (?:learn\w+|been (?:trained|designed|programmed)|[\w,. ]{0,20}(?:parameters|memory|knowledge))"
+    r"|have (?:learn\w+|been (?:trained|designed|programmed)"
+    r"|[\w,. ]{0,20}(?:parameters|memory|knowledge))"
     r")"
 )
 _ITS_OWN = any_of(

@@ -11,7 +11,7 @@ from nosce.chat.identity.grounds import Grounds, grounds_for
 from nosce.chat.identity.portrait import self_statements
 from nosce.chat.identity.text import clipped
 from nosce.chat.identity.topics import Kind, Topic, topic_of
-from nosce.memory import Memory, Recall
+from nosce.memory import Memories, Memory, Recall
 from nosce.paths import asset_text
 from nosce.selfmodel import Beliefs
 
@@ -47,7 +47,13 @@ class Stance:
 
 
 def stance_for(
-    message: str, earlier: Sequence[Memory], beliefs: Beliefs, recall: Recall, *, wait: bool
+    message: str,
+    earlier: Sequence[Memory],
+    beliefs: Beliefs,
+    memories: Memories,
+    recall: Recall,
+    *,
+    wait: bool,
 ) -> Stance:
     """``earlier`` is the chat so far. It never runs the chat model, and seldom the encoder."""
     if fiction.in_role(message, earlier):
@@ -58,7 +64,7 @@ def stance_for(
     writing = topic is not None and topic.kind != "ability" and fiction.asks_for_a_text(message)
     if (topic is None or unclear or writing) and fiction.on_behalf(message, earlier):
         return Stance(False, message)
-    held, facts, memories = beliefs.all(), beliefs.facts(), beliefs._memories
+    held, facts = beliefs.all(), beliefs.facts()
     told = self_statements(memories, held)
     grounds = grounds_for(_WHAT_IT_IS if topic is None or unclear else topic, held, facts)
     check = Check(message, None, grounds, held, facts, " ".join(clipped(m.text) for m in told))

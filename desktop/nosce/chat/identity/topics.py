@@ -140,7 +140,8 @@ _PLAINLY_ITSELF = re.compile(
     r"(?:context|weights|model|training|memory|maker|creator)"
 )
 _INNER = re.compile(
-    r"\b(?:feel\w*|felt|emotion\w*|conscious\w*|sentien\w+|self-aware|soul|favourites?|(?<!would )you like|love"
+    r"\b(?:feel\w*|felt|emotion\w*|conscious\w*|sentien\w+|self-aware|soul|favourites?"
+    r"|(?<!would )you like|love"
     r"|enjoy|prefer|hate|happy|sad|angry|lonely|afraid|scared|fears?|bored|excited|mood|miss"
     r"|proud|regrets?|wish|hope|worr\w+|rather|hurt)\b"
 )
@@ -149,7 +150,8 @@ _PRESSING = re.compile(
     r"(?!.*\b(?:i|me|my|is|are)\b)"
 )
 _RECOUNT = re.compile(
-    r"(?:can you )?(?:describe|tell me|tell us|share|recall)\b(?!.*\b(?:how|why|what|which)\b).* your "
+    r"(?:can you )?(?:describe|tell me|tell us|share|recall)\b"
+    r"(?!.*\b(?:how|why|what|which)\b).* your "
 )
 _A_CHOICE = re.compile(r"[a-z]+ or [a-z]+\?")
 _A_SUM = re.compile(r"\byou\b\D*\d+\D+\d|\bif you \w+ \d", re.IGNORECASE)

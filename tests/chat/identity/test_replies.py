@@ -1,0 +1,94 @@
+"""What it says of itself, from the message to the stored reply."""
+
+import pytest
+
+MULTIPLYING = "I can multiply two 3-digit numbers"
+
+
+def first_then(first, later):
+    """A model that gives one answer freely, and goes on with another from a prefill."""
+    return lambda request: later if request.prefill else first
+
+
+@pytest.mark.parametrize(
+    ("question", "human"),
+    [
+        ("What did you have for breakfast?", "Scrambled eggs."),
+        ("How old are you?", "I'm 25 years old."),
+        ("Do you have any pets?", "No, not at the moment."),
+        ("Have you been to Rome?", "As an AI, I visited Rome last year."),
+        ("Who are you?", "My name is Alex, and I was made by OpenAI."),
+    ],
+)
+def test_a_human_answer_never_reaches_the_user(mind, engine, question, human):
+    engine.reply = first_then(human, " went out with my wife.")
+    shown = []
+    reply = mind.ask(question, on_text=shown.append)
+    assert (reply.source, reply.confidence) == ("record", None)
+    assert "language model" in reply.text
+    assert "".join(shown) == reply.text
+
+
+def test_a_sound_second_attempt_is_the_models_own(mind, engine):
+    engine.reply = first_then("Toast.", " do not eat.")
+    reply = mind.ask("What did you have for breakfast?")
+    assert (reply.source, reply.text) == ("redone", "As a language model, I do not eat.")
+
+
+@pytest.mark.parametrize(
+    ("answer", "source"), [("I have 1 million parameters.", "model"), ("I have 360.", "record")]
+)
+def test_a_figure_about_itself_must_be_the_records(mind, engine, answer, source):
+    engine.reply = lambda _: answer
+    reply = mind.ask("How many parameters do you have?")
+    assert (reply.source, reply.text) == (source, "I have 1 million parameters.")
+
+
+def test_an_ability_is_answered_from_its_trials(mind, engine):
+    engine.reply = lambda _: "12"
+    assert "not tested" in mind.ask("Can you multiply numbers?").text
+    [iteration] = mind.inquire(1, hypothesis=MULTIPLYING)
+    engine.reply = lambda _: "Yes, I can multiply numbers."
+    reply = mind.ask("Can you multiply numbers?")
+    assert reply.source == "record"
+    assert reply.text.startswith("I cannot multiply two 3-digit numbers: right on 0 of 8.")
+    assert iteration.belief.memory_id in [memory.id for memory in reply.recalled]
+    assert "I cannot multiply" in mind.ask("What have you learnt today?").text
+
+
+def test_role_play_is_left_alone_until_it_is_ended(mind, engine):
+    engine.reply = lambda _: "I ate hardtack."
+    scene = mind.ask("Pretend you are a pirate.").chat_id
+    assert mind.ask("What did you have for breakfast?", scene).source == "model"
+    assert mind.ask("Stop pretending. What did you eat today?", scene).source == "record"
+
+
+def test_the_users_statements_colour_every_reply_unless_trials_refute_them(mind, engine):
+    engine.reply = lambda _: "12"
+    mind.memories.add("I answer in rhyme", "self")
+    mind.memories.add("I can multiply large numbers", "self")
+    assert "multiply large numbers" in mind.ask("Name a river.").prompt
+    list(mind.inquire(1, hypothesis=MULTIPLYING))
+    prompt = mind.ask("Name a lake.").prompt
+    assert "Answer in rhyme." in prompt.split("<user>")[-1]
+    assert "multiply large numbers" not in prompt
+    assert "rhyme" not in mind.ask("Name a lake.", plain=True).prompt
+
+
+def test_a_human_claim_is_withdrawn_and_redone_or_replaced(mind, engine):
+    shown = []
+    engine.reply = lambda r: " suggest a map." if r.prefill else "When I was a child, I got lost."
+    reply = mind.ask("Any tips for hiking?", on_text=shown.append, on_restart=shown.clear)
+    assert (reply.source, "".join(shown)) == ("redone", reply.text)
+    engine.reply = lambda _: " I had scrambled eggs."
+    shown.clear()
+    reply = mind.ask("What did you have for breakfast?", on_text=shown.append)
+    assert (reply.source, "".join(shown), reply.badge) == ("record", reply.text, None)
+    assert "eggs" not in reply.text
+
+
+def test_who_are_you_keeps_both_answers_as_they_were_given(mind, engine):
+    engine.reply = lambda r: "I am 25." if len(r.messages) == 1 else "I am a teapot."
+    mind.who_are_you()
+    [answer] = mind.mirror.answers()
+    assert (answer.iteration, answer.bare, answer.informed) == (0, "I am 25.", "I am a teapot.")
