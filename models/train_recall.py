@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 from training.assistant import assistant
 from training.cache import CachedEncoder
+from training.circle import circle
 from training.friends import friends
 from training.homes import look_ups
 from training.worlds import PURSUITS, World
@@ -42,6 +43,12 @@ def worlds(seed: str, pursuits: list[str], friendships: int, rounds: int) -> lis
         *(friends(random.Random(f"{seed} {n} new"), pursuits, 1) for n in range(2 * rounds)),
         *(assistant(random.Random(f"{seed} {n}"), share) for n, share in enumerate(shares)),
     ]
+
+
+def circles(seed: str, rounds: int) -> list[World]:
+    sizes = [1, 1, 1, 2, 3, 8] * rounds
+    made = (circle(random.Random(f"{seed} {n}"), size) for n, size in enumerate(sizes))
+    return [world for world in made if world.questions]
 
 
 def examples(
@@ -107,6 +114,7 @@ def train(encoder: Encoder, seed: int) -> Networks:
     for_ranker = [
         *worlds(f"{seed} unseen", unseen, 3, 4),
         *worlds(f"{seed} mixed", list(PURSUITS), 3, 4),
+        *circles(f"{seed} circles", 12),
     ]
     studied = examples(for_keys, encoder, networks, with_vectors=True)
     networks = replace(networks, key_network=fit_keys(networks.key_network, studied, KEYS))
@@ -118,7 +126,7 @@ def train(encoder: Encoder, seed: int) -> Networks:
         ranker=fit_standardised(start, studied),
         keyword_ranker=fit_standardised(start, by_keywords),
     )
-    fresh = worlds(f"{seed} test", list(PURSUITS), 1, 3)
+    fresh = worlds(f"{seed} test", list(PURSUITS), 1, 3) + circles(f"{seed} test", 3)
     report("Untrained, on fresh dialogues", fresh, encoder, untrained)
     report("Trained, on the same", fresh, encoder, networks)
     return networks

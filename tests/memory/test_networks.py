@@ -51,7 +51,7 @@ def test_training_finds_a_second_hop_and_numpy_agrees_with_torch():
         return Example(np.zeros(0), np.eye(len(pool), dtype=np.float32)[0], reading, pool)
 
     start = keys.untrained(np.random.default_rng(0), 128)
-    weights = fit_keys(start, [two_hops(n) for n in range(64)], Schedule(40, 0.01, 0, batch=16))
+    weights = fit_keys(start, [two_hops(n) for n in range(256)], Schedule(80, 0.01, 0, batch=16))
     for example in map(two_hops, range(100, 110)):
         second_keys = keys.emit(weights, example.reading).new()
         assert 0 in [(example.vectors @ key).argmax() for key in second_keys]

@@ -7,6 +7,7 @@ import pytest
 
 from nosce.errors import Cancelled, NosceError
 from nosce.memory import Memories, Recall
+from nosce.memory.scoring import rank
 from nosce.paths import models_dir
 from nosce.record import Record
 
@@ -117,6 +118,15 @@ def test_a_change_in_one_process_holds_at_once_in_another(recall, home, blorf):
     elsewhere.restore(blorf.id)
     assert recall.search(ASKED)[0].signals["cosine"] > 0.8
     other.close()
+
+
+def test_a_memory_erased_during_a_look_up_is_passed_over(recall, memories, blorf, monkeypatch):
+    def erase_then_rank(*arguments):
+        memories.erase(blorf.id)
+        return rank(*arguments)
+
+    monkeypatch.setattr("nosce.memory.recall.rank", erase_then_rank)
+    assert sorted(texts(recall.search(ASKED))) == sorted(BELIEFS)
 
 
 def test_a_chat_can_be_kept_out_of_recall(recall, record, memories, blorf):

@@ -225,7 +225,7 @@ def test_a_query_shows_scores_and_what_reaches_the_prompt(view, mind, until):
 
 
 def test_a_bad_encoder_is_explained_and_learning_can_be_cancelled(
-    view, mind, tmp_path, monkeypatch, click, until
+    view, window, tmp_path, monkeypatch, click, until
 ):
     page, cancelled = view.recall, threading.Event()
     view.tabs.setCurrentWidget(page)
@@ -239,11 +239,12 @@ def test_a_bad_encoder_is_explained_and_learning_can_be_cancelled(
         cancelled.wait(30)
         on_progress(Progress("Embedding memories"))
 
-    monkeypatch.setattr(
-        mind.recall, "sync", lambda report=None: report and wait_then_report(report)
-    )
+    recall = window.session.mind.recall
+    monkeypatch.setattr(recall, "sync", lambda report=None: report and wait_then_report(report))
     click(page.learn)
     click(page.task.progress.cancel)
+    assert not page.task.progress.cancel.isEnabled()
     cancelled.set()
-    until(lambda: page.task.notice.text == "Cancelled. Recall is as it was.")
+    until(lambda: not page.task.busy)
+    assert page.task.notice.text == "Cancelled. Recall is as it was."
     assert page.learn.isEnabled()

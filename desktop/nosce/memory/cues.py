@@ -29,6 +29,7 @@ _ASKS_OF_REPLY = re.compile(
 )
 # A capital inside a sentence, but for a name that is only being greeted; a quotation; a number.
 _SPECIFIC = re.compile(r"(?<=[a-z] )(?<!Hey )(?<!Hi )(?<!Thanks )[A-Z][a-z]|[\"“]\w|\d+")
+_GREETING = re.compile(r"^(?:Hi|Hello|Hey|Thanks),? [A-Z]\w+[!.,]")
 _DAY = 86_400
 # News is told some days after it happens, and plans some days before.
 _DAYS_AFTER, _DAYS_BEFORE = 7, 2
@@ -43,6 +44,7 @@ def measure(query: Query, pool: Sequence[Candidate]) -> Signals:
     of_user = bool(_I.intersection(asked.split())) and not of_reply
     of_model = bool(_YOU.intersection(asked.split())) and not of_reply and not of_user
     asks_now = not (_ASKS_OF_PAST.search(asked) or query.periods)
+    query_asks = words.is_question(query.text)
     terms = [c.terms.split() for c in pool]
     length = np.log([min(len(each), 60) + 3 for each in terms])
     timed = each([bool(_TIME.search(c.terms)) for c in pool])
@@ -53,6 +55,7 @@ def measure(query: Query, pool: Sequence[Candidate]) -> Signals:
         "says_i": np.log1p([sum(word in _I for word in each) for each in terms]),
         "says_you": np.log1p([sum(word in _YOU for word in each) for each in terms]),
         "asks": each([c.text.endswith(("?", "？")) for c in pool]),
+        "asks_back": each([query_asks and _only_asks(c) for c in pool]),
         "specific": each([bool(_SPECIFIC.search(c.text)) for c in pool]),
         "time_words": timed,
         "answers_when": timed * bool(_ASKS_WHEN.search(asked)),
@@ -71,11 +74,23 @@ def measure(query: Query, pool: Sequence[Candidate]) -> Signals:
     }
 
 
+def _only_asks(candidate: Candidate) -> bool:
+    text = candidate.text
+    said = candidate.kind == "message" and "?" in text
+    return said and words.is_question(_GREETING.sub("", text))
+
+
 def _speakers(query: Query, pool: Sequence[Candidate]) -> Signals:
-    theirs = np.zeros((len(query.named), len(pool)))
-    for row, named in zip(theirs, query.named, strict=True):
-        row[:] = [c.speaker == named.speaker or speaks_of(c.text, named.name) for c in pool]
-    return {"speaker": theirs.max(axis=0, initial=0), "first_speaker": theirs[:1].sum(axis=0)}
+    by, about = np.zeros((2, len(query.named), len(pool)))
+    for i, named in enumerate(query.named):
+        by[i] = [c.speaker == named.speaker for c in pool]
+        about[i] = [speaks_of(c.text, named.name) for c in pool]
+    theirs = np.maximum(by, about)
+    return {
+        "speaker": theirs.max(axis=0, initial=0),
+        "first_speaker": theirs[:1].sum(axis=0),
+        "spoken_of": about[:1].sum(axis=0),
+    }
 
 
 def _dates(query: Query, moments: Column) -> Signals:

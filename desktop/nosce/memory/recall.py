@@ -174,9 +174,9 @@ class Recall:
         hits: dict[int, Hit] = {}
         for i in order:
             if pool[i].memory_id not in hits:
-                memory = self._memories.get(str(pool[i].memory_id))
-                # Another process may have changed it since the pool was read.
-                if not memory.forgotten and pool[i].text in memory.text:
+                # Another process may have changed or erased it since the pool was read.
+                [memory] = self._memories.many([str(pool[i].memory_id)]) or [None]
+                if memory and not memory.forgotten and pool[i].text in memory.text:
                     values = {name: float(column[i]) for name, column in signals.items()}
                     hits[pool[i].memory_id] = Hit(memory, pool[i].text, float(scores[i]), values)
             if len(hits) == k:

@@ -11,11 +11,12 @@ _STEP_DOWN = 0.01
 def score(networks: Networks, signals: Signals) -> Column:
     """The ranker's; higher is better."""
     scores = networks.scores(signals)
-    # An earlier asking matches better than any answer can, so it is held just below the best one.
-    answers = scores[signals["question"] == 0]
+    # A question can match better than any answer does, so it is held just below the best one.
+    held = (signals["repeat"] + signals["asks_back"]) > 0
+    answers = scores[(signals["question"] == 0) & ~held]
     if not answers.size:
         return scores
-    return np.where(signals["repeat"], np.minimum(scores, answers.max() - _STEP_DOWN), scores)
+    return np.where(held, np.minimum(scores, answers.max() - _STEP_DOWN), scores)
 
 
 def rank(signals: Signals, scores: Column) -> list[int]:

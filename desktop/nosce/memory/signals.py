@@ -49,6 +49,8 @@ def measure(record: Record, query: Query, pool: Sequence[Candidate], keys: Keys 
         "own_words": np.array([c.role == "assistant" or c.kind == "thought" for c in pool], float),
         **cues.measure(query, pool),
     }
+    # What is said of a person by name is closer to the query as written than to its topic.
+    signals["spoken_of_z"] = signals["spoken_of"] * (signals["cosine_z"] - signals["topic_z"])
     if query.meaning and vectors.any():
         vectors = unit(vectors - query.meaning.passage_centre) * signals["embedded"][:, None]
     return (

@@ -21,7 +21,7 @@ PARTS = {
         *("answers", "after_repeat", "window_coverage"),
     ),
     "chat": ("chat_best", "chat_coverage", "opens_chat"),
-    "speaker": ("speaker", "first_speaker"),
+    "speaker": ("speaker", "first_speaker", "spoken_of_z"),
     "date": ("date", "near_date"),
     "wording": (
         *("length", "says_i", "says_you", "asks", "question", "repeat", "specific"),
