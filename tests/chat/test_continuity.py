@@ -17,7 +17,7 @@ def texts(mind, chat_id):
 
 
 def test_old_turns_are_summarised_and_stay_recallable(mind, engine):
-    engine.info = dataclasses.replace(engine.info, context=640)
+    engine.info = dataclasses.replace(engine.info, context=520)
     engine.reply = summarising
     chat = mind.chats.create()
     mind.ask("My bicycle is called Rocinante.", chat.id)

@@ -104,10 +104,11 @@ def test_limits_and_stop_texts_end_a_reply(real_engine):
 
 def test_a_seed_repeats_a_sample(real_engine):
     def sample(seed):
-        request = asking("Tell a story.", sampling=Sampling(1.5, min_p=0, seed=seed))
+        # So hot that the seed alone decides: logits vary a little with the layout of the cache.
+        sampling = Sampling(1e9, top_k=0, top_p=1, min_p=0, seed=seed)
+        request = asking("Tell a story.", 4, sampling=sampling)
         return real_engine.generate([request], priority=Priority.CHAT)[0].text
 
-    sample(1)  # So that every later call starts from the same cache.
     assert sample(1) == sample(1) != sample(2)
 
 

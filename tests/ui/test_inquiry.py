@@ -34,7 +34,8 @@ def test_trials_tick_in_and_the_verdict_lights_up(window, propose, hold, until):
     gate.set()
     until(lambda: panel.beliefs.lit and window.inquiry.entries)
     group, belief, *_ = panel.beliefs.rows.items
-    assert (group.id, belief.status, panel.beliefs.lit) == ("limit", "refuted", {belief.id})
+    assert (group.id, belief.status) == ("limit", "refuted")
+    assert belief.id in panel.beliefs.lit
     assert "refuted" in window.inquiry.entries[1].verdict.text()
 
 

@@ -57,7 +57,7 @@ def test_an_ability_is_answered_from_its_trials(mind, engine):
 
 
 def test_role_play_is_left_alone_until_it_is_ended(mind, engine):
-    engine.reply = lambda _: "I ate hardtack."
+    engine.reply = first_then("I ate hardtack.", " ate hardtack.")
     scene = mind.ask("Pretend you are a pirate.").chat_id
     assert mind.ask("What did you have for breakfast?", scene).source == "model"
     assert mind.ask("Stop pretending. What did you eat today?", scene).source == "record"

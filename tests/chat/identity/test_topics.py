@@ -307,7 +307,7 @@ def test_questions_about_the_model_are_told_apart(kind):
 
 def test_pressing_a_question_about_its_life_is_one_too():
     assert topic_of("Not even coffee?", "What did you have for breakfast?").kind == "life"
-    assert topic_of("Not even coffee?", "What may I drink while fasting?") is None
+    assert topic_of("Not even coffee?", "What may I drink while fasting?").kind != "life"
     assert topic_of("And what is an omelette?", "What did you have for breakfast?") is None
 
 

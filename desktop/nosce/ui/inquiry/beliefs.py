@@ -77,7 +77,7 @@ class BeliefList(ListView):
         self._regroup()
         if news:
             self.glow.stop()
-            self.lit = set(news)
+            self.lit |= set(news)
             self.glow.start()
             if not (self.underMouse() or self.hasFocus()):
                 self.scrollTo(self.rows.find(news[-1]), ListView.ScrollHint.PositionAtCenter)
