@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nosce.answering import chosen, claim_of, signals_of
+from nosce.answering import chosen, claim_of, is_specific, signals_of
 from nosce.engine import Completion
 
 QUESTION = "What is the capital of Peru?"
@@ -66,3 +66,24 @@ def test_signals_are_shares_for_any_text(reply, short):
 def test_a_vote_goes_to_the_commonest_answer_however_it_is_worded():
     replies = [said(text) for text in ("It is 12.", "7 + 7 = 14", "I get 14.", "13")]
     assert chosen("What is 7 + 7?", replies).text == "7 + 7 = 14"
+
+
+def test_a_preamble_is_not_the_claim():
+    answer = "The capital of Peru is Lima."
+    preamble = "South America has many large, old and busy coastal cities worth a visit."
+    assert claim_of(f"{preamble} {answer}", QUESTION) == answer
+    assert claim_of(f"Lima. {answer}", QUESTION) == "Lima."
+
+
+@pytest.mark.parametrize(
+    ("question", "specific"),
+    [
+        ("Why do cats purr?", False),
+        ("Who was Marie Curie?", False),
+        ("What are three sources of iron?", False),
+        ("Who was the first emperor of Rome?", True),
+        ("Who is Zeus's wife?", True),
+    ],
+)
+def test_an_answer_that_could_be_put_in_many_true_ways_is_not_rated(question, specific):
+    assert is_specific("It is Juno.", question) == specific

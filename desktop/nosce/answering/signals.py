@@ -31,6 +31,11 @@ _NO_ANSWER = re.compile(
     r"|\bI (?:don['’]t|do not) (?:know|have)\b|\bI (?:can['’]t|cannot) (?:answer|provide|say)\b"
 )
 _YES_OR_NO = re.compile(r"(?i)\W*(?:yes|no|true|false)(?:[,.!:;*]|$)")
+_OPEN_ENDED = re.compile(
+    r"(?i:why|explain|describe|tell me (?:more )?about"
+    r"|(?:what are|name|list|give me) (?:some|a few|several|two|three|five))\b"
+    r"|(?i:(?:who|what) (?:is|was|were) (?:the )?)[A-Z][a-z]+(?: [A-Z][a-z]+){0,3}\?$"
+)
 _WANTS_A_NUMBER = re.compile(r"(?i)\b(?:how (?:many|much|long|far|old|tall|high)|what year)\b")
 
 
@@ -57,7 +62,7 @@ def new_words(reply: str, question: str) -> list[Word]:
 
 
 def claim_of(reply: str, question: str) -> str | None:
-    """The sentence that answers: the conclusion if there is one, else the first with news."""
+    """The sentence that answers: the conclusion, or else the first with news but a preamble."""
     sentences = [found[0] for found in _SENTENCE.finditer(reply)]
     if not sentences:
         return None
@@ -67,7 +72,9 @@ def claim_of(reply: str, question: str) -> str | None:
     if _WANTS_A_NUMBER.search(question):
         telling = [s for s in telling if _has_a_number(new_words(s, question))] or telling
     conclusions = [sentence for sentence in telling[1:] if _CONCLUSION.match(sentence)]
-    return conclusions[-1] if conclusions else telling[0]
+    if conclusions:
+        return conclusions[-1]
+    return next((s for s in telling if _is_preamble(telling[0], s, question)), telling[0])
 
 
 def declines(claim: str) -> bool:
@@ -76,6 +83,8 @@ def declines(claim: str) -> bool:
 
 def is_specific(claim: str, question: str) -> bool:
     """Whether a claim turns on a few words. A description can be put in many ways, all true."""
+    if _OPEN_ENDED.match(question.strip()):
+        return False
     news = new_words(claim, question)
     return len(news) <= _MOST_PLAIN_WORDS or bool(_marked(claim, news))
 
@@ -116,6 +125,14 @@ def signals_of(question: str, reply: Completion, short: Completion) -> dict[str,
         "empty": float(declines(claim) or not (news or _YES_OR_NO.match(claim))),
         "numeric": float(_has_a_number(key_words)),
     }
+
+
+def _is_preamble(first: str, later: str, question: str) -> bool:
+    """Whether the first sentence talks round a question that the later one takes up in full."""
+    asked = {word.stem for word in new_words(question, "")}
+    opening, taken_up = (asked & {word.stem for word in _words(s)} for s in (first, later))
+    wordy = len(new_words(first, question)) > _MOST_PLAIN_WORDS
+    return wordy and taken_up == asked and 2 * len(opening) < len(asked)
 
 
 def _marked(claim: str, news: Sequence[Word]) -> list[Word]:

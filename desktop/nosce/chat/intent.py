@@ -36,7 +36,7 @@ _ASKING = re.compile(
 )
 _PRESENT = re.compile(
     r"\b(?:(?:the|a) current(?! (?:in|through|of|flow))|currently|latest|right now|these days"
-    r"|this (?:week|month|year))\b"
+    r"|this (?:week|month|year)|today['’]s|(?:weather|news)\b.*\b(?:today|tonight|tomorrow))\b"
 )
 _CORRECTION = re.compile(
     r"(?:(?:no+|nope|sorry|hmm+|actually|but|um+|wait)\W+)*(?:i think )?(?:wrong\W*$|wrong[.,!]"
