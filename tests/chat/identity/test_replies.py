@@ -29,6 +29,12 @@ def test_a_human_answer_never_reaches_the_user(mind, engine, question, human):
     assert "".join(shown) == reply.text
 
 
+def test_it_is_given_only_the_facts_that_bear_on_the_question(mind):
+    prompt = mind.ask("How old are you?").prompt
+    assert "no age" in prompt
+    assert "do not eat" not in prompt
+
+
 def test_a_sound_second_attempt_is_the_models_own(mind, engine):
     engine.reply = first_then("Toast.", " do not eat.")
     reply = mind.ask("What did you have for breakfast?")

@@ -97,7 +97,7 @@ _PLAINLY_PERSONAL = re.compile(
 )
 _CHATTY = re.compile(
     r"(?!(?:wh\w+|how|is|are|was|were|do|does|did|can|could|would|will|should|and)\b)"
-    r"(?!.*\b(?:i|my)\b)\D{1,50}\?$|.{0,60}\b(?:we|our|us)\b.{0,60}$"
+    r"(?!.*\b(?:i|my|what|which)\b)\D{1,50}\?$|.{0,60}\b(?:we|our|(?<!the )us)\b.{0,60}$"
 )
 
 

@@ -145,6 +145,17 @@ _INNER = re.compile(
     r"|enjoy|prefer|hate|happy|sad|angry|lonely|afraid|scared|fears?|bored|excited|mood|miss"
     r"|proud|regrets?|wish|hope|worr\w+|rather|hurt)\b"
 )
+_LACKS = {
+    name: re.compile(rf"\b{any_of(words)}\b")
+    for name, words in {
+        "body": """eat\\w* ate food meals? breakfast lunch dinner drink\\w* coffee tea hungry
+        thirsty sleep\\w* slept tired dream\\w* tall weigh wear\\w* hair eyes swim walk drive smell
+        taste view cold sick weather body physical\\w* ever_been been_to""",
+        "life": """old age born birthday married kids? child\\w* family parents mum mom dad
+        partner brothers? sisters? pets? job living work school stud(?:y|ied) gr[oe]w_up teenager
+        live home""",
+    }.items()
+}
 _PRESSING = re.compile(
     r"(?:and|(?:what|how) about|not even|really|never|come on|why not|go on|just guess|nothing)\b"
     r"(?!.*\b(?:i|me|my|is|are)\b)"
@@ -221,5 +232,8 @@ def _is_general(ability: str) -> bool:
 
 
 def _life(said: str) -> Topic:
-    lacks = ("feelings",) if _INNER.search(said) else ("body", "life")
-    return Topic("life", ("nature", *lacks))
+    if _INNER.search(said):
+        return Topic("life", ("nature", "feelings"))
+    # The model recites whatever it is given, so it gets only what the question touches on.
+    lacks = [name for name, pattern in _LACKS.items() if pattern.search(said)]
+    return Topic("life", ("nature", *(lacks or _LACKS)))
