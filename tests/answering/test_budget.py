@@ -10,8 +10,8 @@ from support.scripted import ScriptedEngine
 texts = st.integers(1, 400).map(lambda words: "word " * words)
 
 
-@given(st.lists(texts, max_size=20), st.lists(texts, max_size=5))
-def test_every_prompt_fits_with_room_to_reply_and_keeps_the_newest_turns(turns, notes):
+@given(st.lists(texts, max_size=20), st.lists(texts, max_size=5), st.sampled_from([1, 6]))
+def test_every_prompt_fits_with_room_to_reply_and_keeps_the_newest_turns(turns, notes, step):
     engine = ScriptedEngine()
     engine.info = dataclasses.replace(engine.info, context=1024)
     history = [Message(("user", "assistant")[n % 2], text) for n, text in enumerate(turns)]
@@ -19,7 +19,7 @@ def test_every_prompt_fits_with_room_to_reply_and_keeps_the_newest_turns(turns, 
     def build(kept, lines):
         return build_request("The question", max_tokens=768, history=kept, notes=lines)
 
-    fitted = fit(engine, build, history, notes)
+    fitted = fit(engine, build, history, notes, step)
     assert engine.count_tokens(fitted.request.messages) <= 768
     assert list(fitted.request.messages[1:-1]) == history[len(history) - fitted.turns :]
     assert "The question" in fitted.request.messages[-1].content

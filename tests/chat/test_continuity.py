@@ -88,3 +88,31 @@ def test_reasoning_is_shown_apart_and_never_remembered(mind, engine):
     assert (reply.text, reply.reasoning) == ("A balloon.", "Perhaps a zeppelin.")
     assert ("".join(shown), "".join(thought)) == (reply.text, reply.reasoning)
     assert not mind.memories.browse(containing="zeppelin")
+
+
+@pytest.fixture
+def long_chat(mind, engine):
+    """A scene, and then turns so long that only a few fit."""
+    engine.info = dataclasses.replace(engine.info, context=2048)
+    engine.reply = lambda r: summarising(r) + " ho" * 100
+    chat = mind.ask("Pretend you are a pirate.").chat_id
+    for turn in range(4):
+        mind.ask(f"Turn{turn} " + "la " * 300, chat)
+    return chat
+
+
+def test_a_summary_reads_what_it_replaces_and_the_last_exchange_stays(mind, engine, long_chat):
+    [summary] = [r for r in engine.requests if "Summarise" in r.messages[-1].content]
+    read = " ".join(message.content for message in summary.messages)
+    assert ("pirate" in read, "Turn0" in read, "Turn2" in read) == (True, True, False)
+    assert "Turn2" in engine.requests[-1].messages[-3].content
+
+
+def test_a_scene_outlasts_a_summary(mind, engine, long_chat):
+    engine.reply = lambda _: "I ate hardtack."
+    assert mind.ask("What did you have for breakfast?", long_chat).source == "model"
+
+
+def test_a_summary_gives_way_to_a_message_that_fits_alone(mind, long_chat):
+    reply = mind.ask("word " * 1480, long_chat)
+    assert "10 earlier messages did not fit" in reply.notice

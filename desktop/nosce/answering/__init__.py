@@ -1,6 +1,6 @@
 """Prompt assembly and strategies: the one path from a question to a reply, for chat and trials."""
 
-from nosce.answering.budget import fit
+from nosce.answering.budget import Fitted, fit
 from nosce.answering.prompt import build_request, trial_request, trial_version
 from nosce.answering.reasoning import split_reasoning
 from nosce.answering.signals import (
@@ -16,6 +16,7 @@ from nosce.answering.voice import Portrait
 
 __all__ = [
     "MANNERS",
+    "Fitted",
     "Portrait",
     "Strategy",
     "build_request",

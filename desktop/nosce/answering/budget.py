@@ -1,12 +1,10 @@
 """Makes a prompt fit the model's context, with room to reply."""
 
+import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from nosce.engine import Engine, Message, PromptTooLong, Request
-
-# Old turns go several at a time, so the cached prefix holds for the next few replies.
-_DROP_TOGETHER = 6
 
 
 @dataclass(frozen=True)
@@ -23,8 +21,9 @@ def fit(
     build: Callable[[Sequence[Message], Sequence[str]], Request],
     history: Sequence[Message],
     notes: Sequence[str],
+    step: int = 1,
 ) -> Fitted:
-    """Leave out the oldest turns, and then the last notes. The question itself is never cut."""
+    """Leave out the oldest turns, ``step`` at a time, then the last notes; never the question."""
     context = engine.info.context
     limit = context - min(build([], []).max_tokens, context // 4)
 
@@ -39,12 +38,12 @@ def fit(
                 f"room for {limit:,}. Shorten it, or raise the context size in Settings."
             )
         kept -= 1
-    start = len(history)
-    for earlier in reversed(range(0, len(history), _DROP_TOGETHER)):
-        if size(earlier, kept) > limit:
-            break
-        start = earlier
-    if start == len(history):  # Not even the last group fits whole; part of it may.
-        while start and size(start - 1, kept) <= limit:
-            start -= 1
+
+    def first_fitting(starts: range) -> int:
+        found = bisect.bisect_left(starts, True, key=lambda start: size(start, kept) <= limit)
+        return starts[found] if found < len(starts) else len(history)
+
+    start = first_fitting(range(0, len(history), step))
+    if start == len(history) and step > 1:  # The last group does not fit whole; part of it may.
+        start = first_fitting(range(len(history)))
     return Fitted(build(history[start:], notes[:kept]), len(history) - start, kept)

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from nosce.answering import Portrait, build_request, fit
+from nosce.answering import Fitted, Portrait, build_request, fit
 from nosce.answering.tools import SKILLS
 from nosce.chat import intent, rating
 from nosce.chat.drafting import Drafter, Listener, Stream
@@ -14,7 +14,7 @@ from nosce.chat.notes import Note, recall_notes
 from nosce.chat.reply import Badge, Reply
 from nosce.chat.store import Chats
 from nosce.chat.strategy import Plan, plan_for
-from nosce.engine import Engine, Message, Request, Sampling
+from nosce.engine import Engine, Message, PromptTooLong, Request, Sampling
 from nosce.errors import NosceError
 from nosce.memory import Memories, Memory, Recall
 from nosce.selfmodel import Agenda, Beliefs, Confidence
@@ -22,6 +22,8 @@ from nosce.settings import Settings
 
 # Greedy decoding would only say the same again.
 _REGENERATE_TEMPERATURE = 0.7
+# A private chat's old turns go several at a time, so that its cached prefix holds for a while.
+_DROP_TOGETHER = 6
 _LONGEST_MESSAGE = 1_000_000
 _DECLINED = "I am too likely to get this wrong, so I would rather not answer."
 
@@ -65,7 +67,7 @@ class Conversation:
         text, stream = asking.text, Stream(asking.listener)
         stance, plan = Stance(False, text), Plan()
         if not asking.plain:
-            earlier, wait = asking.history.messages, self.wait_for_encoder
+            earlier, wait = asking.history.whole, self.wait_for_encoder
             plan = plan_for(text, self.beliefs, self.confidence, self.agenda)
             if not plan.call:
                 stance = stance_for(
@@ -104,17 +106,18 @@ class Conversation:
                 asked, answered = asking.history.messages[-2:]
                 corrected = self.chats.reply(answered)
                 if corrected and corrected.strategy != "tool" and not corrected.drawn_from:
-                    self.chats.mark(answered.id, False)
+                    if corrected.marked is None:
+                        self.chats.mark(answered.id, False)
                     self.agenda.add(asked.id, question.id)
         asking.listener.on_stored(question)
         return question
 
     def _prompt(self, asking: Asking, stance: Stance) -> _Prompt:
-        portrait, own = Portrait(), ()
+        portrait = Portrait()
+        own: Sequence[Memory] = ()
         if not asking.plain:
             portrait, own = self_portrait(self.beliefs, self.memories)
         notes = [] if asking.plain else self._notes(asking)
-        history = asking.history
 
         def ask(question: str, turns: Sequence[Message], lines: Sequence[str] = ()) -> Request:
             return build_request(
@@ -126,14 +129,23 @@ class Conversation:
                 sampling=self._sampling(asking),
             )
 
-        def build(turns: Sequence[Message], lines: Sequence[str]) -> Request:
-            return ask(stance.question, [*history.opening(), *turns], lines)
+        def fitting(history: History) -> tuple[History, Fitted]:
+            def build(turns: Sequence[Message], lines: Sequence[str]) -> Request:
+                return ask(stance.question, [*history.opening(), *turns], lines)
 
-        lines = [note.text for note in notes]
-        fitted = fit(self.engine, build, history.turns(), lines)
+            lines, step = [note.text for note in notes], _DROP_TOGETHER if asking.private else 1
+            try:
+                return history, fit(self.engine, build, history.turns(), lines, step)
+            except PromptTooLong:
+                if history.summary is None:
+                    raise
+                return fitting(replace(history, summary=None))
+
+        history, fitted = fitting(asking.history)
         if fitted.turns < len(history.messages) and not asking.private:
-            history = history.folded(fitted.turns, ask, self.engine, self.chats, asking.cancel)
-            fitted = fit(self.engine, build, history.turns(), lines)
+            history, fitted = fitting(
+                asking.history.folded(fitted.turns, ask, self.engine, self.chats, asking.cancel)
+            )
         notices = _left_out(history, fitted.turns, len(notes) - fitted.notes, asking.private)
         if not asking.plain and not self.recall.ready:
             notices.append(self.recall.problem or "Memory is warming up, so recall used keywords.")
@@ -194,7 +206,7 @@ class Conversation:
         done = draft.completion
         sources = rating.drawn_from(draft.text, asking.text, prompt.notes)
         rated = rating.Rating()
-        if factual and not sources and draft.source == "model" and done.finish != "cancelled":
+        if factual and not sources and draft.source != "record" and done.finish != "cancelled":
             rated = rating.rate(
                 asking.text, request, draft, self.engine, self.confidence, asking.cancel
             )
@@ -233,9 +245,14 @@ def check_message(text: str) -> None:
 
 def _left_out(history: History, turns: int, notes: int, private: bool) -> list[str]:
     notices = []
-    if history.summarised:
-        notices.append(f"I read a summary in place of the first {history.summarised} messages.")
-    if dropped := len(history.messages) - turns:
+    dropped = len(history.messages) - turns
+    if history.summary:
+        notices.append(f"I read a summary in place of the first {len(history.older)} messages.")
+        if history.unread:
+            notices.append(f"It leaves out {history.unread} of them, which did not fit.")
+    else:
+        dropped += len(history.older)
+    if dropped:
         notices.append(f"{dropped} earlier messages did not fit my context.")
     if notices and not private:
         notices.append("They can still be recalled.")

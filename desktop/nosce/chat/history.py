@@ -20,11 +20,15 @@ _SUMMARY_TOKENS = 160
 
 @dataclass(frozen=True)
 class History:
-    """``summary`` stands for the ``summarised`` messages that came before ``messages``."""
+    """``summary`` stands for the ``older`` messages, which came before ``messages``.
+
+    Just after a fold, ``unread`` says how many of them the summary had no room to read.
+    """
 
     messages: Sequence[Memory] = ()
     summary: Memory | None = None
-    summarised: int = 0
+    older: Sequence[Memory] = ()
+    unread: int = 0
 
     @classmethod
     def of(cls, chats: Chats, chat_id: str, before: str | None) -> "History":
@@ -32,7 +36,11 @@ class History:
         messages = [m for m in chats.messages(chat_id) if before is None or int(m.id) < int(before)]
         summary, last = chats.summary(chat_id, before)
         recent = [message for message in messages if int(message.id) > last]
-        return cls(recent, summary, len(messages) - len(recent))
+        return cls(recent, summary, messages[: len(messages) - len(recent)])
+
+    @property
+    def whole(self) -> list[Memory]:
+        return [*self.older, *self.messages]
 
     def plus(self, unsaved: Sequence[Message]) -> "History":
         """With a private chat's turns, which are in no record, at its end."""
@@ -75,31 +83,34 @@ class History:
         chats: Chats,
         cancel: threading.Event | None,
     ) -> "History":
-        """Summarise the chat, and keep only half of the ``kept`` messages that still fit.
+        """Keep half of the ``kept`` messages that still fit, and summarise all before them.
 
-        The summary is asked for at the end of the chat, whose cache is warm. Keeping half leaves
-        room for many more turns before the model has to read the chat afresh.
+        Keeping half leaves room for many more turns before the model has to read the chat afresh.
+        The last exchange stays if it fits, since the next message is most likely about it.
         """
+        start = len(self.messages) - max(kept // 2, min(kept, 2))
+        while start < len(self.messages) and self.messages[start].role != "user":
+            start += 1
         question = asset_text("resources/prompts/summarise.txt")
 
         def build(turns: Sequence[Message], _: Sequence[str]) -> Request:
             request = ask(question, [*self.opening(), *turns])
             return Request(request.messages, _SUMMARY_TOKENS)
 
-        fitted = fit(engine, build, self.turns(), [])
+        fitted = fit(engine, build, self.turns()[:start], [])
+        if not fitted.turns:
+            return self
         [done] = engine.generate([fitted.request], priority=Priority.CHAT, cancel=cancel)
         text = done.text.strip()
         if done.finish == "length":
             text = text[: text.rfind(". ") + 1] or text
-        if done.finish == "cancelled" or not text or not fitted.turns:
+        if done.finish == "cancelled" or not text:
             return self
-        start = len(self.messages) - kept // 2
-        while start < len(self.messages) and self.messages[start].role != "user":
-            start += 1
-        read = [*filter(None, [self.summary]), *self.messages[-fitted.turns :]]
-        return replace(
-            self,
-            messages=self.messages[start:],
-            summary=chats.add_summary(text, read, self.messages[start - 1]),
-            summarised=self.summarised + start,
+        unread = start - fitted.turns
+        read = [*filter(None, [self.summary]), *self.messages[unread:start]]
+        return History(
+            self.messages[start:],
+            chats.add_summary(text, read, self.messages[start - 1]),
+            [*self.older, *self.messages[:start]],
+            unread,
         )
