@@ -80,6 +80,10 @@ _WORDS = tuple(
     )
 )
 
+# Beside these, "1/2" is one number and not a division in its turn.
+_BINDS_A_FRACTION = re.compile(r"d[ie]vid|quotient|÷| / |over|power|raise|square|cube")
+_FRACTION = re.compile(r"(?<![0-9./(^])[0-9]+/[0-9]+(?![0-9./)^])")
+
 # Hexadecimal, dates and phone numbers.
 _NEVER_SUMS = re.compile(
     r"\b0x|^[0-9]{4}([-/])[0-9]{1,2}\1[0-9]{1,2}$"
@@ -98,6 +102,8 @@ _UNASKED = re.compile(r"[0-9]+(?:[-/][0-9]+)+|[0-9]{3,4} - [0-9]{4}|.* sets of .
 
 
 def _in_symbols(text: str) -> str:
+    if _BINDS_A_FRACTION.search(text):
+        text = _FRACTION.sub(r"(\g<0>)", text)
     for pattern, symbol in _SERIES:
         if found := pattern.fullmatch(text):
             return f" {symbol} ".join(re.findall(rf"-?{NUMBER}", found[1]))

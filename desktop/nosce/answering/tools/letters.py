@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 from nosce.answering.tools.call import ToolCall
 from nosce.answering.tools.numerals import counted
@@ -15,8 +16,6 @@ _ORDINALS = (
 _REFERENCES = re.compile(
     r"(?i)it|its|this|that|these|those|them|there|here|mine|yours|me|you|one|each|all|total|words?"
     r"|names?|something|anything|everything|lists?|order|text|strings?|alphabet|scrabble|wordle"
-    r"|english|spanish|french|german|italian|russian|greek|hebrew|arabic|latin|hindi|korean|thai"
-    r"|japanese|chinese|turkish|polish|swedish|hawaiian|welsh|dutch|portuguese|braille|cyrillic"
 )
 
 _TEXT = (
@@ -113,10 +112,22 @@ _FORMS: tuple[tuple[str, _Reading], ...] = (
 )
 
 
+@cache
+def _languages_and_scripts() -> set[str]:
+    from babel import Locale
+
+    english = Locale("en")
+    return {name.casefold() for name in (*english.languages.values(), *english.scripts.values())}
+
+
+def _refers(word: str) -> bool:
+    return bool(_REFERENCES.fullmatch(word)) or word.casefold() in _languages_and_scripts()
+
+
 def answer(request: Request) -> ToolCall | None:
     for pattern, read in _FORMS:
         if found := re.fullmatch(pattern, request.text, re.IGNORECASE):
-            if found["bare"] and not found["named"] and _REFERENCES.fullmatch(found["bare"]):
+            if found["bare"] and not found["named"] and _refers(found["bare"]):
                 return None
             text = found["double"] or found["single"] or found["bare"]
             # Where a letter takes several code points, counting or reversing them would mislead.
