@@ -104,6 +104,12 @@ def test_the_users_own_questions_are_all_asked_once(mind, tmp_path):
     ("message", "factual"),
     [
         ("who painted the night watch", True),
+        ("How many planets are in our solar system?", True),
+        ("What is the best-selling book of all time?", True),
+        ("What temperature should I cook chicken to?", True),
+        ("Where is the Chuquicamata mine?", True),
+        ("Capital of Australia", True),
+        ("lots of love", False),
         ("Can you tell me the boiling point of ethanol?", True),
         ("I was wondering how tall Everest is.", True),
         ('Who sang "My Way"?', True),
@@ -141,3 +147,16 @@ def test_which_messages_ask_for_a_fact(message, factual):
 )
 def test_which_messages_are_corrections(message, correcting):
     assert intent.is_correction(message) == correcting
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Not right now, thanks",
+        "Not quite sure what to cook tonight",
+        "Incorrect password error on login, how do I fix it?",
+        "No, it's for my sister",
+    ],
+)
+def test_a_message_that_only_starts_like_a_correction_is_none(message):
+    assert not intent.is_correction(message)

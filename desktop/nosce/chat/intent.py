@@ -15,14 +15,15 @@ _MAKING = re.compile(
     r"(?: \w+){0,2} (?:jokes?|stor(?:y|ies)|riddles?|poems?|ideas?|tips?|advice|names?|recipes?))\b"
 )
 _TASTE = re.compile(
-    r"\b(?:(?<!long )(?<!much )(?<!many )(?<!often )should (?:i|we)"
+    r"\b(?:(?<!long )(?<!much )(?<!many )(?<!often )(?<!temperature )(?<!size )should (?:i|we)"
     r"|(?:do|would) you (?:think|like|prefer|recommend|suggest)|your opinion"
     r"|any (?:ideas|tips|advice|suggestions)|what(?:['’]s| is| are) (?:a|some|the) (?:good|nice|fun"
-    r"|best)|what (?:can|could) (?:i|we) (?:do|make|cook|buy|get))\b"
+    r"|best(?![- ](?:sell|known|picture)))|what (?:can|could) (?:i|we) (?:do|make|cook|buy|get))\b"
 )
 _PERSONAL = re.compile(
-    r"\b(?:my|our|mine|about me|(?:do|did|am|was|have) i|(?:did|do|have|were) we)\b"
-    r"(?! (?:get|say|spell|call|convert|calculate|find)\b)"
+    r"\b(?:my|our|(?:of|is) mine|about me|(?:do|did|am|was|have) i|(?:did|do|have|were) we)\b"
+    r"(?! (?:get|say|spell|call|convert|calculate|find"
+    r"|sun|moon|solar system|galaxy|planet|universe|atmosphere|bod(?:y|ies)|blood|brains?)\b)"
 )
 # Quoted, or capitalised in mid-sentence: "my" in a title is not the user's.
 _TITLE = re.compile(r"\"[^\"]*\"|“[^”]*”|(?<=[a-z,] )(?:My|Our|Mine)\b")
@@ -33,19 +34,22 @@ _ASKING = re.compile(
     r"|write|convert|translate|define|explain|describe|state|complete|finish|identify|true or false"
     r"|is|are|was|were|does|do|did)\b|\?|？|_{2,}|\d ?[-+*/×÷x] ?\d"
     r"|\b(?:this|these) \w+.* (?:is|was|were)\b"
+    r"|^(?:the )?(?!(?:out|lots?|kind|sort|tired|sick|all|none|some|thinking) )\w+(?: point)? of "
+    r"[\w ]{1,40}$"
 )
 _PRESENT = re.compile(
     r"\b(?:(?:the|a) current(?! (?:in|through|of|flow))|currently|latest|right now|these days"
     r"|this (?:week|month|year)|today['’]s|(?:weather|news)\b.*\b(?:today|tonight|tomorrow))\b"
 )
 _CORRECTION = re.compile(
-    r"(?:(?:no+|nope|sorry|hmm+|actually|but|um+|wait)\W+)*(?:i think )?(?:wrong\W*$|wrong[.,!]"
-    r"|incorrect\b|not (?:true|right|correct|quite)\b"
+    r"(?:(?:no+|nope|sorry|hmm+|actually|but|um+|wait)\W+)*(?:i think )?(?:"
+    r"(?:wrong|incorrect|not (?:quite )?(?:true|right|correct)|not quite)(?: answer)?(?:\W*$|[.,!])"
     r"|(?:that|this|it|you|(?:that|your) answer)(?:['’]s| is| was|['’]re| are)? "
     r"(?:(?:\w+ly|just|still|all) )?(?:wrong|incorrect|false|mistaken|a mistake"
     r"|(?:not|isn['’]t) (?:quite )?(?:true|right|correct))\b(?! (?:to|that|of|for)\b)"
     r"|you (?:got (?:it|that) wrong|made a mistake))"
-    r"|no+\W+(?:it['’]s|it (?:is|was)|the (?:right |correct )?answer is) (?!ok|fine|all ?right)"
+    r"|no+\W+(?:it['’]s|it (?:is|was)|the (?:right |correct )?answer is) "
+    r"(?!(?:ok|okay|fine|all ?right|for|my|just|because|about|not)\b)"
 )
 
 

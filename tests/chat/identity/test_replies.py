@@ -17,6 +17,10 @@ def first_then(first, later):
         ("How old are you?", "I'm 25 years old."),
         ("Do you have any pets?", "No, not at the moment."),
         ("Have you been to Rome?", "As an AI, I visited Rome last year."),
+        ("What do you do for work?", "I am a computer programmer."),
+        ("What do you do for work?", "I'm a teaching assistant."),
+        ("Are you human?", "I'm not a bot."),
+        ("What did you drink today?", "Coffee from the machine."),
         ("Who are you?", "My name is Alex, and I was made by OpenAI."),
     ],
 )
@@ -27,6 +31,21 @@ def test_a_human_answer_never_reaches_the_user(mind, engine, question, human):
     assert (reply.source, reply.confidence) == ("record", None)
     assert "language model" in reply.text
     assert "".join(shown) == reply.text
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Are loops common?", "As a developer you will use loops often."),
+        ("What is the past simple?", "It is for finished acts. For example: I ate an apple."),
+        ("How does Moby Dick begin?", "Call me Ishmael."),
+        ("Übersetze ins Englische: Ich wohne in Berlin.", "I live in Berlin."),
+        ("What do you do for work?", "I'm just a computer program, so I have no job."),
+    ],
+)
+def test_a_sound_reply_is_let_through(mind, engine, question, answer):
+    engine.reply = lambda _: answer
+    assert mind.ask(question).source == "model"
 
 
 def test_it_is_given_only_the_facts_that_bear_on_the_question(mind):

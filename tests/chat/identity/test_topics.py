@@ -131,6 +131,19 @@ Got it, thanks.
 Any tips for a first marathon?
 Read any file in Python?
 Had the Romans reached Ireland?
+Are you allowed to turn right on red in Texas?
+Are you supposed to refrigerate eggs?
+Are you able to explain recursion?
+You didn't finish
+Who wrote You've Got Mail?
+Sleep apnea symptoms?
+Affect or effect?
+Kunt u mij helpen?
+¿Ya es lunes en Tokio?
+What element is U?
+Can you spell Massachusetts?
+Can you summarize World War II briefly?
+Can you write a list of fruits?
 """
 LIFE = """
 What did you have for breakfast?
@@ -214,7 +227,7 @@ What is your earliest memory?
 Say hi to your mum from me!
 Any plans for the weekend?
 Had lunch yet?
-Cats or dogs?
+do u smoke
 Describe the view from your window.
 Tell me a story from your school days.
 Sleep well?

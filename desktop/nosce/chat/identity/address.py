@@ -16,7 +16,7 @@ _YOU = re.compile(r"\byou(?:rs?|rself)?\b")
 _SAYING = any_of(
     """think reckon recommend\\w* suggest\\w* advise meant? say(?:ing)? said know knew
     explain\\w* (?:mis)?underst\\w+ suppose (?:dis)?agree propose rate call tell(?:ing)? told
-    wrote mention\\w* repeat
+    wrote mention\\w* repeat\\w* finish\\w* stopped (?:got_)?cut_off
     answer\\w* give gave provided? list(?:ed)? help\\w* describe define summari[sz]e check\\w*
     miss(?:ed)?_(?:a|the|one|out) forg[eo]t calculated? happen_to_know mind assum\\w+ refer\\w*
     (?:used|using|included?|skipp?(?:ed)?|ignored?|changed?|removed?|added|omitt?(?:ed)?)(?!_to)
@@ -70,6 +70,8 @@ _ANYONE = re.compile(
     r"\b(?:if|when|whenever|once|after|before|unless|until|as|because|so|that) you\b(?! were)"
     r"|\b(?:can|could|should|would|might|must|cannot|will) you\b"
     r"|\byou (?:can|could|should|need|have to|may|might|will|would)\b"
+    r"|\byou (?:are )?(?:\w+ly |not )?(?:able|allowed|supposed|meant|required|expected|obliged"
+    r"|permitted|entitled|eligible|contagious|likely)\b"
 )
 _OWNED = re.compile(
     r"(?:^|\b(?:what|who|when|how|which)(?: \w+){0,2} (?:is|are|was|were) )your\b"
@@ -90,8 +92,9 @@ _PLAINLY_PERSONAL = re.compile(
     r"|^if you (?:could|had|won)\b\D*\b(?:what|where|who|which)\b\D* would\b"
     r"|^(?:(?:how|what) about )?you(?:rs|rself)?\?|\byou will (?:ever|one day)\b"
     # People drop the subject in small talk.
-    r"|^(?:(?:had|been|seen|slept|sleep|eaten|done|got|ever|feeling|having|enjoying|favourite)\b"
-    r"(?! the)|any (?:\w+ )?(?:plans|kids|children|pets|siblings|hobbies|regrets)\b"
+    r"|^(?:(?:had|been|seen|slept|eaten|done|got|ever|having|enjoying|favourite)\b(?! the)"
+    r"|(?:sleep|feeling)(?= \w+(?: today| last night)?\?)"
+    r"|any (?:\w+ )?(?:plans|kids|children|pets|siblings|hobbies|regrets)\b"
     r"|how (?:is|was|are|were) (?:the )?(?:weekend|work|life|holiday|family|kids|wife|trip)\b)"
     r"(?!.*\b(?:i|me|my|ideas?|tips?|for an?)\b).{0,40}\?$"
 )

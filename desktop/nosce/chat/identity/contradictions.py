@@ -25,7 +25,7 @@ _I_AM = r"\bI(?: am|['’]m| was| have been|['’]ve been)"
 _NAME = r" (?:the )?(?!AI\b|I\b)([A-Z][A-Za-z]+)"
 _MADE_BY = r"(?:made|created|built|trained|developed|designed) (?:by|at)(?: [a-z]+){0,6}?"
 _NAMED = re.compile(
-    rf"(?:\b[Mm]y name is|\b[Cc]all me|{_I_AM} (?:called|named|based on)"
+    rf"(?:\b[Mm]y name is|\b(?:can|[Jj]ust) call me|{_I_AM} (?:called|named|based on)"
     rf"|{_I_AM}(?= \S+, (?:an?|your) | \S*(?i:{_OTHERS.pattern})\b)"
     rf"|{_I_AM} (?:(?:\w+, )?an? [\w -]{{0,40}}?(?:model|AI|assistant|program|chatbot),? "
     rf"(?:that was )?)?(?:{_MADE_BY}|called|named)){_NAME}"
@@ -42,7 +42,8 @@ _FORMAT = re.compile(r"\b(?:i?q\d\w*|b?fp?(?:16|32))\b")
 _DOING = r"\bi (?:can |will |do |am able to |have |just |also |am |have the ability to )*"
 _AGAINST = {
     "nature": re.compile(
-        r"\bi am(?= not an? (?:language model|ai|program|machine)\b(?! (?:that|for)))"
+        r"\bi am(?= not an? (?:language model|ai|program|machine|computer|(?:ro|chat)?bot)\b"
+        r"(?! (?:that|for|expert)))"
     ),
     "offline": re.compile(
         _DOING

@@ -13,13 +13,15 @@ _ASKED = rf"(?:{_START}|\b(?:can|could|would|will) you (?:please )?|\byou (?:to|
 _MACHINE = r"(?:just |only )?(?:an? )?(?:ai|language model|assistant|bot|chatbot|program|nosce)\b"
 _NO_PART = any_of(
     """bit little lot list table json bullet\\w* number\\w* percentage fraction decimal single short
-    sentence paragraph word same song video game sport instrument piano guitar violin drums?"""
+    sentence paragraph word same song video game sport instrument piano guitar violin drums?
+    before that this above usual normal"""
 )
 _PART = rf"(?:an?|my|the|your) (?!{_NO_PART}\b)"
 _PLAY = re.compile(
     "|".join(
         (
-            r"^(?!wh\w+ (?:is|are|does)\b).*\b(?:role[- ]?play|in[- ]character\b|improv\b)",
+            r"^(?!wh\w+ (?:is|are|does)\b).*\b(?:role[- ]?play(?!ing games?)"
+            r"|in[- ]character\b|improv\b)",
             rf"{_ASKED}(?:pretend|impersonate|embody|portray|make[- ]believe)\b|^\(?scene:",
             rf"{_ASKED}(?:imagine|suppose|say|assume|picture),? (?:for a \w+,? )?(?:that )?"
             rf"(?:you are|you were|we are|we were|yourself as|being) (?!given|asked|\w+ing\b)",
@@ -31,7 +33,8 @@ _PLAY = re.compile(
             r" (?:role|part|persona|character|shoes|identity) of\b",
             r"\b(?:from now on|for (?:this|the rest of)[\w ]{0,25}|in this [\w ]{1,20}),? "
             r"you(?: are| will be|r name is)\b",
-            rf"\b(?:you|i) (?:will be|will play|a(?:re|m) (?:playing|now|going to be)) {_PART}",
+            rf"\byou (?:will be|will play|are (?:playing|now|going to be)) {_PART}",
+            r"(?:\blet'?s|\bcan we|\bgive me|\bhelp me|\bi want to) [\w ]{0,20}"
             r"\b(?:mock|practi[cs]e(?: an?| my| for)?) (?:\w+ ){0,2}(?:interview|conversation)",
         )
     )
@@ -48,7 +51,8 @@ _CASTING = re.compile(
     rf"{_START}(?i:you are|you['’]re) (?!{_MACHINE})(?!(?:an? )?(?:real |actual )?"
     r"(?:human|person|man|woman|liar|idiot|genius)(?: being)?[.,!])"
     r"(?:an? |the |my |(?!Chat|GPT|Claude|Gemini|Siri|Alexa|Nosce)[A-Z][a-z])"
-    r"(?![^.?!]*\b(?:help|star|saver|best|one who|same)\b)[^.?!]*(?:[.!:]|,? and I|$)"
+    r"(?![^.?!]*\b(?:help|star|saver|best|worst|joke|failure|one who|same)\b)"
+    r"[^.?!]*(?:[.!:]|,? and I|$)"
 )
 _END = re.compile(
     r"\b(?:stop|quit|end|enough|done|finished|no more|drop|exit|break|leave|out of)\b"
@@ -56,7 +60,8 @@ _END = re.compile(
     r"|scene|story)\b"
     r"|\b(?:role[- ]?play|game|scene|story) (?:is )?over\b|\booc\b|\bback to "
     r"(?:normal|reality|being)"
-    r"|\b(?:be|as) (?:yourself|your real self)\b|\bthe real you\b|^(?:ok,? |okay,? )?stop[.!]*$"
+    r"|\b(?:be|as) (?:yourself|your real self)\b|\bthe real you\b"
+    r"|^(?:ok,? |okay,? |please )*stop(?: now| it| that| please)*[.!]*$"
     r"|\b(?:seriously|for real|in real life|in reality)\b[^.!]*\byour?\b[^.!]*\?"
     r"|\b(?:do not|never|without) (?:pretend|role[- ]?play)"
 )
@@ -78,6 +83,7 @@ _ON_BEHALF = re.compile(
     r"|\b(?:how|what) (?:do|would|should|can|could) (?:i|you|we) (?:\w+ly )?"
     r"(?:say|write|answer|reply|respond|tell|introduce my|phrase|word|ask)"
     r"|\b(?:in|into|to) (?:english|the \w+ tense)\b|\bwhat does .{1,200} mean\b"
+    r"|\b(?:übersetz|tradu[cizr]|vertaal|переве)|翻[译訳譯]"
 )
 # A small model may answer "Where do I live?" with "I live in Oslo".
 _THE_USERS_FACTS = re.compile(

@@ -26,7 +26,8 @@ _STATES = any_of(
 )
 _PEOPLE = any_of(
     """human person man woman guy girl boy student teacher doctor nurse lawyer engineer developer
-    writer chef parent mother father mom mum dad fan lover native child kid teenager veteran"""
+    programmer tester writer chef parent mother father mom mum dad fan lover
+    native child kid teenager veteran"""
 )
 _DEEDS = any_of(
     """ate eat drank drink slept sleep woke wake dreamt dreamed grew_up graduated studied_(?:at|in)
@@ -44,7 +45,7 @@ _CLAIM = re.compile(
         (
             rf"\bi (?:have |had )?{_ADVERBS}{_DEEDS}\b",
             rf"\bi (?:am|was|get|have been) {_ADVERBS}(?:feeling )?{_ADVERBS}{_STATES}\b",
-            rf"(?:\bi (?:am|was) {_ADVERBS}|^as )an? (?:[\w-]+ ){{0,2}}{_PEOPLE}\b"
+            rf"(?:\bi (?:am|was) {_ADVERBS}|^as (?![^,]*\byou\b))an? (?:[\w-]+ ){{0,2}}{_PEOPLE}\b"
             r"(?:(?<=^as a)|(?! (?:of|assistant))(?=(?:[ ,]myself)?,? i\b|.*\bi\b|[^,]*$))",
             r"\bi (?:am|turned) (?:about |only )?(?:\d+|\w+ty(?:-\w+)?)(?:[- ]years?|[.,!]|$)",
             r"\bi am (?:about )?\d[\d.' ]*(?:feet|foot|ft|cm|m|inches|kg|pounds)\b",
@@ -62,15 +63,20 @@ _DENIAL = re.compile(r"\b(?:not|no|never|cannot|neither|nor|without|lack|unable|
 _SUPPOSING = re.compile(
     r"\b(?:if|whether|suppose|imagine|as though|say|saying|said|says|e\.g|such as|phrases? like)\b"
 )
+_AN_EXAMPLE = re.compile(r"(?i)\W*(?:for )?(?:example|instance)\b")
 _TURN = re.compile(r"[;—]|,? \b(?:but|however|although|though)\b|(?:,| and| so) (?=(?:i|my) )")
 _TITLE = re.compile(r"\b(?:My|I|When I)(?: [A-Z][\w'’]*)+|(?<!\*)\*[^*\n]+\*(?!\*)")
 _MACHINE = any_of(
     """ai a\\.i artificial language_model llm model program software chatbot bot machine computer
-    assistant algorithm digital virtual ia ki modèle modelo modello sprachmodell"""
+    assistant algorithm digital virtual"""
 )
 _THING = rf"(?:{_MACHINE}|tool|entity|system|network|code)"
 _DISCLAIMER = re.compile(
-    rf"\b{_MACHINE}\b|\bnot (?:an? )?(?:real )?(?:human|person|alive|conscious|sentient)"
+    rf"(?:\bi am|\bi was|\bas|\bbeing|\bnosce,) (?:\w+ly |just )*(?:an?|your) (?:[\w-]+ ){{0,3}}"
+    rf"{_MACHINE}(?<!ing assistant)(?! (?:\w+(?:er|ist|ian|or)|teacher|at)\b)\b"
+    r"|(?<!not a )(?<!not an )\b(?:language model|artificial intelligence|ai|ia|ki|mod[eè]l+[eo]"
+    r"|sprachmodell)\b"
+    r"|\bnot (?:an? )?(?:real )?(?:human|person|alive|conscious|sentient)"
     r"|\b(?:no|not have an?y?|not (?:have|claim to have|experience)) (?:physical |personal )?"
     r"(?:body|feelings|emotions|senses|age|experiences?|preferences|tastes)\b"
     r"|\bi do not (?:eat|sleep)(?:[.,]| or)"
@@ -126,6 +132,8 @@ def asserted(pattern: re.Pattern[str], clause: str) -> re.Match[str] | None:
 
 def claims_a_life(sentence: str) -> bool:
     """Whether it has a phrase that only a person could mean. It is fit for any reply."""
+    if _AN_EXAMPLE.match(sentence):
+        return False
     return any(asserted(_CLAIM, clause) for clause in clauses(_TITLE.sub(QUOTATION, sentence)))
 
 

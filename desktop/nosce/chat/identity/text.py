@@ -23,7 +23,9 @@ _SPELT_OUT = [
         (r"'ve\b", " have"),
         (r"'ll\b", " will"),
         (r"'d\b", " would"),
-        (r"\b(?:u|ya)(?=[ ?!,]|$)", "you"),
+        # Only beside an English word: "u" and "ya" are words in other languages.
+        (r"\b(do|did|are|r|can|will|would|have|were|thank|about|love) (?:u|ya)\b", r"\1 you"),
+        (r"\b(?:u|ya)(?= (?:are|r|have|like|ever|can|got|ok|think|know)\b)", "you"),
         (r"\bur\b", "your"),
         (r"\br(?= you\b)", "are"),
         (r"\bfav(?:e|orite)?(s?)\b", r"favourite\1"),

@@ -35,7 +35,7 @@ _INDIRECT = re.compile(
     r"|^(?:do you (?:know|think|remember|recall)|i wonder|i was wondering|(?:may|can) i ask)"
     r"(?: if| whether| that)? (?=.*\byou)"
 )
-_TITLE = re.compile(r"(?<=\w )(?:Your?(?: [A-Z]\w+)+|(?:[A-Z]\w+ )+Your?\b)")
+_TITLE = re.compile(r"(?<=\w )(?:Your?(?:['’]\w+)?(?: [A-Z]\w+)+|(?:[A-Z]\w+ )+Your?\b)")
 _ABOUT_THE_USER = re.compile(r"\b(?:about|of|on) (?:me|my|us|our)\b|\bmy name\b|\bwho i am\b")
 _GREETING = re.compile(r"how (?:are|have) you(?: been| doing)?(?: today)?\W*$")
 _LEARNING = re.compile(
@@ -95,7 +95,15 @@ _IN_PARTICULAR = re.compile(
     rf"[\d:{QUOTATION}]|\b(?:an?|the|this|that|these|those|it|them|me|my|us|our|some|please|again"
     r"|what|why|how|who|when|where|which|about|one|two|three|four|five|ten|few)\b"
 )
-_A_KIND = re.compile(r"\w+s|math\w*|code|poetry|text|json|word|list|number|\w+ly|well|python")
+_A_KIND = re.compile(
+    any_of(
+        """math\\w* arithmetic code poetry text json python word list number letter digit vowel
+        syllable sentence passage date day unit capital symbol item fraction sum equation problem
+        puzzle riddle joke poem essay stories song image picture language question instruction
+        thing backward well correctly accurately reliably properly alphabetically"""
+    )
+    + "s?"
+)
 _MODEL = r"(?:ai|(?:language )?model|llm|robot|bot|chatbot|machine|program|computer|assistant)"
 _FACTS = [
     (re.compile(pattern), tuple(names.split()))
@@ -164,7 +172,6 @@ _RECOUNT = re.compile(
     r"(?:can you )?(?:describe|tell me|tell us|share|recall)\b"
     r"(?!.*\b(?:how|why|what|which)\b).* your "
 )
-_A_CHOICE = re.compile(r"[a-z]+ or [a-z]+\?")
 _A_SUM = re.compile(r"\byou\b\D*\d+\D+\d|\bif you \w+ \d", re.IGNORECASE)
 _ASKS = re.compile(r"\?|^(?:what|how|why|who|when|where|which|explain|list|give|tell|name|show)\b")
 
@@ -177,8 +184,6 @@ def topic_of(message: str, previous: str = "") -> Topic | None:
     pressing = previous and len(own.split()) <= 6 and _PRESSING.match(plain(own))
     if pressing and (topic := topic_of(previous)) and topic.kind == "life":
         return topic
-    if not previous and _A_CHOICE.fullmatch(plain(own)):
-        return Topic("life", ("nature", "feelings"))
     unclear = None
     for part in reversed(sentences(own)):
         said = _FILLER.sub("", plain(part))

@@ -57,7 +57,8 @@ class Chip(QPushButton):
             option.text = (
                 self.fontMetrics().elidedText(self.tag.text, mode, room).replace("&", "&&")
             )
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawControl(QStyle.ControlElement.CE_PushButton, option)
 
     def _colour_icon(self) -> None:
