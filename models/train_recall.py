@@ -65,7 +65,8 @@ def examples(
         for question, evidence, found in found_all:
             target = np.array([c.memory_id in evidence for c in found.pool], np.float32)
             if target.any():
-                example = Example(ranker.inputs(found.signals), target / len(evidence))
+                target /= len(evidence)
+                example = Example(ranker.inputs(found.signals), target)
                 if with_vectors and found.keys:
                     vectors = vectors_of(found.pool)
                     example = replace(example, reading=found.keys.reading, vectors=vectors)

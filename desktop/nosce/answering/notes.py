@@ -12,6 +12,12 @@ _PLAINER = (
     (r"(?:and|but|so),? ((?:what|which|who|when|where|why|how)\b.*\?)", r"\1"),
     (r"and (my(?: \w+){1,2}\?)", r"What about \1"),
 )
+_DICTATED = re.compile(r'([^:"]+) Reply: (".+")')
+
+
+def dictated(reason: str, reply: str) -> str:
+    """A note for when memory has no answer. It is meant to be the only one."""
+    return f'{reason} Reply: "{reply}"'
 
 
 def with_notes(question: str, notes: Sequence[str]) -> str:
@@ -21,6 +27,9 @@ def with_notes(question: str, notes: Sequence[str]) -> str:
     """
     if not notes:
         return question
+    # Unless this comes last, a small model passes over it and invents an answer.
+    if order := _DICTATED.fullmatch("\n".join(notes)):
+        return f"The user asks: {question}\n\n{order[1]} Reply with exactly these words: {order[2]}"
     lines = "\n".join(f"- {note}" for note in notes)
     if not any(map(sentences.asks, sentences.split(question))):
         return f"Notes:\n{lines}\n\nThe user now says: {question}\n\nRespond in a friendly way."

@@ -156,7 +156,7 @@ def _read(record: Record, query: Query, passage_ids: set[int]) -> list[Candidate
 
 def _candidate(row: tuple[Any, ...], bm25: float) -> Candidate:
     *columns, speaker, pinned = row[: -len(TURNS)]
-    fields = [*columns, bm25, speaker, bool(pinned), row[-len(TURNS) :]]
+    fields: list[Any] = [*columns, bm25, speaker, bool(pinned), row[-len(TURNS) :]]
     return Candidate(*fields)
 
 

@@ -113,7 +113,7 @@ def _store(
         else:
             # A file that has not changed must not undo what the user has edited out of its copy.
             history = memories.history(earlier.id)
-            if digest in {_digest(version.text) for version in (earlier, *history)}:
+            if digest in map(_digest, [earlier.text, *(version.text for version in history)]):
                 report.unchanged += 1
                 return
             known.pop(_digest(earlier.text), None)

@@ -175,7 +175,7 @@ class Recall:
         for i in order:
             if pool[i].memory_id not in hits:
                 # Another process may have changed or erased it since the pool was read.
-                [memory] = self._memories.many([str(pool[i].memory_id)]) or [None]
+                memory = next(iter(self._memories.many([str(pool[i].memory_id)])), None)
                 if memory and not memory.forgotten and pool[i].text in memory.text:
                     values = {name: float(column[i]) for name, column in signals.items()}
                     hits[pool[i].memory_id] = Hit(memory, pool[i].text, float(scores[i]), values)

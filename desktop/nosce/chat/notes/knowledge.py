@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from nosce.answering import sentences
+from nosce.answering.notes import dictated
 from nosce.chat.notes import asking, bearing, clock, labels
 from nosce.chat.notes.changes import Changes, Said
 from nosce.chat.notes.labels import Note
@@ -22,7 +23,7 @@ _YES_OR_NO = re.compile(r"(?:yes|yeah|yep|no|nope)\b")
 _PRONOUN_FIRST = re.compile(r"(?:(?:and|oh|also),? )*(?:it|its|they|their|he|his|she|her)\b")
 _WHEN = re.compile(r"\b(?:when|what (?:day|date|time)|how (?:long|old))\b")
 _MY_THING = re.compile(r"\bmy \w+(?:'s|\b(?<!s))")
-_UNTOLD = 'Your memory has nothing on this. Reply: "I do not remember you telling me that."'
+_UNTOLD = dictated("Your memory has nothing on this.", "I do not remember you telling me that.")
 
 
 def knowledge_notes(lookup: Lookup) -> list[Note]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from nosce.answering import sentences
+from nosce.answering.notes import dictated
 from nosce.chat.notes import asking, clock, labels
 from nosce.chat.notes.changes import Changes
 from nosce.chat.notes.clock import Period
@@ -48,7 +49,7 @@ def past_notes(lookup: Lookup) -> list[Note]:
     here = (clock.local_day(memory.time) for memory in lookup.in_view)
     if notes or any(not period or period.first <= day <= period.last for day in here):
         return notes
-    return [Note(f'Your record of past chats has no match. Reply: "{nothing}"', None)]
+    return [Note(dictated("Your record of past chats has no match.", nothing), None)]
 
 
 def _messages(period: Period | None) -> Filters:

@@ -66,9 +66,8 @@ def _fit(
     anchors = {name: torch.tensor(array) for name, array in start.items()}
     weights = {name: anchor.clone().requires_grad_() for name, anchor in anchors.items()}
     log_scale = torch.zeros((), requires_grad=schedule.free_scale)
-    optimiser = torch.optim.Adam(
-        [{"params": list(weights.values())}, {"params": [log_scale], "lr": 0.1}], schedule.rate
-    )
+    optimiser = torch.optim.Adam(weights.values(), schedule.rate)
+    optimiser.add_param_group({"params": [log_scale], "lr": 0.1})
     slowing = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.02, schedule.steps)
     rng = np.random.default_rng(schedule.seed)
     for _ in range(schedule.steps):

@@ -118,7 +118,7 @@ def _attention(xp: Any, weights: Parameters, layer: int, state: Array) -> Array:
 
 def untrained(rng: np.random.Generator, dimension: int) -> dict[str, Floats]:
     """The identity: with a ``mix`` of zero, every key is the query."""
-    weights = {
+    weights: dict[str, Floats] = {
         "content": random_weights(rng, dimension, _WIDTH) / 10,
         "geometry": random_weights(rng, 1 + NEIGHBOURS, _WIDTH),
         "places": rng.normal(0, 0.5, (1 + NEIGHBOURS + _SLOTS, _WIDTH)).astype(np.float32),
