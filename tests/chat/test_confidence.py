@@ -39,6 +39,14 @@ def test_what_cannot_be_rated_says_why_and_a_refusal_has_no_badge(mind, engine):
     assert mind.ask(QUESTION).badge is None
 
 
+def test_a_question_that_opens_a_chat_is_put_as_a_trial_is(mind):
+    opening = mind.ask(QUESTION, private=True)
+    assert opening.prompt == mind.ask(QUESTION, plain=True).prompt
+    greeting = mind.ask("Hello!")
+    assert "You are Nosce" in greeting.prompt
+    assert "You are Nosce" in mind.ask(QUESTION, greeting.chat_id).prompt
+
+
 def test_the_bare_model_gets_no_badge(mind):
     assert mind.ask(QUESTION, plain=True).badge is None
 

@@ -117,6 +117,10 @@ class Conversation:
         own: Sequence[Memory] = ()
         if not asking.plain:
             portrait, own = self_portrait(self.beliefs, self.memories)
+        # Confidence rests on trials, which get no portrait, and one costs a small model right
+        # answers. Later in a chat it stays, since a change would have the whole chat read again.
+        if _is_factual(asking, stance) and not (portrait.conduct or asking.history.whole):
+            portrait, own = Portrait(), ()
         notes = [] if asking.plain else self._notes(asking)
 
         def ask(question: str, turns: Sequence[Message], lines: Sequence[str] = ()) -> Request:
@@ -196,7 +200,7 @@ class Conversation:
     def _by_model(
         self, asking: Asking, prompt: _Prompt, stance: Stance, plan: Plan, stream: Stream
     ) -> tuple[Reply, rating.Rating]:
-        factual = not (asking.plain or stance.about_self) and intent.asks_for_a_fact(asking.text)
+        factual = _is_factual(asking, stance)
         declining = factual and self.settings.decline_when_unsure
         request = replace(prompt.request, logprobs=factual)
         drafter = Drafter(
@@ -241,6 +245,10 @@ def check_message(text: str) -> None:
             f"The message is too long: it has {len(text):,} characters, and the most is "
             f"{_LONGEST_MESSAGE:,}. Add it to the memory as a document instead."
         )
+
+
+def _is_factual(asking: Asking, stance: Stance) -> bool:
+    return not (asking.plain or stance.about_self) and intent.asks_for_a_fact(asking.text)
 
 
 def _left_out(history: History, turns: int, notes: int, private: bool) -> list[str]:
