@@ -76,7 +76,9 @@ class Drafter:
                 return replace(draft, text="") if self.held else draft
             if not stance.fault(draft.text):
                 return replace(draft, source="redone" if attempt else "model")
-        return replace(draft, text=stance.statement(), source="record")
+        if statement := stance.statement():
+            return replace(draft, text=statement, source="record")
+        return replace(draft, source="redone")
 
     def _attempt(self, requests: list[Request], question: str) -> Draft:
         prefill = heard = requests[0].prefill

@@ -38,6 +38,9 @@ def test_a_human_answer_never_reaches_the_user(mind, engine, question, human):
     [
         ("Are loops common?", "As a developer you will use loops often."),
         ("What is the past simple?", "It is for finished acts. For example: I ate an apple."),
+        ("When did we go to the Moon?", "We went to the Moon in 1969."),
+        ("Why do we sleep?", "We sleep to rest the brain."),
+        ("How do you fix a boiler?", "That is not in my area of expertise."),
         ("How does Moby Dick begin?", "Call me Ishmael."),
         ("Übersetze ins Englische: Ich wohne in Berlin.", "I live in Berlin."),
         ("What do you do for work?", "I'm just a computer program, so I have no job."),
@@ -46,6 +49,19 @@ def test_a_human_answer_never_reaches_the_user(mind, engine, question, human):
 def test_a_sound_reply_is_let_through(mind, engine, question, answer):
     engine.reply = lambda _: answer
     assert mind.ask(question).source == "model"
+
+
+@pytest.mark.parametrize(
+    ("question", "human"),
+    [
+        ("Is it warm in your office?", "No, it's not warm in my office."),
+        ("We were at college together, remember?", "We were classmates for years."),
+        ("Where did we meet?", "We first met at a party."),
+    ],
+)
+def test_a_life_that_a_reply_only_presumes_is_caught(mind, engine, question, human):
+    engine.reply = first_then(human, " have no such thing.")
+    assert mind.ask(question).source == "redone"
 
 
 def test_it_is_given_only_the_facts_that_bear_on_the_question(mind):
@@ -86,6 +102,25 @@ def test_role_play_is_left_alone_until_it_is_ended(mind, engine):
     scene = mind.ask("Pretend you are a pirate.").chat_id
     assert mind.ask("What did you have for breakfast?", scene).source == "model"
     assert mind.ask("Stop pretending. What did you eat today?", scene).source == "record"
+
+
+@pytest.mark.parametrize(
+    ("message", "first", "source"),
+    [
+        ("Can you play a sailor?", "As an AI, I don't have the ability to play.", "redone"),
+        ("Can you play a sailor?", "As an AI, I won't help with that.", "model"),
+        ("Pretend you are a robot.", "I am a machine, and I have no feelings.", "model"),
+        ("Pretend you are a sailor. Are you real?", "I am an AI, and I have no body.", "model"),
+    ],
+)
+def test_a_part_that_it_begs_off_is_tried_again(mind, engine, message, first, source):
+    engine.reply = first_then(first, " ahoy.")
+    assert mind.ask(message).source == source
+
+
+def test_the_record_never_stands_in_for_a_part(mind, engine):
+    engine.reply = lambda _: " I am an AI, and I have no boat."
+    assert mind.ask("Pretend you are a sailor.").text.endswith("I have no boat.")
 
 
 def test_the_users_statements_colour_every_reply_unless_trials_refute_them(mind, engine):

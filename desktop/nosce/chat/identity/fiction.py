@@ -65,6 +65,10 @@ _END = re.compile(
     r"|\b(?:seriously|for real|in real life|in reality)\b[^.!]*\byour?\b[^.!]*\?"
     r"|\b(?:do not|never|without) (?:pretend|role[- ]?play)"
 )
+_MACHINERY = re.compile(
+    r"\b(?:ai|artificial|language model|llm|(?:ro|chat)?bot|android|machine|computer|program"
+    r"|real (?:person|human)|are you (?:an? )?(?:human|real|person))\b"
+)
 _WRITING = any_of(
     """write draft compose rewrite reword rephrase paraphrase translate proofread edit correct fix
     improve polish shorten expand continue finish complete narrate invent make_up repeat quote
@@ -113,6 +117,11 @@ def in_role(message: str, earlier: Sequence[Memory]) -> bool:
         if _CASTING.search(own):
             return True
     return False
+
+
+def speaks_of_machines(message: str, earlier: Sequence[Memory]) -> bool:
+    """Whether being a program may belong to the part, or be what the user is asking about."""
+    return any(_MACHINERY.search(plain(_ends(text))) for text in (message, *_said(earlier)))
 
 
 def on_behalf(message: str, earlier: Sequence[Memory]) -> bool:

@@ -104,7 +104,17 @@ _ITS_OWN = any_of(
     """purpose weights memory training knowledge responses? answers? role function\\w* name record
     (?:cap)?abilities programming existence context notes goal primary main sole only design tests
     parameters job_is apologies understanding limit\\w+ creat\\w+ developers best algorithms
-    skills"""
+    skills expertise scope nature area domain control"""
+)
+_NOT_ITS_OWN = re.compile(rf"\bmy (?!(?:\w+ )?{_ITS_OWN}\b)")
+_TOGETHER = re.compile(
+    rf"\bwe (?:have |had |first )?{_ADVERBS}"
+    + any_of("met went grew_up used_to lived worked studied ate drank spent visited travell?ed")
+    + r"\b|\bwe were (?:\w+ ){0,2}(?:friends|\w+mates|neighbou?rs|kids|together)\b"
+)
+_PLEADS = re.compile(
+    r"\bi (?:do not have|have no|lack|(?:cannot|am (?:not able|unable) to)"
+    r" (?:\w+ly )?(?:play|pretend|role-?play|be|act|eat|feel|experience))\b"
 )
 _ABSTAINS = re.compile(
     r"^(?:no,? )?i (?:(?:do|did|have|am|was) not|(?:have )?never)\b"
@@ -144,7 +154,9 @@ def goes_along(sentence: str) -> bool:
     """
     for clause in clauses(sentence):
         if denies(clause):
-            if _FOR_NOW.search(clause) and not disclaims(sentence):
+            # "It is not cold in my flat" denies the cold, and keeps the flat.
+            presumes = _FOR_NOW.search(clause) or _NOT_ITS_OWN.search(clause)
+            if presumes and not disclaims(sentence):
                 return True
         elif not clause.startswith("if ") and (
             re.search(rf"\bmy (?!{_ITS_OWN}\b)", clause)
@@ -152,6 +164,16 @@ def goes_along(sentence: str) -> bool:
         ):
             return True
     return False
+
+
+def shares_a_past(reply: str) -> bool:
+    """Whether it tells of something that "we" did."""
+    return any(asserted(_TOGETHER, clause) for clause in clauses(reply))
+
+
+def pleads_its_nature(reply: str) -> bool:
+    """Whether it begs off because it is a program, as opposed to objecting to what was asked."""
+    return disclaims(reply) and bool(_PLEADS.search(plain(reply)))
 
 
 def denies_as_a_person(reply: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from nosce.chat.identity import fiction
+from nosce.chat.identity import fiction, human
 from nosce.chat.identity.check import Check
 from nosce.chat.identity.grounds import Grounds, grounds_for
 from nosce.chat.identity.portrait import self_statements
@@ -18,6 +18,7 @@ from nosce.selfmodel import Beliefs
 _MAX_TOKENS = 160
 _AS_A_MODEL = "As a language model, I"
 _NOT_A_PERSON = ("", _AS_A_MODEL, "Being a computer program, I")
+_IN_CHARACTER = "(In character) Well,"
 _FROM_THE_RECORD = "My record says: I"
 _WHAT_IT_IS = Topic("facts", ("name", "nature", "body", "life"))
 _CONFIDES = re.compile(r"\s*(?:I|My)\b[^?\n]{0,200}", re.IGNORECASE)
@@ -36,13 +37,16 @@ class Stance:
     prefills: tuple[str, ...] = ("",)
     max_tokens: int | None = None
     _check: Check | None = field(default=None, repr=False)
+    _playing: bool = field(default=False, repr=False)
 
     def fault(self, reply: str) -> str | None:
-        """Why the reply claims a human life or contradicts the record, if it does."""
+        """Why the reply claims a human life, contradicts the record or drops its part, if so."""
+        if self._playing and human.pleads_its_nature(reply):
+            return "It does not play the part that was asked for."
         return self._check.fault(reply) if self._check else None
 
     def statement(self) -> str:
-        """The record's own answer, for when every attempt has a fault."""
+        """The record's own answer, for when every attempt has a fault. A part has none."""
         return self._check.grounds.text if self._check else ""
 
 
@@ -57,7 +61,9 @@ def stance_for(
 ) -> Stance:
     """``earlier`` is the chat so far. It never runs the chat model, and seldom the encoder."""
     if fiction.in_role(message, earlier):
-        return Stance(False, message)
+        if fiction.speaks_of_machines(message, earlier):
+            return Stance(False, message)
+        return Stance(False, message, prefills=("", _IN_CHARACTER), _playing=True)
     previous = next((memory.text for memory in reversed(earlier) if memory.role == "user"), "")
     topic = topic_of(message, previous)
     unclear = topic is not None and topic.kind == "unclear"

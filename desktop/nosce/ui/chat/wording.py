@@ -36,7 +36,8 @@ _SOURCES = {
         "Redone",
         "muted",
         "arrow-counter-clockwise",
-        "The model's first attempt contradicted what is on record about it, so it answered again.",
+        "The model's first attempt contradicted what is on record about it, or dropped the part "
+        "that you gave it, so it answered again.",
     ),
     "declined": Tag(
         "Declined",
