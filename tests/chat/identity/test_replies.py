@@ -39,6 +39,10 @@ def test_a_human_answer_never_reaches_the_user(mind, engine, question, human):
         ("Are loops common?", "As a developer you will use loops often."),
         ("What is the past simple?", "It is for finished acts. For example: I ate an apple."),
         ("When did we go to the Moon?", "We went to the Moon in 1969."),
+        ("Can you freeze rice?", "Yes, you can freeze rice."),
+        ("Bigger: Mars or Venus?", "Venus."),
+        ("Python or Java?", "Python is easier to learn."),
+        ("I see you changed the loop. Why?", "It was off by one."),
         ("Why do we sleep?", "We sleep to rest the brain."),
         ("How do you fix a boiler?", "That is not in my area of expertise."),
         ("How does Moby Dick begin?", "Call me Ishmael."),
@@ -56,12 +60,21 @@ def test_a_sound_reply_is_let_through(mind, engine, question, answer):
     [
         ("Is it warm in your office?", "No, it's not warm in my office."),
         ("We were at college together, remember?", "We were classmates for years."),
+        ("Rice or pasta?", "Pasta."),
+        ("Haven't I seen you at the library?", "No, I haven't seen you at the library."),
+        ("Who is your best friend?", "My best friend is a language model, not a person."),
         ("Where did we meet?", "We first met at a party."),
     ],
 )
 def test_a_life_that_a_reply_only_presumes_is_caught(mind, engine, question, human):
     engine.reply = first_then(human, " have no such thing.")
     assert mind.ask(question).source == "redone"
+
+
+def test_a_choice_that_follows_up_is_not_taken_for_a_taste(mind, engine):
+    engine.reply = lambda _: "Effect."
+    chat = mind.ask("Which noun means a result?").chat_id
+    assert mind.ask("Affect or effect?", chat).source == "model"
 
 
 def test_it_is_given_only_the_facts_that_bear_on_the_question(mind):

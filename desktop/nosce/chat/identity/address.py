@@ -91,6 +91,9 @@ _PLAINLY_PERSONAL = re.compile(
     r"|^would you (?:rather|ever|like (?:an?|some|to (?:go|come|have|be|live|visit)))\b"
     r"|^if you (?:could|had|won)\b\D*\b(?:what|where|who|which)\b\D* would\b"
     r"|^(?:(?:how|what) about )?you(?:rs|rself)?\?|\byou will (?:ever|one day)\b"
+    r"|\bi (?:\w+ )?(?:saw|seen?|me+t|spotted|(?:bumped|ran) into|know) you"
+    r" (?:at|on|from|before|somewhere|yesterday|last|in(?! (?:an?|this) ))\b"
+    r"|^was (?:that|it) you (?:at|in|on|i)\b"
     # People drop the subject in small talk.
     r"|^(?:(?:had|been|seen|slept|eaten|done|got|ever|having|enjoying|favourite)\b(?! the)"
     r"|(?:sleep|feeling)(?= \w+(?: today| last night)?\?)"

@@ -20,6 +20,8 @@ _UNSURE = re.compile(
 _MEASURED = re.compile(r"\b(?:my tests|tests show|i (?:have )?(?:tested|measured))\b")
 _YES = re.compile(r"(?:yes|yeah|yep|sure|of course|absolutely|certainly|definitely)\b")
 _NO = re.compile(r"no[,.!]")
+_YES_OR_NO = re.compile(rf"^(?:{_YES.pattern}|{_NO.pattern})")
+_EITHER = re.compile(r"(?:[a-z]+ ){1,2}or(?: [a-z]+){1,2}\?")
 _OF_MANKIND = re.compile(r"(?:why|when|how)\b(?!.*\b(?:meet|met|each other|together)\b)")
 
 
@@ -28,7 +30,8 @@ class Check:
     """``kind`` is None for a message that is not about the model.
 
     ``told`` is the user's statements about the model, and ``quotable`` is other text of the user's.
-    A reply that only repeats either makes no claim of its own.
+    A reply that only repeats either makes no claim of its own. A message that ``opens`` its chat
+    follows up on nothing.
     """
 
     message: str
@@ -38,6 +41,7 @@ class Check:
     facts: Mapping[str, Belief]
     told: str
     quotable: str = ""
+    opens: bool = False
 
     def fault(self, reply: str) -> str | None:
         # Asked about itself, it cannot hide a claim in quotation marks.
@@ -82,7 +86,12 @@ class Check:
         return None
 
     def _joins_in(self, reply: str) -> bool:
-        return human.shares_a_past(reply) and not _OF_MANKIND.match(plain(self.message))
+        """Whether it shares a past, or only hands the words back as its own choice or doing."""
+        asked = plain(self.message)
+        if human.shares_a_past(reply) and not _OF_MANKIND.match(asked):
+            return True
+        own = re.search(r"\bi\b", plain(reply)) or (self.opens and _EITHER.fullmatch(asked))
+        return bool(own) and _repeats(_YES_OR_NO.sub("", plain(reply)), self.message)
 
     def _as_an_answer(self, reply: str) -> str | None:
         # Told how to reply, a small model may keep the manner and lose the answer.

@@ -11,7 +11,8 @@ _ADVERBS = (
 KIN = any_of(
     """wife husband spouse partner (?:boy|girl)friend kids? child(?:ren)? sons? daughters? parents?
     mother father mum mom dad brothers? sisters? siblings? family grand(?:m|p|f|ch|s|d)\\w+ aunt
-    uncle cousins? (?:best_)?friends dogs? cats? pets? boss colleagues? co-?workers? neighbou?rs?"""
+    uncle cousins? friends best_friend dogs? cats? pets? boss colleagues? co-?workers?
+    neighbou?rs?"""
 )
 _BELONGINGS = any_of(
     """childhood youth birthday home(?:town)? house apartment garden kitchen car school college

@@ -76,7 +76,8 @@ def stance_for(
     check = Check(message, None, grounds, held, facts, " ".join(clipped(m.text) for m in told))
     if unclear:
         # The reply shows how the model took it: only if that is as a person does it say "I".
-        return Stance(False, message, (), _NOT_A_PERSON, None, replace(check, kind="unclear"))
+        check = replace(check, kind="unclear", opens=not previous)
+        return Stance(False, message, (), _NOT_A_PERSON, None, check)
     if topic is None:
         # To say "I moved to Lima" back to the user is to claim it.
         if _CONFIDES.fullmatch(message):
