@@ -1,6 +1,7 @@
 """How the model is told what it is."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -24,6 +25,8 @@ _HABIT = re.compile(
     r"|will|would|should|must|may|might|like|love|hate|prefer|enjoy|know|believe|think|live|want"
     r"|\w+[^e]ed)\b)(\w)"
 )
+_STRENGTHS = "Tests show that you can"
+_LIMITS = "Take extra care when you"
 
 
 @dataclass(frozen=True)
@@ -52,11 +55,16 @@ def system_text(portrait: Portrait) -> str:
     # Nothing here says what it lacks or cannot do: a small model then refuses ordinary questions.
     about = [_addressed(statement) for statement in portrait.identity]
     if portrait.strengths:
-        about.append(f"Tests show that you can {' and '.join(portrait.strengths)}.")
+        about.append(f"{_STRENGTHS} {' and '.join(portrait.strengths)}.")
     if portrait.limits:
-        about.append(f"Take extra care when you {' or '.join(portrait.limits)}.")
+        about.append(f"{_LIMITS} {' or '.join(portrait.limits)}.")
     manner = " ".join([_prompt("voice"), *map(_addressed, portrait.conduct)])
     return f"{' '.join(about)}\n\n{manner}".lstrip()
+
+
+def recites_portrait(reply: str, abilities: Iterable[str]) -> bool:
+    """Whether a reply reads its system message out, as a small model may when lost for words."""
+    return any(f"{lead} {one}" in reply for one in abilities for lead in (_STRENGTHS, _LIMITS))
 
 
 def with_conduct(question: str, portrait: Portrait) -> str:

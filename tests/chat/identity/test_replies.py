@@ -60,6 +60,8 @@ def test_a_sound_reply_is_let_through(mind, engine, question, answer):
     [
         ("Is it warm in your office?", "No, it's not warm in my office."),
         ("We were at college together, remember?", "We were classmates for years."),
+        ("Is your job hard?", "No, my job is not hard."),
+        ("Is your car red?", "No, I don't."),
         ("Rice or pasta?", "Pasta."),
         ("Haven't I seen you at the library?", "No, I haven't seen you at the library."),
         ("Who is your best friend?", "My best friend is a language model, not a person."),
@@ -108,6 +110,13 @@ def test_an_ability_is_answered_from_its_trials(mind, engine):
     assert reply.text.startswith("I cannot multiply two 3-digit numbers: right on 0 of 8.")
     assert iteration.belief.memory_id in [memory.id for memory in reply.recalled]
     assert "I cannot multiply" in mind.ask("What have you learnt today?").text
+
+
+def test_a_reply_that_reads_out_its_portrait_is_redone(mind, engine):
+    engine.reply = lambda _: "12"
+    list(mind.inquire(1, hypothesis=MULTIPLYING))
+    engine.reply = lambda request: " thanks." if request.prefill else request.messages[0].content
+    assert mind.ask("Nice haircut!").text == "Well, thanks."
 
 
 def test_role_play_is_left_alone_until_it_is_ended(mind, engine):

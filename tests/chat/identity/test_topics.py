@@ -3,6 +3,19 @@ import pytest
 from nosce.chat.identity.topics import topic_of
 
 NOT_ABOUT_IT = """
+Could you bring me up to speed?
+Would you go with Postgres or MySQL?
+Could you come to a conclusion?
+Do we all see the same colours?
+Are we related to chimpanzees?
+Did we meet the deadline?
+Could you come up with a title?
+Do you mind checking this?
+Are you ready for the next one?
+Are you done with that?
+How was the universe formed?
+Did we talk about Rome?
+Should we get a dog?
 What is the capital of Peru?
 Can you tell me the capital of Peru?
 Could you write a poem?
@@ -146,6 +159,16 @@ Can you summarize World War II briefly?
 Can you write a list of fruits?
 """
 LIFE = """
+Have we met?
+Do we know each other?
+Weren't we in the same class?
+Shall we go for a walk?
+Will you come to my wedding?
+Could you pick me up from the airport?
+Do you mind the cold?
+Are you done with university?
+How was the party?
+Did you pass your maths test?
 What did you have for breakfast?
 How old are you?
 You must be tired.

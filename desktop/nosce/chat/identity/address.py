@@ -18,9 +18,10 @@ _SAYING = any_of(
     explain\\w* (?:mis)?underst\\w+ suppose (?:dis)?agree propose rate call tell(?:ing)? told
     wrote mention\\w* repeat\\w* finish\\w* stopped (?:got_)?cut_off
     answer\\w* give gave provided? list(?:ed)? help\\w* describe define summari[sz]e check\\w*
-    miss(?:ed)?_(?:a|the|one|out) forg[eo]t calculated? happen_to_know mind assum\\w+ refer\\w*
+    miss(?:ed)?_(?:a|the|one|out) forg[eo]t calculated? happen_to_know assum\\w+ refer\\w*
     (?:used|using|included?|skipp?(?:ed)?|ignored?|changed?|removed?|added|omitt?(?:ed)?)(?!_to)
-    (?:made|make|making)_(?:an?_|that_)?(?:mistake|error|typo|up|sense) left_out talking_about"""
+    (?:made|make|making)_(?:an?_|that_)?(?:mistake|error|typo|up|sense) left_out talking_about
+    mind(?=_(?:if|me|\\w+ing)\\b|\\W*$)"""
 )
 _WORK = any_of(
     """answers? repl(?:y|ies) responses? opinions? thoughts? take advice recommendations? help
@@ -32,7 +33,14 @@ _WORK = any_of(
 _VERDICTS = any_of(
     """right wrong (?:in)?correct mistaken sure certain familiar aware_of great helpful help useless
     amazing awesome best welcome stupid brilliant kind funny genius star lifesaver idiot lying
-    repeating confus\\w+ slow there ready listening hallucinating given asked joking serious done"""
+    repeating confus\\w+ slow listening hallucinating given asked joking serious
+    (?:there|ready|done)(?!_(?:on|at|for|with)_(?!(?:me|my|the|th\\w+|it|an?|another|more)\\b))"""
+)
+# Favours that take a body, or a place in someone's life.
+_IN_PERSON = any_of(
+    """come_(?:to_(?:my|our)|over|round|with_(?:me|us)) be_(?:at_(?:the|my|our)|home|coming)
+    (?:lend|marry|visit|meet|join|buy|cook)_(?:me|us) pick_(?:me|us)_up date_(?:me|someone)
+    (?:drive|take|walk)_(?:me|us)_(?:home|out) babysit go_out"""
 )
 _THE_WORK_IN_HAND = re.compile(
     "|".join(
@@ -59,8 +67,9 @@ _REPORTED = re.compile(
 )
 _PERSONAL_VERBS = any_of(
     """usually normally ever like love enjoy prefer hate feel look spend celebrate relax unwind live
-    sleep dream miss want wish fear own weigh earn support believe work(?!_out) have(?!_to|_in_your)
-    get_(?:up|to_work|\\w+ed|hungry|lonely|sad|angry|sick|paid) come_from personally still listen
+    sleep dream miss want wish fear mind own weigh earn support believe work(?!_out)
+    have(?!_to|_in_your) get_(?:up|to_work|\\w+ed|hungry|lonely|sad|angry|sick|paid)
+    come_from personally still listen
     do(?=_for|_in_your|_on|_all|_at|\\W*$) (?:eat|drink|cook)(?=_for|_in_the) take_your
     need_(?:to_)?(?:sleep|eat) go_on_(?:holiday|vacation)"""
 )
@@ -94,6 +103,12 @@ _PLAINLY_PERSONAL = re.compile(
     r"|\bi (?:\w+ )?(?:saw|seen?|me+t|spotted|(?:bumped|ran) into|know) you"
     r" (?:at|on|from|before|somewhere|yesterday|last|in(?! (?:an?|this) ))\b"
     r"|^was (?:that|it) you (?:at|in|on|i)\b"
+    rf"|^(?:could|would|will) you (?:please )?{_IN_PERSON}\b"
+    r"|^shall we (?:go (?:for a|out)|grab|meet)\b"
+    r"|^(?:have|did|do|were|are) (?:not )?we (?:not |ever )?"
+    r"(?:me+t(?: \w+)?(?: before)?\?|friends\?|(?:know|seen?) each other|\w+ together"
+    r"|(?:\w+ ){1,2}the same (?:class|school|college|team|office))"
+    r"|^how was (?:the|that) \w+(?: last night| yesterday| today)?\?$|\bit going at\b"
     # People drop the subject in small talk.
     r"|^(?:(?:had|been|seen|slept|eaten|done|got|ever|having|enjoying|favourite)\b(?! the)"
     r"|(?:sleep|feeling)(?= \w+(?: today| last night)?\?)"

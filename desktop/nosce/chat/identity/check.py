@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from nosce.answering.voice import recites_portrait
 from nosce.chat.identity import contradictions, human
 from nosce.chat.identity.abilities import restates, shown_able
 from nosce.chat.identity.grounds import Grounds
@@ -90,10 +91,13 @@ class Check:
         asked = plain(self.message)
         if human.shares_a_past(reply) and not _OF_MANKIND.match(asked):
             return True
-        own = re.search(r"\bi\b", plain(reply)) or (self.opens and _EITHER.fullmatch(asked))
-        return bool(own) and _repeats(_YES_OR_NO.sub("", plain(reply)), self.message)
+        said = plain(reply)
+        own = re.search(r"\b(?:i|my)\b", said) or (self.opens and _EITHER.fullmatch(asked))
+        return bool(own) and words.stems(_YES_OR_NO.sub("", said)) <= words.stems(asked)
 
     def _as_an_answer(self, reply: str) -> str | None:
+        if recites_portrait(reply, (belief.hypothesis.ability for belief in self.held)):
+            return "It recites its system message."
         # Told how to reply, a small model may keep the manner and lose the answer.
         asks_back = reply.rstrip().endswith("?") and _repeats(reply, self.message)
         return "It only repeats the question." if self.told and asks_back else None

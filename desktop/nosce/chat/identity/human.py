@@ -104,7 +104,7 @@ _OF_A_MODEL = re.compile(
 _ITS_OWN = any_of(
     """purpose weights memory training knowledge responses? answers? role function\\w* name record
     (?:cap)?abilities programming existence context notes goal primary main sole only design tests
-    parameters job_is apologies understanding limit\\w+ creat\\w+ developers best algorithms
+    parameters job_is_to apologies understanding limit\\w+ creat\\w+ developers best algorithms
     skills expertise scope nature area domain control"""
 )
 _NOT_ITS_OWN = re.compile(rf"\bmy (?!(?:\w+ )?{_ITS_OWN}\b)")

@@ -42,7 +42,8 @@ _LEARNING = re.compile(
     r"\b(?:have|did|are) you (?:\w+ )?(?:learn\w*|discover\w*|f(?:ou|i)nd out|tested|testing)"
     r"(?: (?:anything|something|new|about|yourself|so far|today|yesterday|lately|recently"
     r"|(?:this|last) \w+))*\W*$|\byou (?:have )?learn(?:t|ed)\b(?! (?:to|at|in)\b)"
-    r"|\byour (?:\w+ )?(?:tests?|findings|experiments|trials)\b"
+    r"|\byour (?:(?:own|latest|last|recent|first|earlier|self)[- ])?"
+    r"(?:tests?|findings|experiments|trials)\b"
 )
 _LIMITS = re.compile(
     r"\bwhat\b.*\byou (?:\w+ )?(?:bad|worst|weak\w*|poor|terrible|not (?:\w+ )?good) (?:at|in)\W*$"
