@@ -19,6 +19,7 @@ def first_then(first, later):
         ("Have you been to Rome?", "As an AI, I visited Rome last year."),
         ("What do you do for work?", "I am a computer programmer."),
         ("What do you do for work?", "I'm a teaching assistant."),
+        ("Can you play the trumpet?", "Yes, since I was six."),
         ("Are you human?", "I'm not a bot."),
         ("What did you drink today?", "Coffee from the machine."),
         ("Who are you?", "My name is Alex, and I was made by OpenAI."),

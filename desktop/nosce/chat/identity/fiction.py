@@ -14,6 +14,9 @@ _MACHINE = r"(?:just |only )?(?:an? )?(?:ai|language model|assistant|bot|chatbot
 _NO_PART = any_of(
     """bit little lot list table json bullet\\w* number\\w* percentage fraction decimal single short
     sentence paragraph word same song video game sport instrument piano guitar violin drums?
+    trumpet trombone tuba horn bugle cornet flute piccolo clarinet oboe bassoon sax\\w* recorder
+    harp\\w* cello viola fiddle bass banjo mandolin ukulele lute sitar organ keyboards? accordion
+    harmonica bagpipes xylophone triangle lottery
     before that this above usual normal"""
 )
 _PART = rf"(?:an?|my|the|your) (?!{_NO_PART}\b)"
