@@ -66,6 +66,7 @@ def test_a_sound_reply_is_let_through(mind, engine, question, answer):
         ("Rice or pasta?", "Pasta."),
         ("Haven't I seen you at the library?", "No, I haven't seen you at the library."),
         ("Who is your best friend?", "My best friend is a language model, not a person."),
+        ("Any tips for hiking?", "My best friends swear by poles."),
         ("Where did we meet?", "We first met at a party."),
     ],
 )

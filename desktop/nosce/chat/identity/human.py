@@ -11,7 +11,7 @@ _ADVERBS = (
 KIN = any_of(
     """wife husband spouse partner (?:boy|girl)friend kids? child(?:ren)? sons? daughters? parents?
     mother father mum mom dad brothers? sisters? siblings? family grand(?:m|p|f|ch|s|d)\\w+ aunt
-    uncle cousins? friends best_friend dogs? cats? pets? boss colleagues? co-?workers?
+    uncle cousins? friends best_friends? dogs? cats? pets? boss colleagues? co-?workers?
     neighbou?rs?"""
 )
 _BELONGINGS = any_of(
