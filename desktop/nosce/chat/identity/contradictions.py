@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from nosce.answering.number_words import SCALES
 from nosce.chat.identity.abilities import verdict_on
 from nosce.chat.identity.human import asserted, clauses
 from nosce.chat.identity.text import any_of, plain
@@ -32,8 +33,7 @@ _NAMED = re.compile(
 )
 # In a reply about the model, whatever was made by someone is the model.
 _MAKER = re.compile(rf"(?<!not )\b{_MADE_BY}(?: (myself)|{_NAME})")
-_SCALES = {"thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "b": 1e9}
-_SCALES |= {"trillion": 1e12}
+_SCALES = SCALES | {"k": 10**3, "m": 10**6, "b": 10**9}
 _AMOUNT = re.compile(rf"(?<![\w.])(\d+(?:,\d{{3}})*(?:\.\d+)?)[ -]?({'|'.join(_SCALES)})?\b")
 _UNITS = {"parameters": "parameter", "context": "token"}
 _CLOSE_ENOUGH = 0.05

@@ -119,7 +119,7 @@ def _attention(xp: Any, weights: Parameters, layer: int, state: Array) -> Array:
 def untrained(rng: np.random.Generator, dimension: int) -> dict[str, Floats]:
     """The identity: with a ``mix`` of zero, every key is the query."""
     weights: dict[str, Floats] = {
-        "content": (random_weights(rng, dimension, _WIDTH) / 10).astype(np.float32),
+        "content": random_weights(rng, dimension, _WIDTH, shrink=10),
         "geometry": random_weights(rng, 1 + NEIGHBOURS, _WIDTH),
         "places": rng.normal(0, 0.5, (1 + NEIGHBOURS + _SLOTS, _WIDTH)).astype(np.float32),
         "mix": np.zeros((_WIDTH, _WIDTH), np.float32),
@@ -127,9 +127,7 @@ def untrained(rng: np.random.Generator, dimension: int) -> dict[str, Floats]:
     }
     for layer in range(_LAYERS):
         weights[f"attend{layer}"] = random_weights(rng, _WIDTH, 3 * _WIDTH)
-        weights[f"merge{layer}"] = (random_weights(rng, _WIDTH, _WIDTH) / 2).astype(np.float32)
+        weights[f"merge{layer}"] = random_weights(rng, _WIDTH, _WIDTH, shrink=2)
         weights[f"expand{layer}"] = random_weights(rng, _WIDTH, 2 * _WIDTH)
-        weights[f"contract{layer}"] = (random_weights(rng, 2 * _WIDTH, _WIDTH) / 2).astype(
-            np.float32
-        )
+        weights[f"contract{layer}"] = random_weights(rng, 2 * _WIDTH, _WIDTH, shrink=2)
     return weights

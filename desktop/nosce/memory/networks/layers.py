@@ -27,5 +27,7 @@ def normalised(inputs: Array) -> Array:
     return inputs / ((inputs * inputs).mean(axis=-1, keepdims=True) + 1e-12) ** 0.5
 
 
-def random_weights(rng: np.random.Generator, inputs: int, outputs: int) -> Floats:
-    return rng.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32)
+def random_weights(rng: np.random.Generator, inputs: int, outputs: int, shrink: int = 1) -> Floats:
+    weights = rng.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32)
+    weights /= shrink
+    return weights
