@@ -17,10 +17,9 @@ app = typer.Typer(
 )
 app.command()(chat.ask)
 app.command()(chat.mark)
-app.command()(inquiry.inquire)
-app.command()(inquiry.beliefs)
 app.command("import")(exchange.import_)
 app.command()(exchange.export)
+app.add_typer(inquiry.app)
 app.add_typer(memory.app, name="memory")
 app.add_typer(models.app, name="models")
 

@@ -11,7 +11,10 @@ if TYPE_CHECKING:
     from nosce.inquiry import Event, Iteration
     from nosce.selfmodel import Belief
 
+app = typer.Typer()
 
+
+@app.command()
 def inquire(
     context: typer.Context,
     steps: Annotated[
@@ -60,6 +63,7 @@ def inquire(
         mind.recall.sync()
 
 
+@app.command()
 def beliefs(context: typer.Context, model: Model = None, as_json: Json = False) -> None:
     """List what the model believes about itself, and on what evidence."""
     with command(context, as_json, model) as run:
