@@ -3,24 +3,26 @@
 import random
 import threading
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from nosce.engine import Completion, Engine, Request
 from nosce.errors import Cancelled
 from nosce.inquiry.journal import Iteration, Proposal
+from nosce.paths import asset_text
 from nosce.selfmodel import Belief, Hypothesis, Trial
 
 
 @dataclass(frozen=True)
 class Step:
-    """What one iteration works with."""
+    """What one iteration works with. ``constitution`` heads proposals, and nothing else."""
 
     number: int
     engine: Engine
     rng: random.Random
     cancel: threading.Event
     last: Iteration | None
+    constitution: str = field(default_factory=lambda: asset_text("resources/constitution.txt"))
 
     def generate(
         self, requests: Sequence[Request], on_done: Callable[[int, Completion], None] | None = None
