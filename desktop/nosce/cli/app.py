@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from nosce import __version__
-from nosce.cli import chat, exchange, inquiry, memory, models
+from nosce.cli import chat, exchange, inquiry, memory, models, report
 from nosce.cli.common import Invocation, Json, Model, say
 from nosce.errors import NosceError
 
@@ -19,6 +19,7 @@ app.command()(chat.ask)
 app.command()(chat.mark)
 app.command("import")(exchange.import_)
 app.command()(exchange.export)
+app.command()(report.report)
 app.add_typer(inquiry.app)
 app.add_typer(memory.app, name="memory")
 app.add_typer(models.app, name="models")

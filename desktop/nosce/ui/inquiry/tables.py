@@ -1,4 +1,4 @@
-"""Trials and predictions as tables."""
+"""Trials, predictions and the numbers behind a figure, as tables."""
 
 from collections.abc import Mapping, Sequence
 
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from nosce.inquiry import Iteration
+from nosce.inquiry.report import Table
 from nosce.selfmodel import Hypothesis, Trial
 from nosce.ui.inquiry.wording import (
     Verdict,
@@ -65,6 +66,11 @@ def prediction_table(iterations: Sequence[Iteration], hypothesis: Hypothesis) ->
             for each in iterations
         ],
     )
+
+
+def figure_table(name: str, table: Table) -> QTableView:
+    first, *others = table.columns
+    return _Table(name, {first: None, **dict.fromkeys(others, 150)}, table.rows)
 
 
 class _Table(QTableView):

@@ -1,93 +1,124 @@
-"""The Inquiry view: the user's own tests, the timeline of iterations, and "Who are you?"."""
+"""The Inquiry view: the user's own tests, the timeline, the figures, and "Who are you?"."""
 
-from functools import partial
+from datetime import date
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QFrame, QLineEdit, QStackedWidget, QTabBar, QWidget
-
-from nosce.inquiry import Iteration
-from nosce.memory import Memory
-from nosce.ui.inquiry.attempt import AttemptCard
-from nosce.ui.inquiry.evidence import open_evidence
-from nosce.ui.inquiry.mirror import MirrorPage
-from nosce.ui.inquiry.state import Attempt, InquiryState
-from nosce.ui.inquiry.tables import trial_table
-from nosce.ui.session import Session
-from nosce.ui.widgets import (
-    Empty,
-    Line,
-    button,
-    column,
-    discard,
-    frame,
-    heading,
-    label,
-    row,
-    scrolling,
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QShowEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFileDialog,
+    QFrame,
+    QLineEdit,
+    QStackedWidget,
+    QTabBar,
+    QWidget,
 )
-from nosce.ui.words import when
 
-_PAGE = 15
+from nosce.errors import NosceError
+from nosce.inquiry.report import KINDS, Moment, Study, matching
+from nosce.inquiry.report.page import Written, write_report
+from nosce.ui.inquiry.figures import ComparePage, FigurePage
+from nosce.ui.inquiry.mirror import MirrorPage
+from nosce.ui.inquiry.state import InquiryState
+from nosce.ui.inquiry.timeline import Timeline
+from nosce.ui.widgets import Empty, Notice, button, column, frame, heading, row
+
+_NONE_YET = (
+    "No iterations yet",
+    "Type a hypothesis above, or press Step and let the model think of one.",
+)
+_NO_MATCH = ("No iterations match", "Try other words, or choose “All iterations”.")
 
 
 class InquiryView(QFrame):
     def __init__(self, state: InquiryState) -> None:
         super().__init__()
-        self.state = state
-        self.entries: dict[int, Entry] = {}
-        self._limit = _PAGE
+        self.state, session = state, state.session
+        self._study = study = Study(
+            session.mind.record, session.mind.memories, session.mind.library
+        )
+        self._moments: list[Moment] = []
+        self.timeline = Timeline(session, study)
+        self.entries = self.timeline.entries
         self.box = QLineEdit(placeholderText="A hypothesis, such as: I can spell words backwards")
         self.box.setAccessibleName("A hypothesis to test")
         self.box.returnPressed.connect(self._test)
         self.box.textChanged.connect(self._enable)
         self.test = button("Test it", self._test, "primary")
-        self.own = button(
-            "Test it on my own questions…", self._choose_questions, "link", "file-text"
-        )
-        self.mirror, self.tabs = MirrorPage(state.session), QTabBar(drawBase=False, expanding=False)
-        self.tabs.setAccessibleName("Inquiry pages")
-        self._empty = Empty(
-            "No iterations yet",
-            "Type a hypothesis above, or press Step and let the model think of one.",
-        )
-        self._empty.setMinimumHeight(320)
-        self.earlier = button("Show earlier iterations", self._show_earlier)
-        self.earlier.hide()
-        self._timeline = column(spacing=10)
-        explanation = "The model states a hypothesis, predicts its score, and is put to the test."
-        timeline = column(
-            self._empty,
-            self._timeline,
-            row(None, self.earlier, None),
-            None,
-            margins=(28, 0, 18, 20),
-        )
-        tests = column(
-            row(self.box, self.test),
-            row(self.own, Line("CSV or JSONL, each with its answer", "small"), None),
-            spacing=6,
-            margins=(28, 4, 28, 0),
-        )
-        pages = QStackedWidget()
-        iterations = frame(column(tests, scrolling(timeline)))
-        for title, page in (("Iterations", iterations), ("Who are you?", self.mirror)):
-            self.tabs.addTab(title)
-            pages.addWidget(page)
-        self.tabs.currentChanged.connect(pages.setCurrentIndex)
-        self.tabs.currentChanged.connect(
-            lambda page: self.setFocusProxy(self.tabs if page else self.box)
-        )
-        self.setFocusProxy(self.box)
-        top = column(heading("Inquiry", explanation), row(self.tabs, None), margins=(28, 22, 28, 0))
-        self.setLayout(column(top, pages))
+        own = "Test it on my own questions: a CSV or JSONL file, each with its answer"
+        self.own = button("Use my own questions…", self._choose_questions, "link", "file-text", own)
+        self.search = QLineEdit(placeholderText="Search, or #number", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search the iterations")
+        self.search.setMaximumWidth(190)
+        self.search.textChanged.connect(self._filter)
+        self.kind = QComboBox()
+        self.kind.setAccessibleName("Which iterations to show")
+        self.kind.addItems(list(KINDS))
+        self.kind.currentIndexChanged.connect(self._filter)
+        self.empty, self.notice = Empty(*_NONE_YET), Notice()
+        self.empty.hide()
+        report = "Save a report: one HTML page with everything here"
+        self.report = button("Save report…", self._choose_report, "", "export", report)
+        self.mirror = MirrorPage(session)
+        self.pages: dict[str, QWidget] = {
+            "Iterations": self._iterations_page(),
+            "Who are you?": self.mirror,
+            "Difficulty": FigurePage(state, "Difficulty", study.difficulty),
+            "Predictions": FigurePage(state, "Predictions", study.predictions),
+            "Calibration": FigurePage(state, "Calibration", study.calibration),
+            "Compare": ComparePage(state, study),
+        }
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self._lay_out()
         state.not_tested.connect(self._give_back)
-        state.session.record_changed.connect(self._refresh)
-        state.session.model_changed.connect(self._refresh)
-        state.session.model_changed.connect(self._enable)
+        session.record_changed.connect(self._refresh)
+        session.model_changed.connect(self._refresh)
+        session.model_changed.connect(self._enable)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def save_report(self, path: Path) -> None:
+        session = self.state.session
+        owner = session.beliefs.owner if session.beliefs else None
+        name = session.model.name if session.model else ""
+        self.report.setEnabled(False)
+        self.notice.tell("Writing the report…")
+        session.background.run(
+            lambda _: write_report(self._study, owner, path, name), self._reported, self._reported
+        )
+
+    def _iterations_page(self) -> QWidget:
+        self._filters = frame(row(self.search, self.kind))
+        self._filters.hide()
+        tests = column(
+            row(self.box, self.test),
+            row(self.own, None, self._filters),
+            margins=(28, 4, 28, 0),
+        )
+        listing = column(self.timeline, self.empty, margins=(28, 0, 18, 0))
+        page = column(tests, listing)
+        page.setStretch(1, 1)
+        return frame(page)
+
+    def _lay_out(self) -> None:
+        stack = QStackedWidget()
+        for title, page in self.pages.items():
+            self.tabs.addTab(title)
+            stack.addWidget(page)
+        self.tabs.setAccessibleName("Inquiry pages")
+        self.tabs.currentChanged.connect(stack.setCurrentIndex)
+        self.tabs.currentChanged.connect(self._turned)
+        self.setFocusProxy(self.box)
+        explanation = "It states a hypothesis, predicts its score, and is put to the test."
+        title = row(heading("Inquiry", explanation), self.report)
+        title.setStretch(0, 1)
+        top = column(title, self.notice, row(self.tabs, None), margins=(28, 22, 28, 0))
+        self.setLayout(column(top, stack))
+
+    def _turned(self, page: int) -> None:
+        self.setFocusProxy(self.tabs if page else self.box)
         self._refresh()
 
     def _enable(self) -> None:
@@ -112,70 +143,45 @@ class InquiryView(QFrame):
         if not self.box.text():
             self.box.setText(hypothesis)
 
-    def _show_earlier(self) -> None:
-        self._limit += _PAGE
-        self._refresh()
+    def _choose_report(self) -> None:
+        picker = QFileDialog(self, "Save a report", str(Path.home()), "Web page (*.html)")
+        picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        picker.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        picker.setDefaultSuffix("html")
+        picker.selectFile(f"nosce-report-{date.today()}.html")
+        picker.fileSelected.connect(lambda name: self.save_report(Path(name)))
+        picker.open()
+
+    def _reported(self, outcome: Written | NosceError) -> None:
+        self.report.setEnabled(True)
+        if isinstance(outcome, NosceError):
+            self.notice.warn(outcome)
+            return
+        caution = " It may quote your own words or documents." if outcome.personal else ""
+        address = QUrl.fromLocalFile(outcome.path)
+        said = f"Saved as {outcome.path}.{caution}"
+        self.notice.tell(said, "Open", lambda: QDesktopServices.openUrl(address))
 
     def _refresh(self) -> None:
-        journal, limit = self.state.session.journal, self._limit
-        if self.isVisible():
-            self.state.session.background.latest(
-                "timeline", lambda _: journal.latest(limit + 1) if journal else [], self._display
-            )
+        session = self.state.session
+        owner = session.beliefs.owner if session.beliefs else None
+        if self.pages["Iterations"].isVisible():
+            session.background.latest("timeline", lambda _: self._study.timeline(owner), self._read)
 
-    def _display(self, iterations: list[Iteration]) -> None:
-        shown = {iteration.number: iteration for iteration in iterations[: self._limit]}
-        for number, entry in list(self.entries.items()):
-            if shown.get(number) != entry.iteration:
-                self._timeline.removeWidget(entry)
-                discard(self.entries.pop(number))
-        for position, (number, iteration) in enumerate(shown.items()):
-            if number not in self.entries:
-                self.entries[number] = Entry(self.state.session, iteration, self)
-                self._timeline.insertWidget(position, self.entries[number])
-        self._empty.setVisible(not shown)
-        self.earlier.setVisible(len(iterations) > len(shown))
+    def _read(self, moments: list[Moment]) -> None:
+        self._moments = moments
+        self._filters.setVisible(bool(moments))
+        self._display()
 
+    def _filter(self) -> None:
+        self.timeline.scrollToTop()
+        self._display()
 
-class Entry(AttemptCard):
-    """A stored iteration, whose trials unfold in place."""
-
-    def __init__(self, session: Session, iteration: Iteration, view: QWidget) -> None:
-        super().__init__()
-        self.iteration = iteration
-        self._table: QWidget | None = None
-        self.display(Attempt.of(iteration), f"{iteration.number:,} · {when(iteration.time)} · ")
-        if iteration.hypothesis.rstrip(".") != iteration.belief.hypothesis.text.rstrip("."):
-            worded = f"Proposed as “{iteration.hypothesis[:300]}”"
-            self.body.insertWidget(2, label(worded, "small", wrap=True))
-        self.unfold = button("Trials", self._toggle, "quiet", "list-bullets")
-        self.unfold.setEnabled(bool(iteration.trials))
-        self.body.removeWidget(self.marks)
-        evidence = partial(open_evidence, session, iteration.belief.id, view)
-        foot = row(
-            self.marks, self.unfold, button("Belief", evidence, "quiet", "scales"), spacing=2
-        )
-        if iteration.message_id:
-            show = partial(_show_message, session, iteration.message_id)
-            self.message = button(
-                "Message", show, "quiet", "chat-circle", "The message that raised it"
-            )
-            foot.insertWidget(1, self.message)
-        foot.setStretch(0, 1)
-        self.body.addLayout(foot)
-        self.body.setContentsMargins(14, 12, 14, 8)
-
-    def _toggle(self) -> None:
-        if self._table is None:
-            self._table = trial_table(self.iteration.trials, self.iteration.belief.hypothesis)
-            self._table.setFixedHeight(300)
-            self.body.addWidget(self._table)
-        else:
-            self._table.setVisible(self._table.isHidden())
-
-
-def _show_message(session: Session, memory_id: str) -> None:
-    def show(message: Memory) -> None:
-        session.message_wanted.emit(message.chat_id, message.id)
-
-    session.background.latest("message", lambda _: session.mind.memories.get(memory_id), show)
+    def _display(self) -> None:
+        shown = matching(self._moments, self.kind.currentText(), self.search.text())
+        title, advice = _NO_MATCH if self._moments else _NONE_YET
+        self.empty.title.setText(title)
+        self.empty.advice.setText(advice)
+        self.empty.setVisible(not shown)
+        self.timeline.setVisible(bool(shown))
+        self.timeline.display(shown)

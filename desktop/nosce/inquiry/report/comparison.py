@@ -1,0 +1,131 @@
+"""Two models, or two quantizations of one, on the tests that both have taken."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from nosce.inquiry.report.difficulty import best_evidence
+from nosce.inquiry.report.figures import (
+    INTERVALS,
+    Figure,
+    Ranges,
+    Section,
+    Series,
+    Table,
+    interval_of,
+    point_of,
+)
+from nosce.inquiry.report.predictions import Forecast
+from nosce.inquiry.report.words import counted, in_points
+from nosce.selfmodel import Belief, Tally
+
+_MOST_DRAWN = 20
+_NEXT = "A model that you switch to retests first what the others have settled."
+
+NO_OTHER = Section(
+    "Nothing to compare it with yet",
+    f"Switch to another model or another quantization, and run the loop. {_NEXT}",
+)
+
+
+class Side(NamedTuple):
+    name: str
+    iterations: int
+    beliefs: Sequence[Belief]
+    forecasts: Sequence[Forecast]
+
+
+class _Pair(NamedTuple):
+    ability: str
+    tallies: tuple[Tally, Tally]
+
+    @property
+    def winner(self) -> int | None:
+        """The side whose whole interval lies above the other's."""
+        one, other = self.tallies
+        return 0 if one.low > other.high else 1 if other.low > one.high else None
+
+    def rate(self, side: int) -> float:
+        return self.tallies[side].passes / self.tallies[side].graded
+
+
+def comparison(one: Side, other: Side) -> Section:
+    ours, theirs = best_evidence(one.beliefs), best_evidence(other.beliefs)
+    pairs = [
+        _Pair(ability[:1].upper() + ability[1:], (belief.tally, theirs[test].tally))
+        for test, belief in ours.items()
+        if test in theirs and (ability := belief.hypothesis.ability)
+    ]
+    if not pairs:
+        return Section(
+            f"{one.name} and {other.name} have no test in common yet",
+            f"Run the loop on either. {_NEXT}",
+        )
+    pairs.sort(key=lambda p: (p.winner is None, -abs(p.rate(0) - p.rate(1)), p.ability))
+    wins = [sum(pair.winner == side for pair in pairs) for side in (0, 1)]
+    if all(wins):
+        headline = f"{one.name} and {other.name} are each better at some things"
+    elif any(wins):
+        ahead, behind = (one, other) if wins[0] else (other, one)
+        headline = f"{ahead.name} is ahead of {behind.name}"
+    else:
+        headline = f"No clear difference between {one.name} and {other.name}"
+    return Section(
+        headline,
+        f"They have {counted(len(pairs), 'test')} in common. The difference is clear on "
+        f"{sum(wins):,}, and too close to call on {len(pairs) - sum(wins):,}.",
+        (_overview((one, other), pairs, wins), _tests((one, other), pairs)),
+    )
+
+
+def _overview(sides: Sequence[Side], pairs: Sequence[_Pair], wins: Sequence[int]) -> Figure:
+    def cells(number: int, side: Side) -> tuple[str, ...]:
+        measured = [belief for belief in side.beliefs if belief.grade == "measured"]
+        misses = [forecast.miss for forecast in side.forecasts]
+        return (
+            counted(wins[number], "test"),
+            f"{fmean(pair.rate(number) for pair in pairs):.0%}",
+            f"{side.iterations:,}",
+            f"{sum(belief.settled for belief in measured):,}",
+            in_points(fmean(misses)) if misses else "–",
+        )
+
+    titles = (
+        "Clearly better on",
+        "Average score on the common tests",
+        "Iterations",
+        "Beliefs settled",
+        "Its predictions miss by",
+    )
+    rows = zip(titles, *(cells(number, side) for number, side in enumerate(sides)), strict=True)
+    return Figure("", "", summary=Table(("", *(side.name for side in sides)), tuple(rows)))
+
+
+def _tests(sides: Sequence[Side], pairs: Sequence[_Pair]) -> Figure:
+    drawn = pairs[:_MOST_DRAWN]
+    series = tuple(
+        Series(
+            side.name,
+            tuple(point_of(row, pair.tallies[look], side.name) for row, pair in enumerate(drawn)),
+            look,
+        )
+        for look, side in enumerate(sides)
+    )
+    rows = tuple(
+        (
+            pair.ability,
+            *(f"{each.passes} of {each.graded} ({interval_of(each)})" for each in pair.tallies),
+            "Too close to call" if pair.winner is None else sides[pair.winner].name,
+        )
+        for pair in pairs
+    )
+    shown = f"The {len(drawn)} clearest and" if pairs[len(drawn) :] else "The clearest and"
+    return Figure(
+        "Test by test",
+        f"{shown} largest differences come first. Where two bars overlap, it is too close to call.",
+        Ranges(series, tuple(pair.ability for pair in drawn)),
+        f"{INTERVALS} Each model got its own random items from the same test. A difference is "
+        "clear only where the two intervals do not meet, which is cautious: a small loss from "
+        "quantization will not show.",
+        Table(("Test", *(side.name for side in sides), "Better"), rows),
+    )

@@ -1,0 +1,149 @@
+"""Pass rate against difficulty, for each task."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from nosce.inquiry.report.figures import (
+    INTERVALS,
+    Figure,
+    Plot,
+    Section,
+    Series,
+    Table,
+    interval_of,
+    point_of,
+)
+from nosce.inquiry.tasks import TASKS, Params, Task
+from nosce.selfmodel import Belief, Claim
+
+_DIRECT = "direct"
+# Where a parameter's own name would not tell a reader what varies.
+_MEANINGS = {
+    "left": "digits",
+    "right": "digits",
+    "longest": "length, at most",
+    "points": "items",
+    "asked": "question",
+}
+
+
+class Test(NamedTuple):
+    """What was asked, whatever was claimed of it. ``params`` is JSON."""
+
+    task: str
+    params: str
+    condition: str
+
+
+def best_evidence(beliefs: Iterable[Belief]) -> dict[Test, Belief]:
+    """For each test, the belief with the most trials.
+
+    Two claims on one test may have drawn the same items, so their trials are not added up.
+    """
+    best: dict[Test, Belief] = {}
+    for belief in sorted(beliefs, key=lambda belief: belief.tally.graded):
+        hypothesis, test = belief.hypothesis, belief.hypothesis.test
+        if hypothesis.grade == "measured" and hypothesis.claim != Claim.BETTER:
+            params = json.dumps(test.get("params", test), sort_keys=True)
+            if belief.tally.graded:
+                best[Test(test.get("task", ""), params, test.get("condition", _DIRECT))] = belief
+    return best
+
+
+def difficulty(beliefs: Iterable[Belief]) -> Section:
+    tested: dict[str, dict[Test, Belief]] = {}
+    for test, belief in best_evidence(beliefs).items():
+        tested.setdefault(test.task, {})[test] = belief
+    families = list(dict.fromkeys(task.family for task in TASKS.values()))
+    tasks = [task for task in TASKS.values() if task.name in tested]
+    if not tasks:
+        return Section(
+            "No task measured yet",
+            "Run the loop. It makes each task harder until the model starts to fail.",
+        )
+    conditions = sorted(
+        {test.condition for task in tasks for test in tested[task.name]} - {_DIRECT}
+    )
+    looks = {condition: look for look, condition in enumerate([_DIRECT, *conditions])}
+    tasks.sort(key=lambda task: families.index(task.family))
+    return Section(
+        "Where its abilities end",
+        f"It has been measured on {len(tasks)} of {len(TASKS)} tasks. A dot is the share it got "
+        "right, and its bar is how far off that could be. A bar wholly above the dashed line "
+        "means that it can; wholly below, that it usually fails.",
+        tuple(_figure(task, tested[task.name], looks) for task in tasks),
+    )
+
+
+def _figure(task: Task, tested: Mapping[Test, Belief], looks: Mapping[str, int]) -> Figure:
+    rungs = _rungs(task, [json.loads(test.params) for test in tested])
+    series, ordered = [], []
+    for condition, look in looks.items():
+        placed = {
+            rungs.index(json.loads(test.params)): belief
+            for test, belief in tested.items()
+            if test.condition == condition
+        }
+        if not placed:
+            continue
+        places = sorted(placed)
+        ordered += [placed[place] for place in places]
+        points = tuple(point_of(x, placed[x].tally, _named(placed[x])) for x in places)
+        manner = ordered[-1].hypothesis.ability.replace(task.phrase(rungs[places[-1]]), "")
+        name = "Asked plainly" if condition == _DIRECT else manner.strip(" ,") or condition
+        alone = all(test.condition == _DIRECT for test in tested)
+        series.append(Series("" if alone else name[0].upper() + name[1:], points, look))
+    varied = [key for key in rungs[0] if len({str(rung.get(key)) for rung in rungs}) > 1]
+    labels = (dict.fromkeys(str(rung.get(key, "")) for key in varied) for rung in rungs)
+    meaning = " and ".join(dict.fromkeys(_MEANINGS.get(key, key) for key in varied))
+    plot = Plot(
+        tuple(series),
+        (-0.5, len(rungs) - 0.5),
+        tuple((x, ", ".join(label)) for x, label in enumerate(labels)),
+        f"{meaning.capitalize().replace('_', ' ')} · harder →" if varied else "",
+        height=92,
+        rule=Claim.CAN.threshold,
+        dodged=True,
+    )
+    rows = tuple(
+        (_named(each), f"{each.tally.passes} of {each.tally.graded}", interval_of(each.tally))
+        for each in ordered
+    )
+    plain = [belief for belief in ordered if belief.hypothesis.test.get("condition") == _DIRECT]
+    return Figure(
+        task.name.replace("-", " ").capitalize().replace("Json", "JSON"),
+        _edge(plain or ordered),
+        plot,
+        f"{INTERVALS} Where a test has several beliefs, the one with the most trials is shown.",
+        Table(("Test", "Right", "Interval"), rows),
+        group=task.family.capitalize(),
+    )
+
+
+def _rungs(task: Task, tested: Sequence[Params]) -> list[Params]:
+    """The ladder, with any other parameters that were tested: in their place, if numbers."""
+    rungs = list(task.ladder)
+    rungs += [params for n, params in enumerate(tested) if params not in [*rungs, *tested[:n]]]
+    if all(isinstance(rung.get(key), int) for rung in rungs for key in rungs[0]):
+        sizes = [[rung[key] for key in rungs[0]] for rung in rungs]
+        ladder = sizes[: len(task.ladder)]
+        if ladder in (sorted(ladder), sorted(ladder, reverse=True)):
+            order = sorted(range(len(rungs)), key=sizes.__getitem__, reverse=ladder[0] > ladder[-1])
+            return [rungs[place] for place in order]
+    return rungs
+
+
+def _edge(beliefs: Sequence[Belief]) -> str:
+    """The hardest thing that it can do and the easiest that it cannot, from easy to hard."""
+    threshold = Claim.CAN.threshold
+    able = [each.hypothesis.ability for each in beliefs if each.tally.low > threshold]
+    unable = [each.hypothesis.ability for each in beliefs if each.tally.high < threshold]
+    said = [f"It can {ability}." for ability in able[-1:]]
+    said += [f"It usually fails to {ability}." for ability in unable[:1]]
+    return " ".join(said) or f"Not settled yet: whether it can {beliefs[0].hypothesis.ability}."
+
+
+def _named(belief: Belief) -> str:
+    ability = belief.hypothesis.ability
+    return ability[:1].upper() + ability[1:]

@@ -1,0 +1,117 @@
+"""Every iteration in brief, without its trials, so that tens of thousands can be listed."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from nosce.inquiry.report import words
+from nosce.inquiry.report.words import Verdict
+from nosce.record import Record
+from nosce.selfmodel import Belief, Claim, Status, Tally
+
+
+class Moment(NamedTuple):
+    """One iteration. ``actual`` is its pass rate, where code graded plain trials.
+
+    ``wording`` is the proposer's, where it differs from the ``hypothesis`` that was tested.
+    ``statement`` is the belief as it stands now. ``subject`` is empty for the model itself.
+    """
+
+    number: int
+    row: int
+    belief_id: str
+    owner: str
+    subject: str
+    hypothesis: str
+    wording: str
+    origin: str
+    prediction: float
+    actual: float | None
+    result: str
+    status: Status
+    verdict: Verdict
+    statement: str
+    time: str
+
+    @property
+    def story(self) -> str:
+        """What lies between the hypothesis and the verdict."""
+        test = f"expected {self.prediction:.0%} → {self.result}"
+        return " · ".join(filter(None, (self.subject, self.origin, test)))
+
+    @property
+    def personal(self) -> bool:
+        """Whether it came from the user's own words or documents."""
+        return bool(self.subject) or self.origin in (words.ORIGINS["user"], words.FROM_CHAT)
+
+
+KINDS: Mapping[str, Callable[[Moment], bool]] = {
+    "All iterations": lambda moment: True,
+    "Established": lambda moment: moment.status == "established",
+    "Refuted": lambda moment: moment.status == "refuted",
+    "Not settled": lambda moment: moment.status in ("open", "untestable"),
+    "Its own ideas": lambda moment: moment.origin == words.ORIGINS["invented"],
+    "Surprises": lambda moment: (
+        moment.actual is not None and abs(moment.actual - moment.prediction) >= 0.5
+    ),
+    "You and topics": lambda moment: bool(moment.subject),
+}
+
+
+def read_moments(record: Record, held: Mapping[str, Sequence[Belief]]) -> list[Moment]:
+    """The iterations on these beliefs, which are given by owner. Newest first."""
+    beliefs = {int(belief.id): (owner, belief) for owner in held for belief in held[owner]}
+    # An iteration's other trials are by-products, and belong to another belief.
+    rows = record.all(
+        "SELECT i.*, count(t.id) FILTER (WHERE passed) AS passes,"
+        " count(t.id) FILTER (WHERE NOT passed) AS failures,"
+        " count(t.id) FILTER (WHERE passed IS NULL AND NOT tied) AS ungraded,"
+        " count(t.id) FILTER (WHERE tied) AS ties"
+        " FROM iterations i LEFT JOIN trials t"
+        " ON t.iteration_id = i.id AND +t.belief_id = i.belief_id"
+        " WHERE number IS NOT NULL GROUP BY number ORDER BY number DESC"
+    )
+    moments = []
+    for row in rows:
+        if row["belief_id"] not in beliefs:
+            continue
+        owner, belief = beliefs[row["belief_id"]]
+        hypothesis, text = belief.hypothesis, belief.hypothesis.text
+        tally = Tally(row["passes"], row["failures"], row["ungraded"], row["ties"])
+        scored = (
+            tally.graded and hypothesis.grade == "measured" and hypothesis.claim != Claim.BETTER
+        )
+        origin = words.ORIGINS.get(row["origin"], row["origin"].capitalize())
+        moments.append(
+            Moment(
+                number=row["number"],
+                row=row["id"],
+                belief_id=belief.id,
+                owner=owner,
+                subject=words.about(owner),
+                hypothesis=text,
+                wording=row["hypothesis"] * (row["hypothesis"].rstrip(".") != text.rstrip(".")),
+                origin=words.FROM_CHAT if row["message_id"] else origin,
+                prediction=row["prediction"],
+                actual=tally.passes / tally.graded if scored else None,
+                result=words.result(tally, hypothesis),
+                status=row["status"],
+                verdict=words.verdict(row["status"], hypothesis),
+                statement=belief.statement,
+                time=row["time"],
+            )
+        )
+    return moments
+
+
+def matching(moments: Sequence[Moment], kind: str, search: str) -> list[Moment]:
+    """Those of a kind in ``KINDS`` that hold every word. ``#42`` is iteration 42 and before."""
+    wanted, terms = KINDS[kind], search.casefold().split()
+    numbers = [term for term in terms if term[0] == "#" and term[1:].replace(",", "").isdecimal()]
+    latest = min((float(term[1:].replace(",", "")) for term in numbers), default=float("inf"))
+    terms = [term for term in terms if term not in numbers]
+
+    def holds(moment: Moment) -> bool:
+        text = f"{moment.hypothesis} {moment.wording} {moment.subject}".casefold()
+        return all(term in text for term in terms)
+
+    return [each for each in moments if each.number <= latest and wanted(each) and holds(each)]

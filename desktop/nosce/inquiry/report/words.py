@@ -1,0 +1,73 @@
+"""Counts, scores and verdicts in plain words."""
+
+from typing import NamedTuple
+
+from nosce.inquiry.report.figures import Tone
+from nosce.selfmodel import Claim, Hypothesis, Status, Tally, Trial
+
+SUBJECT = "subject:"
+"""Starts the owner of beliefs that are about the user or a topic, and not about a model."""
+
+FROM_CHAT = "Raised in chat"
+ORIGINS = {
+    "invented": "The model's own idea",
+    "picked": "Picked by the model",
+    "planner": "Set by the planner",
+    "user": "Your idea",
+}
+
+
+class Verdict(NamedTuple):
+    text: str
+    tone: Tone
+
+
+_STATUSES = {
+    "established": Verdict("✓ Established", "good"),
+    "refuted": Verdict("✗ Guess refuted", "bad"),
+    "open": Verdict("○ Still open", "accent"),
+    "untestable": Verdict("– Untestable", "muted"),
+}
+
+
+def counted(number: int, one: str) -> str:
+    return f"{number:,} {one}{'s' * (number != 1)}"
+
+
+def in_points(difference: float) -> str:
+    """A difference between two rates."""
+    return counted(round(100 * difference), "point")
+
+
+def about(owner: str) -> str:
+    """Whom or what an owner's beliefs are about; empty for a model."""
+    if not owner.startswith(SUBJECT):
+        return ""
+    subject = owner.removeprefix(SUBJECT)
+    return "About you" if subject == "user" else f"About {subject.removeprefix('topic:')}"
+
+
+def verdict(status: Status, hypothesis: Hypothesis) -> Verdict:
+    if hypothesis.grade == "self-judged" and status != "untestable":
+        return Verdict("Its own opinion, not proof", "caution")
+    return _STATUSES[status]
+
+
+def result(tally: Tally, hypothesis: Hypothesis) -> str:
+    if not (pairs := tally.total + tally.ties):
+        return "no trials"
+    if hypothesis.claim == Claim.BETTER:
+        return f"helped on {tally.passes} of {pairs}, hurt on {tally.failures}"
+    if hypothesis.grade == "self-judged":
+        return f"says {tally.passes} of {tally.graded} right" if tally.graded else "to be judged"
+    rest = f", {tally.ungraded} ungraded" if tally.ungraded else ""
+    return f"right on {tally.passes} of {tally.graded}{rest}" if tally.graded else rest[2:]
+
+
+def outcome(trial: Trial, hypothesis: Hypothesis) -> Verdict:
+    if trial.passed is None:
+        return Verdict("= Tied" if trial.tied else "– Ungraded", "muted")
+    if hypothesis.grade == "self-judged":
+        return Verdict(f"It says {'right' if trial.passed else 'wrong'}", "caution")
+    good, bad = ("Helped", "Hurt") if hypothesis.claim == Claim.BETTER else ("Right", "Wrong")
+    return Verdict(f"✓ {good}", "good") if trial.passed else Verdict(f"✗ {bad}", "bad")
