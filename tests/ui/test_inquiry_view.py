@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QFileDialog, QLineEdit
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QTableView
 
 from nosce.inquiry.report import words
 from nosce.inquiry.report.drawing import draw
@@ -111,6 +111,20 @@ def test_the_timeline_is_filtered_and_drops_what_is_forgotten(view, history, tur
     assert view.empty.isVisible()
 
 
+def test_a_guess_about_the_user_shows_its_quotes(view, history, turn_to, click):
+    history.guess("You keep bees", {"My hives are busy": "for", "I sold my bees": "against"})
+    turn_to()
+    entry = view.entries[1]
+    assert entry.hypothesis.text() == "You keep bees"
+    assert entry.moment.story == (
+        "About you · The model's own idea · thought it 70% likely → 1 quote for, 1 against"
+    )
+    click(entry.unfold)
+    quotes = entry.findChild(QTableView).model()
+    assert [quotes.index(1, n).data() for n in (0, 1)] == ["I sold my bees", "✗ Against"]
+    assert not turn_to("Predictions").cards
+
+
 def test_a_chart_has_its_numbers_behind_it(view, history, turn_to, click, until):
     history.add(on("addition", 1), scored(7, 1))
     history.add(on("spell", 0), scored(1, 7))
@@ -141,7 +155,7 @@ def test_any_two_models_are_compared(view, history, turn_to, until):
     second = page.pickers[1]
     second.setCurrentText("Model bbbbbbbb")
     second.activated.emit(second.currentIndex())
-    until(lambda: page.headline.text() == "smollm2-135m Q8_0 is ahead of Model bbbbbbbb")
+    until(lambda: page.headline.text() == "smollm2-135m Q8_0 beats Model bbbbbbbb on 1 test")
 
 
 def test_the_report_is_saved_from_the_view(view, history, tmp_path, click, until):

@@ -36,13 +36,13 @@ def test_only_the_models_graded_tests_are_plotted(study, history, record):
     history.add(SUMS, scored(1, 7))
     history.add(POEM, scored(3, 0))
     history.add(WITH_TOOL, [trial(True, baseline="8")])
-    History(record, "subject:topic:Bees").add(on("spell", 0), [trial(True, 0.9)])
+    History(record, "subject:topic:bees").add(on("spell", 0), [trial(True, 0.9)])
     History(record, owner_of("b")).add(on("spell", 1), [trial(True, 0.9)])
     forgotten = history.add(on("spell", 2), [trial(True, 0.9)]).belief
     Memories(record).forget(forgotten.memory_id)
     moments = study.timeline(history.owner)
     assert [(m.number, m.subject) for m in moments] == [
-        (4, "About Bees"),
+        (4, "About bees"),
         (3, ""),
         (2, ""),
         (1, ""),
@@ -81,7 +81,7 @@ def test_difficulty_follows_the_ladder_with_each_beliefs_own_interval(study, his
     assert plain.points[0].interval == (Tally(23, 1).low, Tally(23, 1).high)
     assert (hurried.name, hurried.look != plain.look) == ("In a hurry", True)
     assert figure.finding == (
-        "It can add two 2-digit numbers. It usually fails to add two 6-digit numbers."
+        "I can add two 2-digit numbers. I usually fail to add two 6-digit numbers."
     )
 
 
@@ -199,11 +199,21 @@ def test_two_quantizations_are_compared_on_common_tests_only(study, history, rec
     other.add(on("division", 0), scored(6, 2))
     history.add(on("division", 0), scored(3, 5))
     section = study.comparison(*study.models())
-    assert section.headline == "Tiny 1.5 Q8_0 is ahead of Tiny 1.5 Q4_0"
+    assert section.headline == "Tiny 1.5 Q8_0 beats Tiny 1.5 Q4_0 on 1 test"
     assert [row[-1] for row in section.figures[1].numbers.rows] == [
         "Tiny 1.5 Q8_0",
         "Too close to call",
     ]
+
+
+def test_many_small_differences_add_up(study, history, record):
+    other = History(record, owner_of("b"))
+    for number, task in enumerate(list(TASKS)[:12]):
+        other.add(on(task, 0), scored(5, 3))
+        history.add(on(task, 0), scored(3 + number % 3, 5 - number % 3))
+    section = study.comparison(*study.models())
+    assert section.headline == "Model bbbbbbbb is ahead of Model aaaaaaaa overall"
+    assert {row[-1] for row in section.figures[1].numbers.rows} == {"Too close to call"}
 
 
 def test_models_never_share_a_name(study, record):

@@ -58,7 +58,7 @@ def test_the_page_has_every_figure_and_leaves_the_record_alone(study, history, r
 
 def test_text_from_a_model_or_a_user_stays_text(study, record, tmp_path):
     info = ModelInfo(MARKUP, "llama", 10**6, "Q8_0", 4096, 3, 0, "CPU")
-    for owner in (owner_of("a"), owner_of("b"), f"subject:topic:{MARKUP}"):
+    for owner in (owner_of("a"), owner_of("b"), f"subject:topic:{MARKUP.casefold()}"):
         history = History(record, owner)
         history.beliefs.hold_facts(facts_about(info))
         trials = [trial(True, prompt=MARKUP, reply=MARKUP, expected=MARKUP) for _ in range(8)]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nosce.inquiry.report.figures import Figure, Plot, Point, Section, Series, Table
+from nosce.inquiry.report.leads import Z
 from nosce.inquiry.report.words import counted, in_points
 from nosce.record import Record
 from nosce.selfmodel.confidence import Example, Predictor
@@ -18,7 +19,8 @@ FEWEST = 30
 _MOST_RATED = 1500
 _MOST_FITTED = 6000
 _REFITS = 10
-_Z = 1.96
+# A fit is dear, and changes little until its evidence has grown by this share.
+_GROWTH = 0.2
 # The average gap between confidence and outcome, up to which each of these is said.
 _CLOSE, _ROUGH = 0.05, 0.12
 
@@ -77,7 +79,7 @@ def _stretches(answers: Sequence[Answer]) -> Iterator[tuple[int, int]]:
         end += len(list(iteration))
         if end <= len(answers) - _MOST_RATED:
             start = end
-        elif end - start >= least or end == len(answers):
+        elif end - start >= max(least, _GROWTH * start) or end == len(answers):
             yield start, end
             start = end
 
@@ -128,8 +130,8 @@ def calibration(rated: Sequence[Rated]) -> Section:
 
 
 def wilson(right: int, count: int) -> tuple[float, float]:
-    middle = (right + _Z**2 / 2) / (count + _Z**2)
-    half = _Z * math.sqrt(right * (count - right) / count + _Z**2 / 4) / (count + _Z**2)
+    middle = (right + Z**2 / 2) / (count + Z**2)
+    half = Z * math.sqrt(right * (count - right) / count + Z**2 / 4) / (count + Z**2)
     return max(0.0, middle - half), min(1.0, middle + half)
 
 
@@ -161,7 +163,7 @@ def _finding(rated: Sequence[Rated]) -> str:
         for level, outcomes in ends.items()
         if outcomes
     ]
-    return " ".join([*said, "Below the dashed line, it is too sure."])
+    return " ".join([*said, "Dots below the dashed line show overconfidence."])
 
 
 def _method(rated: Sequence[Rated]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from nosce.inquiry.report.difficulty import best_evidence
+from nosce.inquiry.report.difficulty import best_evidence, named
 from nosce.inquiry.report.figures import (
     INTERVALS,
     Figure,
@@ -15,6 +15,7 @@ from nosce.inquiry.report.figures import (
     interval_of,
     point_of,
 )
+from nosce.inquiry.report.leads import FEWEST_CLUSTERS, Lead
 from nosce.inquiry.report.predictions import Forecast
 from nosce.inquiry.report.words import counted, in_points
 from nosce.selfmodel import Belief, Tally
@@ -36,6 +37,7 @@ class Side(NamedTuple):
 
 
 class _Pair(NamedTuple):
+    task: str
     ability: str
     tallies: tuple[Tally, Tally]
 
@@ -52,9 +54,9 @@ class _Pair(NamedTuple):
 def comparison(one: Side, other: Side) -> Section:
     ours, theirs = best_evidence(one.beliefs), best_evidence(other.beliefs)
     pairs = [
-        _Pair(ability[:1].upper() + ability[1:], (belief.tally, theirs[test].tally))
+        _Pair(test.task, named(belief), (belief.tally, theirs[test].tally))
         for test, belief in ours.items()
-        if test in theirs and (ability := belief.hypothesis.ability)
+        if test in theirs
     ]
     if not pairs:
         return Section(
@@ -63,18 +65,23 @@ def comparison(one: Side, other: Side) -> Section:
         )
     pairs.sort(key=lambda p: (p.winner is None, -abs(p.rate(0) - p.rate(1)), p.ability))
     wins = [sum(pair.winner == side for pair in pairs) for side in (0, 1)]
-    if all(wins):
+    lead = Lead.of([(pair.task, pair.rate(0) - pair.rate(1)) for pair in pairs])
+    if lead.sign:
+        ahead, behind = (one, other)[:: lead.sign]
+        headline = f"{ahead.name} is ahead of {behind.name} overall"
+    elif all(wins):
         headline = f"{one.name} and {other.name} are each better at some things"
     elif any(wins):
         ahead, behind = (one, other) if wins[0] else (other, one)
-        headline = f"{ahead.name} is ahead of {behind.name}"
+        headline = f"{ahead.name} beats {behind.name} on {counted(max(wins), 'test')}"
     else:
         headline = f"No clear difference between {one.name} and {other.name}"
+    higher = [sum(pair.rate(side) > pair.rate(1 - side) for pair in pairs) for side in (0, 1)]
     return Section(
         headline,
-        f"They have {counted(len(pairs), 'test')} in common. The difference is clear on "
-        f"{sum(wins):,}, and too close to call on {len(pairs) - sum(wins):,}.",
-        (_overview((one, other), pairs, wins), _tests((one, other), pairs)),
+        f"Of {counted(len(pairs), 'test')} that both have taken, {one.name} scored higher on "
+        f"{higher[0]:,} and {other.name} on {higher[1]:,}.",
+        (_overview((one, other), pairs, wins), _tests((one, other), pairs, lead)),
     )
 
 
@@ -83,16 +90,16 @@ def _overview(sides: Sequence[Side], pairs: Sequence[_Pair], wins: Sequence[int]
         measured = [belief for belief in side.beliefs if belief.grade == "measured"]
         misses = [forecast.miss for forecast in side.forecasts]
         return (
-            counted(wins[number], "test"),
             f"{fmean(pair.rate(number) for pair in pairs):.0%}",
+            counted(wins[number], "test"),
             f"{side.iterations:,}",
             f"{sum(belief.settled for belief in measured):,}",
             in_points(fmean(misses)) if misses else "–",
         )
 
     titles = (
+        "Average score on those tests",
         "Clearly better on",
-        "Average score on the common tests",
         "Iterations",
         "Beliefs settled",
         "Its predictions miss by",
@@ -101,7 +108,7 @@ def _overview(sides: Sequence[Side], pairs: Sequence[_Pair], wins: Sequence[int]
     return Figure("", "", summary=Table(("", *(side.name for side in sides)), tuple(rows)))
 
 
-def _tests(sides: Sequence[Side], pairs: Sequence[_Pair]) -> Figure:
+def _tests(sides: Sequence[Side], pairs: Sequence[_Pair], lead: Lead) -> Figure:
     drawn = pairs[:_MOST_DRAWN]
     series = tuple(
         Series(
@@ -119,13 +126,15 @@ def _tests(sides: Sequence[Side], pairs: Sequence[_Pair]) -> Figure:
         )
         for pair in pairs
     )
-    shown = f"The {len(drawn)} clearest and" if pairs[len(drawn) :] else "The clearest and"
+    rest = f" The other {len(pairs) - len(drawn):,} are under Statistics." * (pairs != drawn)
     return Figure(
         "Test by test",
-        f"{shown} largest differences come first. Where two bars overlap, it is too close to call.",
+        "The clearest differences come first. Where two bars overlap, that test alone is too "
+        f"close to call.{rest}",
         Ranges(series, tuple(pair.ability for pair in drawn)),
-        f"{INTERVALS} Each model got its own random items from the same test. A difference is "
-        "clear only where the two intervals do not meet, which is cautious: a small loss from "
-        "quantization will not show.",
+        f"Averaged over the common tests, the lead of {sides[0].name} is {lead}. Tests of one task "
+        f"are treated as one cluster, and an interval needs {FEWEST_CLUSTERS} tasks. Each model "
+        f"got its own random items. {INTERVALS} One model is clearly better on a test only where "
+        "the two bars do not meet, which is cautious: a small loss will not show.",
         Table(("Test", *(side.name for side in sides), "Better"), rows),
     )

@@ -89,7 +89,7 @@ def _figure(task: Task, tested: Mapping[Test, Belief], looks: Mapping[str, int])
             continue
         places = sorted(placed)
         ordered += [placed[place] for place in places]
-        points = tuple(point_of(x, placed[x].tally, _named(placed[x])) for x in places)
+        points = tuple(point_of(x, placed[x].tally, named(placed[x])) for x in places)
         manner = ordered[-1].hypothesis.ability.replace(task.phrase(rungs[places[-1]]), "")
         name = "Asked plainly" if condition == _DIRECT else manner.strip(" ,") or condition
         alone = all(test.condition == _DIRECT for test in tested)
@@ -100,14 +100,14 @@ def _figure(task: Task, tested: Mapping[Test, Belief], looks: Mapping[str, int])
     plot = Plot(
         tuple(series),
         (-0.5, len(rungs) - 0.5),
-        tuple((x, ", ".join(label)) for x, label in enumerate(labels)),
+        tuple((x, _tick(", ".join(label))) for x, label in enumerate(labels)),
         f"{meaning.capitalize().replace('_', ' ')} · harder →" if varied else "",
         height=92,
         rule=Claim.CAN.threshold,
         dodged=True,
     )
     rows = tuple(
-        (_named(each), f"{each.tally.passes} of {each.tally.graded}", interval_of(each.tally))
+        (named(each), f"{each.tally.passes} of {each.tally.graded}", interval_of(each.tally))
         for each in ordered
     )
     plain = [belief for belief in ordered if belief.hypothesis.test.get("condition") == _DIRECT]
@@ -139,11 +139,15 @@ def _edge(beliefs: Sequence[Belief]) -> str:
     threshold = Claim.CAN.threshold
     able = [each.hypothesis.ability for each in beliefs if each.tally.low > threshold]
     unable = [each.hypothesis.ability for each in beliefs if each.tally.high < threshold]
-    said = [f"It can {ability}." for ability in able[-1:]]
-    said += [f"It usually fails to {ability}." for ability in unable[:1]]
-    return " ".join(said) or f"Not settled yet: whether it can {beliefs[0].hypothesis.ability}."
+    said = [f"I can {ability}." for ability in able[-1:]]
+    said += [f"I usually fail to {ability}." for ability in unable[:1]]
+    return " ".join(said) or f"I do not know yet whether I can {beliefs[0].hypothesis.ability}."
 
 
-def _named(belief: Belief) -> str:
+def _tick(value: str) -> str:
+    return value if len(value) == 1 else value.upper() if value == "us" else value.capitalize()
+
+
+def named(belief: Belief) -> str:
     ability = belief.hypothesis.ability
     return ability[:1].upper() + ability[1:]

@@ -114,11 +114,14 @@ def _plot(drawing: Drawing, plot: Plot) -> None:
         drawing.strokes.append(Stroke(ends, "edge" if ruled or not step else "line", dashed=ruled))
         drawing.texts.append(Text(left - 8, ends[0][1] + 4, f"{rate:.0%}", "end"))
     room = (right - left) / len(plot.ticks)
-    labels = [(x, _wrapped(label, max(room, 4 * _LETTER), 2)) for x, label in plot.ticks]
-    for x, lines in labels:
+    labels = _tick_lines([label for _, label in plot.ticks], room)
+    for (x, _), lines in zip(plot.ticks, labels, strict=True):
         for number, line in enumerate(lines):
-            drawing.texts.append(Text(at(x, 0)[0], bottom + 20 + number * _LEADING, line, "middle"))
-    drawing.height = bottom + 28 + _LEADING * max(len(lines) for _, lines in labels)
+            half = len(line) * _LETTER / 2
+            middle = min(at(x, 0)[0], drawing.width - half)
+            if line:
+                drawing.texts.append(Text(middle, bottom + 20 + number * _LEADING, line, "middle"))
+    drawing.height = bottom + 28 + _LEADING * max(map(len, labels))
     drawing.texts.append(Text((left + right) / 2, drawing.height - 5, plot.x_title, "middle"))
 
     if plot.stems:
@@ -167,6 +170,14 @@ def _ranges(drawing: Drawing, ranges: Ranges) -> None:
                 drawing.strokes.append(_bar(bar, look))
             drawing.marks.append(_mark(at(point.x, point.y, shift), look, point.tip))
     drawing.height = bottom + 2
+
+
+def _tick_lines(labels: Sequence[str], room: float) -> list[list[str]]:
+    """Wrapped; or, where a word would be cut, on alternate lines with twice the room."""
+    wrapped = [_wrapped(label, room, 2) for label in labels]
+    if [" ".join(lines) for lines in wrapped] == list(labels):
+        return wrapped
+    return [[""] * (n % 2) + _wrapped(label, 2 * room - 8, 1) for n, label in enumerate(labels)]
 
 
 def _shift(number: int, count: int, room: float) -> float:

@@ -93,7 +93,7 @@ def _page(
         font=FONT,
         model=model,
         personal=personal,
-        trials=sum(belief.tally.total + belief.tally.ties for belief in beliefs),
+        trials=sum(moment.trials for moment in moments if not moment.subject),
         findings=findings,
         unsettled=sum(not belief.settled for belief in beliefs),
         difficulty=study.difficulty(model.owner),

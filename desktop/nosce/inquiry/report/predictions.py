@@ -1,24 +1,20 @@
 """What the model predicted for each test, what it scored, and whether it is learning to predict."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
 from nosce.inquiry.report.figures import Figure, Plot, Point, Section, Series, Table
+from nosce.inquiry.report.leads import FEWEST_CLUSTERS, Lead
 from nosce.inquiry.report.timeline import Moment
 from nosce.inquiry.report.words import counted, in_points
-
-FEWEST_BELIEFS = 10
-"""With fewer, an interval on the difference would be too loose an approximation to quote."""
 
 _MOST_SINGLE = 60
 _MOST_GROUPS = 30
 _MISS_GROUPS = 10
 _SMALLEST_GROUP = 5
 _MOST_ROWS = 200
-_Z = 1.96
 _BASELINE = "Always predicting its average"
 
 
@@ -41,23 +37,6 @@ class Forecast(NamedTuple):
         return abs(self.average - self.actual)
 
 
-class Lead(NamedTuple):
-    """By how much the model misses less than the baseline, give or take ``margin``."""
-
-    size: float
-    margin: float
-
-    @property
-    def sign(self) -> int:
-        """Zero unless the interval is all on one side."""
-        return (self.size > self.margin) - (self.size < -self.margin)
-
-    def __str__(self) -> str:
-        low, high = 100 * (self.size - self.margin), 100 * (self.size + self.margin)
-        bounds = f" (95% interval {low:+.1f} to {high:+.1f})" if math.isfinite(low) else ""
-        return f"{100 * self.size:+.1f} points{bounds}"
-
-
 def forecasts_in(moments: Sequence[Moment]) -> list[Forecast]:
     """Oldest first, from a timeline that is newest first."""
     forecasts: list[Forecast] = []
@@ -72,17 +51,8 @@ def forecasts_in(moments: Sequence[Moment]) -> list[Forecast]:
 
 
 def lead_in(forecasts: Sequence[Forecast]) -> Lead:
-    """Iterations on one belief are not independent, so the standard error is clustered by it."""
-    size = fmean(each.baseline_miss - each.miss for each in forecasts)
-    residuals: dict[str, float] = defaultdict(float)
-    for each in forecasts:
-        residuals[each.belief_id] += each.baseline_miss - each.miss - size
-    beliefs = len(residuals)
-    if beliefs < FEWEST_BELIEFS:
-        return Lead(size, math.inf)
-    error = math.hypot(*residuals.values()) * math.sqrt(beliefs / (beliefs - 1)) / len(forecasts)
-    # Student's t, to first order.
-    return Lead(size, (_Z + 2.6 / (beliefs - 1)) * error)
+    """By how much the model misses less than the baseline."""
+    return Lead.of([(each.belief_id, each.baseline_miss - each.miss) for each in forecasts])
 
 
 def predictions(forecasts: Sequence[Forecast]) -> Section:
@@ -102,7 +72,7 @@ def predictions(forecasts: Sequence[Forecast]) -> Section:
     if len(forecasts) >= 2 * _SMALLEST_GROUP:
         figures.append(_improvement(forecasts, lead))
     return Section(
-        headline if math.isfinite(lead.margin) else "Too early to judge its predictions",
+        headline if lead.known else "Too early to judge its predictions",
         f"Over {counted(len(forecasts), 'test')}, its prediction missed its score by "
         f"{in_points(miss)} on average. Always predicting its average so far would have missed "
         f"by {in_points(baseline)}.",
@@ -162,7 +132,7 @@ def _improvement(forecasts: Sequence[Forecast], lead: Lead) -> Figure:
     gain = Lead(after.size - before.size, math.hypot(before.margin, after.margin))
     verdict = {
         1: "Yes: it has gained on its average.",
-        0: "Not clearly." if math.isfinite(gain.margin) else "It is too early to say.",
+        0: "Not clearly." if gain.known else "It is too early to say.",
         -1: "No: it has lost ground to its average.",
     }[gain.sign]
     (first, first_baseline), (second, second_baseline) = _misses(earlier), _misses(later)
@@ -177,7 +147,7 @@ def _improvement(forecasts: Sequence[Forecast], lead: Lead) -> Figure:
         Plot(series, *_axis(forecasts), "Iteration", "Average miss: lower is better", 150, top),
         f"A miss is the absolute difference, in percentage points. Its lead over the average is "
         f"{lead}. From the first half to the second, that lead changed by {gain}. Tests of one "
-        f"belief are treated as one cluster, and an interval needs {FEWEST_BELIEFS} beliefs. "
+        f"belief are treated as one cluster, and an interval needs {FEWEST_CLUSTERS} beliefs. "
         f"Predicting the final average of {hindsight:.0%} throughout, which takes hindsight, would "
         f"have missed by {in_points(fmean(abs(hindsight - f.actual) for f in forecasts))}.",
         Table(

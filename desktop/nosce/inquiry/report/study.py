@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nosce.answering import trial_version
-from nosce.inquiry.journal import Iteration, Journal
+from nosce.inquiry.journal import OTHER_SUBJECT, Iteration, Journal, subject_of
 from nosce.inquiry.report import calibration
 from nosce.inquiry.report.comparison import Side, comparison
 from nosce.inquiry.report.difficulty import difficulty
 from nosce.inquiry.report.figures import Section
 from nosce.inquiry.report.predictions import forecasts_in, predictions
 from nosce.inquiry.report.timeline import Moment, read_moments
-from nosce.inquiry.report.words import SUBJECT
+from nosce.inquiry.subjects import Findings
 from nosce.memory import Memories
 from nosce.record import Record
 from nosce.selfmodel import Beliefs
@@ -32,6 +32,12 @@ class Tested:
     iterations: int
 
 
+class _Lookup(Journal):
+    def numbered(self, number: int) -> Iteration | None:
+        row = self._record.one("SELECT * FROM iterations WHERE number = ?", [number])
+        return self._iteration(row) if row else None
+
+
 class Study:
     """The figures of one home, for any model by its ``owner``. Any thread may call it."""
 
@@ -41,6 +47,8 @@ class Study:
         self._calibrated: tuple[list[calibration.Answer], Section] | None = None
 
     def beliefs(self, owner: str) -> Beliefs:
+        if owner.startswith(OTHER_SUBJECT):
+            return Findings(self.record, self._memories, subject_of(owner))
         return Beliefs(self.record, self._memories, owner)
 
     def models(self) -> list[Tested]:
@@ -49,7 +57,7 @@ class Study:
             "SELECT owner, count(*) FROM iterations JOIN beliefs b ON b.id = belief_id"
             " JOIN memories m ON m.id = b.memory_id WHERE NOT forgotten AND instr(owner, ?) != 1"
             " GROUP BY owner ORDER BY max(number) DESC",
-            [SUBJECT],
+            [OTHER_SUBJECT],
         )
         installed = {model.sha256: model.name for model in self._library.installed()}
         names = [self._name(owner, installed.get(owner.partition(":")[0])) for owner, _ in rows]
@@ -62,21 +70,14 @@ class Study:
         """The model's iterations, and those about the user or a topic. Newest first."""
         rows = self.record.all(
             "SELECT DISTINCT owner FROM beliefs WHERE owner = ? OR instr(owner, ?) = 1",
-            [owner, SUBJECT],
+            [owner, OTHER_SUBJECT],
         )
         return read_moments(self.record, {row[0]: self.beliefs(row[0]).all() for row in rows})
 
     def iterations(self, moments: Sequence[Moment]) -> list[Iteration]:
-        """In full. One that has been erased or forgotten since it was listed is left out."""
-        wanted = {moment.number for moment in moments}
-        return [
-            iteration
-            for owner, belief_id in dict.fromkeys((m.owner, m.belief_id) for m in moments)
-            for iteration in Journal(self.record, self.beliefs(owner)).latest(
-                -1, belief_id=belief_id
-            )
-            if iteration.number in wanted
-        ]
+        """In full. One that has been erased since it was listed is left out."""
+        found = (_Lookup(self.record, self.beliefs(m.owner)).numbered(m.number) for m in moments)
+        return [iteration for iteration in found if iteration]
 
     def difficulty(self, owner: str) -> Section:
         return difficulty(self.beliefs(owner).all())

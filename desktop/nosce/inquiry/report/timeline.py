@@ -17,7 +17,6 @@ class Moment(NamedTuple):
     """
 
     number: int
-    row: int
     belief_id: str
     owner: str
     subject: str
@@ -26,6 +25,7 @@ class Moment(NamedTuple):
     origin: str
     prediction: float
     actual: float | None
+    trials: int
     result: str
     status: Status
     verdict: Verdict
@@ -35,7 +35,8 @@ class Moment(NamedTuple):
     @property
     def story(self) -> str:
         """What lies between the hypothesis and the verdict."""
-        test = f"expected {self.prediction:.0%} → {self.result}"
+        expected = "thought it {:.0%} likely" if self.subject else "expected {:.0%}"
+        test = f"{expected.format(self.prediction)} → {self.result}"
         return " · ".join(filter(None, (self.subject, self.origin, test)))
 
     @property
@@ -84,7 +85,6 @@ def read_moments(record: Record, held: Mapping[str, Sequence[Belief]]) -> list[M
         moments.append(
             Moment(
                 number=row["number"],
-                row=row["id"],
                 belief_id=belief.id,
                 owner=owner,
                 subject=words.about(owner),
@@ -93,6 +93,7 @@ def read_moments(record: Record, held: Mapping[str, Sequence[Belief]]) -> list[M
                 origin=words.FROM_CHAT if row["message_id"] else origin,
                 prediction=row["prediction"],
                 actual=tally.passes / tally.graded if scored else None,
+                trials=tally.total + tally.ties,
                 result=words.result(tally, hypothesis),
                 status=row["status"],
                 verdict=words.verdict(row["status"], hypothesis),
@@ -112,6 +113,7 @@ def matching(moments: Sequence[Moment], kind: str, search: str) -> list[Moment]:
 
     def holds(moment: Moment) -> bool:
         text = f"{moment.hypothesis} {moment.wording} {moment.subject}".casefold()
-        return all(term in text for term in terms)
+        return all(map(text.__contains__, terms))
 
-    return [each for each in moments if each.number <= latest and wanted(each) and holds(each)]
+    found = [each for each in moments if each.number <= latest and wanted(each)]
+    return list(filter(holds, found)) if terms else found

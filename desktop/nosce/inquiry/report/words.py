@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
+from nosce.inquiry.journal import subject_of
 from nosce.inquiry.report.figures import Tone
+from nosce.inquiry.subjects.quotes import Conjecture
 from nosce.selfmodel import Claim, Hypothesis, Status, Tally, Trial
-
-SUBJECT = "subject:"
-"""Starts the owner of beliefs that are about the user or a topic, and not about a model."""
 
 FROM_CHAT = "Raised in chat"
 ORIGINS = {
@@ -28,6 +27,11 @@ _STATUSES = {
     "open": Verdict("○ Still open", "accent"),
     "untestable": Verdict("– Untestable", "muted"),
 }
+_BEARINGS = {
+    True: Verdict("✓ For", "good"),
+    False: Verdict("✗ Against", "bad"),
+    None: Verdict("– Neither", "muted"),
+}
 
 
 def counted(number: int, one: str) -> str:
@@ -41,10 +45,8 @@ def in_points(difference: float) -> str:
 
 def about(owner: str) -> str:
     """Whom or what an owner's beliefs are about; empty for a model."""
-    if not owner.startswith(SUBJECT):
-        return ""
-    subject = owner.removeprefix(SUBJECT)
-    return "About you" if subject == "user" else f"About {subject.removeprefix('topic:')}"
+    subject = subject_of(owner)
+    return {"self": "", "user": "About you"}.get(subject, f"About {subject.partition(':')[2]}")
 
 
 def verdict(status: Status, hypothesis: Hypothesis) -> Verdict:
@@ -54,6 +56,9 @@ def verdict(status: Status, hypothesis: Hypothesis) -> Verdict:
 
 
 def result(tally: Tally, hypothesis: Hypothesis) -> str:
+    if isinstance(hypothesis, Conjecture):
+        quotes = f"{counted(tally.passes, 'quote')} for, {tally.failures:,} against"
+        return quotes if tally.graded else "no quote bears on it"
     if not (pairs := tally.total + tally.ties):
         return "no trials"
     if hypothesis.claim == Claim.BETTER:
@@ -65,6 +70,8 @@ def result(tally: Tally, hypothesis: Hypothesis) -> str:
 
 
 def outcome(trial: Trial, hypothesis: Hypothesis) -> Verdict:
+    if isinstance(hypothesis, Conjecture):
+        return _BEARINGS[trial.passed]
     if trial.passed is None:
         return Verdict("= Tied" if trial.tied else "– Ungraded", "muted")
     if hypothesis.grade == "self-judged":

@@ -12,12 +12,12 @@ from nosce.memory import Memory
 from nosce.ui.inquiry.attempt import AttemptCard
 from nosce.ui.inquiry.evidence import open_evidence
 from nosce.ui.inquiry.state import Attempt
-from nosce.ui.inquiry.tables import trial_table
+from nosce.ui.inquiry.tables import quote_table, trial_table
 from nosce.ui.session import Session
 from nosce.ui.widgets import button, column, label, row
 from nosce.ui.words import when
 
-_LONGEST = 300
+_LONGEST = 600
 
 
 class Entry(AttemptCard):
@@ -37,19 +37,28 @@ class Entry(AttemptCard):
         self.moment, self.iteration = moment, iteration
         self._table: QWidget | None = None
         self.setAccessibleName(f"Iteration {moment.number}")
-        self.display(Attempt.of(iteration), f"{moment.number:,} · {when(moment.time)} · ")
+        place = filter(None, (f"{moment.number:,}", when(moment.time), moment.subject))
+        self.display(Attempt.of(iteration), " · ".join([*place, ""]))
+        if moment.subject:
+            self.method.hide()
+            self.expected.setText(f"{moment.prediction:.0%} likely")
+            self.happened.setText(moment.result)
+            self.marks.setAccessibleName(moment.result)
         if moment.wording:
             worded = f"Proposed as “{moment.wording[:_LONGEST]}”"
             self.body.insertWidget(2, label(worded, "small", wrap=True))
         self.body.removeWidget(self.marks)
         self.statement = label(iteration.belief.statement[:_LONGEST], wrap=True)
         self.body.addLayout(column(label("It now holds", "small"), self.statement, spacing=1))
-        self.unfold = button("Trials", self._toggle, "quiet", "list-bullets")
+        self.unfold = button(
+            "Quotes" if moment.subject else "Trials", self._toggle, "quiet", "list-bullets"
+        )
         self.unfold.setEnabled(bool(iteration.trials))
         evidence = partial(open_evidence, session, iteration.belief.id, view)
         self.fold = button("", close, "quiet", "caret-up", "Fold this iteration")
-        belief = button("Belief", evidence, "quiet", "scales")
-        foot = row(self.marks, self.unfold, belief, self.fold, spacing=2)
+        foot = row(self.marks, self.unfold, self.fold, spacing=2)
+        if not moment.subject:
+            foot.insertWidget(2, button("Belief", evidence, "quiet", "scales"))
         if iteration.message_id:
             show = partial(_show_message, session, iteration.message_id)
             self.message = button(
@@ -68,7 +77,8 @@ class Entry(AttemptCard):
     def _toggle(self) -> None:
         shown = self.unfolded
         if self._table is None:
-            self._table = trial_table(self.iteration.trials, self.iteration.belief.hypothesis)
+            table = quote_table if self.moment.subject else trial_table
+            self._table = table(self.iteration.trials, self.iteration.belief.hypothesis)
             self._table.setFixedHeight(280)
             self.body.addWidget(self._table)
         self._table.setVisible(not shown)

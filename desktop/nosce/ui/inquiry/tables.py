@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from nosce.inquiry import Iteration
-from nosce.inquiry.report import Table
+from nosce.inquiry.report import Table, words
 from nosce.selfmodel import Hypothesis, Trial
 from nosce.ui.inquiry.wording import (
     Verdict,
@@ -26,6 +26,8 @@ from nosce.ui.inquiry.wording import (
 )
 from nosce.ui.lists import Index
 from nosce.ui.theme import colours
+
+_Cell = str | Verdict | words.Verdict
 
 _REWRAP_MS = 30
 _PADDING = QMargins(8, 8, 8, 8)
@@ -43,6 +45,12 @@ def trial_table(trials: Sequence[Trial], hypothesis: Hypothesis) -> QTableView:
             for t in trials
         ],
     )
+
+
+def quote_table(trials: Sequence[Trial], guess: Hypothesis) -> QTableView:
+    """For a guess about the user or a topic, whose trials are quotes."""
+    rows = [(trial.reply, words.outcome(trial, guess)) for trial in trials]
+    return _Table("Quotes", {"Quote": None, "Bearing": 108}, rows)
 
 
 def prediction_table(iterations: Sequence[Iteration], hypothesis: Hypothesis) -> QTableView:
@@ -77,7 +85,7 @@ class _Table(QTableView):
     """``columns`` maps titles to widths; those with none share what is left."""
 
     def __init__(
-        self, name: str, columns: Mapping[str, int | None], rows: Sequence[Sequence[str | Verdict]]
+        self, name: str, columns: Mapping[str, int | None], rows: Sequence[Sequence[_Cell]]
     ) -> None:
         super().__init__()
         model = QStandardItemModel(self)
@@ -129,7 +137,7 @@ class _Wrapping(QStyledItemDelegate):
         painter.drawText(box.marginsRemoved(_PADDING), _WRAP, index.data())
 
 
-def _item(cell: str | Verdict) -> QStandardItem:
+def _item(cell: _Cell) -> QStandardItem:
     item = QStandardItem(cell if isinstance(cell, str) else cell.text)
     item.setData("text" if isinstance(cell, str) else cell.tone, Qt.ItemDataRole.UserRole)
     return item

@@ -50,7 +50,7 @@ class InquiryView(QFrame):
         self.own = button("Use my own questions…", self._choose_questions, "link", "file-text", own)
         self.search = QLineEdit(placeholderText="Search, or #number", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the iterations")
-        self.search.setMaximumWidth(190)
+        self.search.setMinimumWidth(100)
         self.search.textChanged.connect(self._filter)
         self.kind = QComboBox()
         self.kind.setAccessibleName("Which iterations to show")
@@ -92,9 +92,11 @@ class InquiryView(QFrame):
     def _iterations_page(self) -> QWidget:
         self._filters = frame(row(self.search, self.kind))
         self._filters.hide()
+        second = row(self.own, None, self._filters)
+        second.setStretchFactor(self._filters, 4)
         tests = column(
             row(self.box, self.test),
-            row(self.own, None, self._filters),
+            second,
             margins=(28, 4, 28, 0),
         )
         listing = column(self.timeline, self.empty, margins=(28, 0, 18, 0))
@@ -111,7 +113,7 @@ class InquiryView(QFrame):
         self.tabs.currentChanged.connect(stack.setCurrentIndex)
         self.tabs.currentChanged.connect(self._turned)
         self.setFocusProxy(self.box)
-        explanation = "It states a hypothesis, predicts its score, and is put to the test."
+        explanation = "The model states a hypothesis, predicts its score, and is put to the test."
         title = row(heading("Inquiry", explanation), self.report)
         title.setStretch(0, 1)
         top = column(title, self.notice, row(self.tabs, None), margins=(28, 22, 28, 0))
