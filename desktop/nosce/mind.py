@@ -17,11 +17,27 @@ from nosce.chat import (
     Listener,
     Mirror,
     Reply,
+    Thinker,
+    Thought,
+    Thoughts,
     check_message,
 )
 from nosce.engine import Engine, EngineOptions, LlamaEngine, Message, ModelInfo
 from nosce.errors import Cancelled, NosceError
-from nosce.inquiry import Event, Iteration, Journal, Loop, SelfSubject, hypothesis_from_file
+from nosce.inquiry import (
+    Away,
+    Constitution,
+    Event,
+    Explorer,
+    Findings,
+    Iteration,
+    Journal,
+    Limits,
+    SelfSubject,
+    Topics,
+    hypothesis_from_file,
+    subject_name,
+)
 from nosce.memory import Encoder, Memories, Memory, Recall, seed
 from nosce.paths import home_dir, models_dir
 from nosce.progress import OnProgress, ignore
@@ -61,8 +77,11 @@ class Mind:
         seed(self.memories)
         self.recall = Recall(self.record, self.memories, models_dir(), encoder)
         self.chats = Chats(self.record, self.memories)
+        self.constitution = Constitution(self.record)
+        self.topics = Topics(self.record, self.memories)
+        self.thoughts = Thoughts(self.record, self.memories)
         self.library = Library(models_dir())
-        self._turns = Turns(self.home)
+        self.turns = Turns(self.home)
         self._wait_for_encoder, self._make_engine = wait_for_encoder, make_engine
         self._asked_for = model or os.environ.get("NOSCE_MODEL")
         self._model: ModelFile | None = None
@@ -178,32 +197,66 @@ class Mind:
     def journal(self) -> Journal:
         return Journal(self.record, self.beliefs)
 
+    @property
+    def away(self) -> Away:
+        return Away(self.record, self.beliefs.owner)
+
+    def findings(self, subject: str) -> Findings:
+        """The beliefs about ``user`` or ``topic:NAME``, which are the same for every model."""
+        return Findings(self.record, self.memories, subject_name(subject))
+
     def inquire(
         self,
         steps: int | None = None,
         *,
         minutes: float | None = None,
+        subject: str | None = None,
         hypothesis: str | None = None,
         questions: Path | None = None,
+        thought: str | None = None,
+        limits: Limits | None = None,
         seed: int | None = None,
         on_event: Callable[[Event], None] = ignore,
         cancel: threading.Event | None = None,
     ) -> Iterator[Iteration]:
-        """Run the loop, and yield each iteration once it is stored.
+        """Run the loop on ``self``, ``user`` or ``topic:NAME``; yield each iteration once stored.
 
         It ends at the first limit reached, when ``cancel`` is set, or when nothing more can be
-        learnt about the given ``hypothesis``, or file of ``questions`` and answers.
+        learnt about the subject, the given ``hypothesis``, the file of ``questions`` and answers,
+        or the ``thought`` with that memory id. With ``limits`` it is an unattended run.
         """
-        beliefs = self.beliefs
-        if hypothesis is not None and questions is not None:
-            raise NosceError("Give either a hypothesis or a file of questions.")
-        given = hypothesis if questions is None else hypothesis_from_file(questions)
-        subject = SelfSubject(
-            beliefs, self.agenda, self.confidence, self.recall, self._wait_for_encoder
+        if sum(each is not None for each in (hypothesis, questions, thought)) > 1:
+            raise NosceError("Give either a hypothesis, a file of questions or a thought.")
+        explorer = self._explorer(on_event, cancel)
+        loop = explorer.loop(subject, unattended=limits is not None)
+        given = hypothesis if thought is None else explorer.from_thought(loop, thought)
+        if questions is not None and loop.name != "self":
+            raise NosceError("A file of questions tests the model itself, and no other subject.")
+        file = questions and hypothesis_from_file(questions)
+        return loop.run(steps, minutes, file or given, seed, limits)
+
+    def rewrite_constitution(self, cancel: threading.Event | None = None) -> bool | None:
+        """Ask the model for a rewrite: whether that was adopted at once, or None for no idea."""
+        return self._explorer(ignore, cancel).rewrite()
+
+    def think(
+        self,
+        steps: int | None = None,
+        *,
+        seed: int | None = None,
+        on_text: Callable[[str], None] = ignore,
+        cancel: threading.Event | None = None,
+    ) -> Iterator[Thought]:
+        """Let the model think freely, and yield each thought, whether it was stored or not."""
+        thinker = Thinker(
+            self.engine,
+            self.thoughts,
+            self.recall,
+            self.turns,
+            self.beliefs,
+            self._wait_for_encoder,
         )
-        cancel = cancel or threading.Event()
-        loop = Loop(subject, self.engine, beliefs, self.journal, self._turns, on_event, cancel)
-        return loop.run(steps, minutes, given, seed)
+        return thinker.run(steps, seed, on_text, cancel or threading.Event())
 
     def ask(
         self,
@@ -254,7 +307,7 @@ class Mind:
             self.settings,
             self._wait_for_encoder,
         )
-        with self._turns.chatting():
+        with self.turns.chatting():
             return conversation.answer(asking)
 
     def who_are_you(self, cancel: threading.Event | None = None) -> Answer:
@@ -278,6 +331,16 @@ class Mind:
         return exchange.export_path(
             self.record, self.memories, path, chat_id, on_progress, plain=plain
         )
+
+    def _explorer(
+        self, on_event: Callable[[Event], None], cancel: threading.Event | None
+    ) -> Explorer:
+        beliefs = self.beliefs
+        itself = SelfSubject(
+            beliefs, self.agenda, self.confidence, self.recall, self._wait_for_encoder
+        )
+        parts = (self.turns, on_event, cancel or threading.Event())
+        return Explorer(self.record, self.memories, self.engine, beliefs, itself, *parts)
 
     def _engine_options(self) -> EngineOptions:
         return EngineOptions(self.settings.context, self.settings.gpu_layers, self.settings.threads)

@@ -27,6 +27,17 @@ class Settings(BaseModel):
     thinking: bool = Field(default=False, description="Let a model that can reason do so in chat.")
     warn_below: float = Field(default=0.4, ge=0, le=1, description="Confidence that counts as low.")
     decline_when_unsure: bool = False
+    know_user: bool = Field(default=False, description="Unattended runs study the user too.")
+    allow_rewrites: bool = Field(
+        default=False, description="The model's rewrites of the constitution need no approval."
+    )
+    wiki: str | None = Field(default=None, description="A MediaWiki site to search for topics.")
+    run_when_idle: bool = Field(default=False, description="The window runs the loop by itself.")
+    idle_minutes: float = Field(default=2, ge=0, le=1440, description="Without chat, to be idle.")
+    duty_cycle: float = Field(
+        default=0.5, ge=0.05, le=1, description="The share of the time that unattended runs work."
+    )
+    pause_on_battery: bool = Field(default=True, description="For unattended runs.")
     theme: Literal["system", "light", "dark"] = "system"
 
 

@@ -7,7 +7,10 @@ from nosce.selfmodel import Belief, Hypothesis, Origin, Tally, Trial
 
 @dataclass(frozen=True)
 class Proposing:
+    """``subject`` is ``self``, ``user`` or ``topic:NAME``."""
+
     iteration: int
+    subject: str = "self"
 
 
 @dataclass(frozen=True)
@@ -36,4 +39,25 @@ class Tried:
     trial: Trial
 
 
-Event = Proposing | Judged | Proposed | Predicted | Tried
+@dataclass(frozen=True)
+class Waiting:
+    """An unattended run is holding back. ``reason`` completes "Waiting ..."."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Rewritten:
+    """The model has rewritten the constitution. Unless ``adopted``, that awaits the user."""
+
+    adopted: bool
+
+
+@dataclass(frozen=True)
+class Spent:
+    """The run ends early, since its subject has nothing left to test."""
+
+    reason: str
+
+
+Event = Proposing | Judged | Proposed | Predicted | Tried | Waiting | Rewritten | Spent

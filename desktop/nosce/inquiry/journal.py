@@ -7,18 +7,22 @@ from dataclasses import dataclass
 from nosce.record import Record, now, row_id
 from nosce.selfmodel import Agenda, Belief, Beliefs, Hypothesis, Origin, Status, Trial
 
+OTHER_SUBJECT = "subject:"
+"""How the owner starts, of beliefs that are not about a model."""
+
 
 @dataclass(frozen=True)
 class Proposal:
     """``wording`` is the proposer's own, which may be looser than the claim that gets tested.
 
-    ``message_id`` is the chat message that prompted it.
+    ``message_id`` is the chat message that prompted it, and ``thought_id`` the free thought.
     """
 
     hypothesis: Hypothesis
     origin: Origin
     wording: str
     message_id: str | None = None
+    thought_id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,12 @@ class Iteration:
     time: str
     seconds: float
     message_id: str | None = None
+    subject: str = "self"
+
+
+def subject_of(owner: str) -> str:
+    """``self``, ``user`` or ``topic:NAME``."""
+    return owner.removeprefix(OTHER_SUBJECT) if owner.startswith(OTHER_SUBJECT) else "self"
 
 
 class Journal:
@@ -83,7 +93,14 @@ class Journal:
     ) -> Iteration:
         with self._record.write() as db:
             hypothesis, origin = proposal.hypothesis, proposal.origin
+            new = self._beliefs.about(hypothesis) is None
             belief = self._beliefs.add_evidence(hypothesis, origin, row, trials, exhausted)
+            # A task's belief has none of the thought's words, and stands without it.
+            if new and proposal.thought_id and "task" not in hypothesis.test:
+                db.execute(
+                    "INSERT OR IGNORE INTO derivations SELECT id, ? FROM memories WHERE id = ?",
+                    [row_id(belief.memory_id), row_id(proposal.thought_id)],
+                )
             if by_product:
                 self._beliefs.add_evidence(by_product[0], "planner", row, by_product[1], False)
             if proposal.message_id:
@@ -107,4 +124,5 @@ class Journal:
             time=row["time"],
             seconds=row["seconds"],
             message_id=row["message_id"] and str(row["message_id"]),
+            subject=subject_of(self._beliefs.owner),
         )

@@ -1,16 +1,18 @@
 """Runs iterations, for any subject."""
 
+import contextlib
 import random
 import threading
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nosce.engine import Engine
 from nosce.errors import Cancelled
-from nosce.inquiry.events import Event, Judged, Predicted, Proposed, Proposing, Tried
+from nosce.inquiry.events import Event, Judged, Predicted, Proposed, Proposing, Spent, Tried
 from nosce.inquiry.journal import Iteration, Journal, Proposal
-from nosce.inquiry.subject import Step, Subject
+from nosce.inquiry.pace import Limits, Pace
+from nosce.inquiry.subject import NothingToTest, Step, Subject
 from nosce.record import Turns
 from nosce.selfmodel import Beliefs, Claim, Hypothesis, Tally, Trial
 
@@ -21,10 +23,19 @@ _LARGEST_BATCH = 16
 # A rate that this many trials cannot tell from its threshold is left as too close to call.
 _MOST_TRIALS = 240
 _MOST_PAIRS = 96
+_ASIDE_EVERY = 5
+
+Given = str | Hypothesis | Callable[[Step], Proposal]
+"""A claim in the user's words, a ready test, or a way to come by one."""
 
 
 @dataclass(frozen=True)
 class Loop:
+    """``name`` is the subject's. ``constitution`` gives the text to propose under.
+
+    ``aside`` gives another subject's loop, which gets a share of the iterations.
+    """
+
     subject: Subject
     engine: Engine
     beliefs: Beliefs
@@ -32,34 +43,41 @@ class Loop:
     turns: Turns
     on_event: Callable[[Event], None]
     cancel: threading.Event
+    name: str = "self"
+    constitution: Callable[[Step], str] = lambda step: step.constitution
+    aside: Callable[[], "Loop | None"] = lambda: None
 
     def run(
         self,
         steps: int | None = None,
         minutes: float | None = None,
-        given: str | Hypothesis | None = None,
+        given: Given | None = None,
         seed: int | None = None,
+        limits: Limits | None = None,
     ) -> Iterator[Iteration]:
-        """Yield each iteration once it is stored, until a limit is reached or ``cancel`` is set."""
+        """Yield each iteration once it is stored, until a limit is reached or ``cancel`` is set.
+
+        With ``limits``, the run is unattended.
+        """
         deadline = time.monotonic() + (float("inf") if minutes is None else 60 * minutes)
+        pace = Pace(self.turns, limits, deadline, self.cancel, self.on_event)
         fixed: Proposal | None = None
         done = 0
-        with self.turns.loop_lease():
+        with contextlib.suppress(Cancelled), pace.lease():
             while done != steps and time.monotonic() < deadline and not self.cancel.is_set():
-                started = time.monotonic()
-                step = self._next_step(seed)
                 try:
-                    self.on_event(Proposing(step.number))
-                    self.turns.yield_to_chat(self.cancel)
-                    self._judge_earlier_tests(step)
-                    if isinstance(given, Hypothesis):
-                        fixed = Proposal(given, "user", given.text)
-                    elif given is not None and fixed is None:
-                        fixed = Proposal(self.subject.interpret(given, step), "user", given)
-                    proposal = fixed or self.subject.propose(step)
-                    iteration = self._iterate(proposal, step, started, deadline)
-                except Cancelled:
+                    with pace.turn():
+                        if given is None:
+                            iteration = self._explore(seed, deadline)
+                        else:
+                            started, step = time.monotonic(), self._begin(seed)
+                            fixed = fixed or self._proposal_of(given, step)
+                            iteration = self._iterate(fixed, step, started, deadline)
+                except NothingToTest as reason:
+                    self.on_event(Spent(str(reason)))
                     return
+                if iteration is None:
+                    continue
                 yield iteration
                 done += 1
                 if fixed and (
@@ -67,10 +85,31 @@ class Loop:
                 ):
                     return
 
-    def _next_step(self, seed: int | None) -> Step:
+    def _explore(self, seed: int | None, deadline: float) -> Iteration | None:
+        if (self.journal.count() + 1) % _ASIDE_EVERY == 0 and (other := self.aside()):
+            with contextlib.suppress(NothingToTest):
+                if iteration := other._explore(seed, deadline):
+                    return iteration
+        started, step = time.monotonic(), self._begin(seed)
+        # Only this copy of the step has the constitution in use, so no verdict can depend on it.
+        proposal = self.subject.propose(replace(step, constitution=self.constitution(step)))
+        return proposal and self._iterate(proposal, step, started, deadline)
+
+    def _begin(self, seed: int | None) -> Step:
         number = self.journal.count() + 1
         rng = random.Random(None if seed is None else f"{seed}:{number}")
-        return Step(number, self.engine, rng, self.cancel, next(iter(self.journal.latest()), None))
+        step = Step(number, self.engine, rng, self.cancel, next(iter(self.journal.latest()), None))
+        self.on_event(Proposing(number, self.name))
+        self.turns.yield_to_chat(self.cancel)
+        self._judge_earlier_tests(step)
+        return step
+
+    def _proposal_of(self, given: Given, step: Step) -> Proposal:
+        if isinstance(given, Hypothesis):
+            return Proposal(given, "user", given.text)
+        if isinstance(given, str):
+            return Proposal(self.subject.interpret(given, step), "user", given)
+        return given(step)
 
     def _judge_earlier_tests(self, step: Step) -> None:
         for belief in self.beliefs.unfinished():

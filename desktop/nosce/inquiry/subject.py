@@ -7,10 +7,18 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from nosce.engine import Completion, Engine, Request
-from nosce.errors import Cancelled
+from nosce.errors import Cancelled, NosceError
 from nosce.inquiry.journal import Iteration, Proposal
 from nosce.paths import asset_text
 from nosce.selfmodel import Belief, Hypothesis, Trial
+
+
+class NothingToTest(NosceError):
+    """A subject has no hypothesis for now. The message says what would give it one."""
+
+
+def first_constitution() -> str:
+    return asset_text("resources/constitution.txt")
 
 
 @dataclass(frozen=True)
@@ -22,7 +30,7 @@ class Step:
     rng: random.Random
     cancel: threading.Event
     last: Iteration | None
-    constitution: str = field(default_factory=lambda: asset_text("resources/constitution.txt"))
+    constitution: str = field(default_factory=first_constitution)
 
     def generate(
         self, requests: Sequence[Request], on_done: Callable[[int, Completion], None] | None = None
@@ -40,7 +48,9 @@ class Step:
 
 
 class Subject(Protocol):
-    def propose(self, step: Step) -> Proposal: ...
+    def propose(self, step: Step) -> Proposal | None:
+        """None if it has found nothing yet, and is to be asked again; or ``NothingToTest``."""
+        ...
 
     def interpret(self, text: str, step: Step) -> Hypothesis:
         """The test that fits a claim in the user's words."""

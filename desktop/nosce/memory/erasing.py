@@ -27,6 +27,7 @@ _REPLY_LABELS = {"model", "owner", "finish", "strategy", "source", "signals"}
 _INQUIRY_TEXT = {
     "iterations": ("hypothesis",),
     "trials": ("prompt", "reply", "expected", "baseline"),
+    "quotes": ("text",),
 }
 _OPENING = 48
 

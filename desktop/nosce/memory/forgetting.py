@@ -2,7 +2,8 @@
 
 Derivation alone is not enough, since a reply derives from all that was recalled for it, used or
 not. Nor is it needed, since one thing may be said twice. So the closer the known link between two
-memories, the less of the first has to show in the second.
+memories, the less of the first has to show in the second. A free thought, or a belief that rests on
+quotes, has no ground but its origins, and goes with them whatever its words.
 """
 
 import itertools
@@ -12,7 +13,7 @@ from functools import cached_property
 
 from nosce.memory import words
 from nosce.memory.repeats import Wording
-from nosce.memory.types import Memory, memory_from
+from nosce.memory.types import STUDYING, THINKING, Memory, memory_from
 from nosce.record import Record
 
 _DERIVED = """
@@ -24,6 +25,10 @@ _DERIVED = """
 """
 _DIRECTLY_DERIVED = """
     SELECT memories.* FROM derivations CROSS JOIN memories ON id = memory_id WHERE origin_id = ?
+"""
+_FORGOTTEN_ORIGINS = """
+    SELECT memories.* FROM derivations CROSS JOIN memories ON id = origin_id
+    WHERE memory_id = ? AND forgotten
 """
 _MATCHING = """
     SELECT * FROM memories
@@ -41,6 +46,12 @@ _RAREST = 6
 
 def by_model(memory: Memory) -> bool:
     return memory.role == "assistant" or memory.kind in ("summary", "thought", "belief")
+
+
+def rests_on(memory: Memory, origin: Memory) -> bool:
+    """Whether a memory that is derived from another cannot stand without it."""
+    from_thought = origin.source == THINKING and memory.kind == "belief"
+    return from_thought or memory.source in (THINKING, STUDYING)
 
 
 class Content:
@@ -70,7 +81,7 @@ class Content:
         """Those derived from it elsewhere. What the user has also said elsewhere is not one."""
         derived = self._read(_DIRECTLY_DERIVED, [int(self.memory.id)])
         outside = (other for other in derived if other.chat_id != self.memory.chat_id)
-        found = [other for other in outside if self._shows_in(other)] + self._tests()
+        found = [other for other in outside if self._goes(other, self.memory)] + self._tests()
         return self._follow(found) if found else []
 
     def is_repeated_by(self, other: Memory) -> bool:
@@ -96,7 +107,9 @@ class Content:
         for origin in taken:
             number, chat = int(origin.id), origin.chat_id
             derived = self._read(_DIRECTLY_DERIVED, [number])
-            new = [other for other in derived if other.id not in found and self._shows_in(other)]
+            new = [
+                other for other in derived if other.id not in found and self._goes(other, origin)
+            ]
             found |= {memory.id: memory for memory in new}
             if chat and number < read_from.get(chat, number + 1):
                 read_from[chat] = number
@@ -105,6 +118,9 @@ class Content:
             taken += new
         found.pop(self.memory.id, None)
         return sorted(found.values(), key=lambda memory: int(memory.id))
+
+    def _goes(self, derived: Memory, origin: Memory) -> bool:
+        return rests_on(derived, origin) or self._shows_in(derived)
 
     def _later_in_chat(self, origin: Memory, found: Container[str]) -> Iterator[Memory]:
         """A word that the chat had already, or that the user goes on using, shows nothing."""
@@ -177,7 +193,20 @@ class Content:
 
 
 def other_causes(record: Record, restored: Memory, companions: list[Memory]) -> dict[str, str]:
-    """For each companion that also repeats another forgotten memory, the id of that one."""
+    """For each companion that repeats or rests on another forgotten memory, the id of that one."""
+    causes = _repeating_others(record, restored, companions)
+    returning = {restored.id, *(each.id for each in companions)}
+    for companion in companions:
+        for row in record.all(_FORGOTTEN_ORIGINS, [int(companion.id)]):
+            origin = memory_from(row)
+            if rests_on(companion, origin) and origin.id in causes:
+                causes[companion.id] = causes[origin.id]
+            elif rests_on(companion, origin) and origin.id not in returning:
+                causes[companion.id] = str(row["forgotten_with"] or origin.id)
+    return causes
+
+
+def _repeating_others(record: Record, restored: Memory, companions: list[Memory]) -> dict[str, str]:
     keywords = {word for each in companions for word in words.content_words(each.text)[:200]}
     if not keywords:
         return {}

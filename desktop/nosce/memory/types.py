@@ -8,6 +8,10 @@ from typing import Literal, get_args
 Kind = Literal["message", "fact", "self", "belief", "document", "summary", "thought"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
+THINKING = "free thought"
+STUDYING = "getting to know"
+"""The sources of what has no ground but its origins, and so is forgotten with any of them."""
+
 
 @dataclass(frozen=True)
 class Memory:

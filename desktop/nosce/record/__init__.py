@@ -1,6 +1,6 @@
 """The record: the SQLite database from which everything else can be rebuilt."""
 
 from nosce.record.database import Record, now, row_id
-from nosce.record.turns import Turns
+from nosce.record.turns import LoopBusy, Turns
 
-__all__ = ["Record", "Turns", "now", "row_id"]
+__all__ = ["LoopBusy", "Record", "Turns", "now", "row_id"]

@@ -1,6 +1,7 @@
 """The state that every view shares: the model, the encoder and the record."""
 
 import contextlib
+import time
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
@@ -20,6 +21,7 @@ Phase = Literal["finding", "missing", "loading", "ready", "failed"]
 
 _POLL_MS = 1000
 _JOIN_SECONDS = 10
+_TYPING_SECONDS = 5
 _ENGINE_SETTINGS = {"context", "gpu_layers", "threads"}
 
 
@@ -42,6 +44,7 @@ class Session(QObject):
     def __init__(self, mind: Mind, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.mind = mind
+        mind.turns.place = "in the window"
         self.background = Background(self)
         self.phase: Phase = "finding"
         self.problem = ""
@@ -55,6 +58,7 @@ class Session(QObject):
         self.loop_running = False
         self._loading: Job | None = None
         self._version: int | None = None
+        self._typed = 0.0
         self._poller = QTimer(self, interval=_POLL_MS)
         self._poller.timeout.connect(self.poll)
 
@@ -129,6 +133,12 @@ class Session(QObject):
                 self.load_model()
 
         self.background.run(lambda _: self.mind.change_settings(**changes), saved, failed)
+
+    def note_typing(self) -> None:
+        """Writing a message is chatting too, for a run that waits until the user is idle."""
+        if time.monotonic() - self._typed > _TYPING_SECONDS:
+            self._typed = time.monotonic()
+            self.mind.turns.note_chat()
 
     def poll(self) -> None:
         # The version belongs to this thread's connection, and counts every other one's commits.

@@ -19,6 +19,9 @@ VIEWS = {
     "Chat": "chat-circle",
     "Inquiry": "flask",
     "Memory": "books",
+    "Subjects": "compass",
+    "Thoughts": "cloud",
+    "Constitution": "article",
     "Models": "cube",
     "Settings": "gear-six",
 }

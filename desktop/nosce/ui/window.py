@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidg
 
 from nosce.mind import Mind
 from nosce.ui.chat import ChatState, ChatView
+from nosce.ui.constitution import ConstitutionView
 from nosce.ui.exchange import Drops, FileMenu, Transfers
 from nosce.ui.inquiry import InquiryState, InquiryView, Panel
 from nosce.ui.memory import MemoryState, MemoryView
@@ -18,7 +19,9 @@ from nosce.ui.session import Session
 from nosce.ui.settings import SettingsView
 from nosce.ui.sidebar import VIEWS, Sidebar
 from nosce.ui.status import StatusBar
+from nosce.ui.subjects import SubjectsView
 from nosce.ui.theme import apply_theme
+from nosce.ui.thoughts import ThoughtsView
 from nosce.ui.widgets import Notice, column, frame, row
 
 
@@ -37,6 +40,9 @@ class Window(QMainWindow):
         self.chat = ChatView(ChatState(session))
         self.inquiry = InquiryView(InquiryState(session))
         self.memory = MemoryView(MemoryState(session))
+        self.subjects = SubjectsView(self.inquiry.state)
+        self.thoughts = ThoughtsView(session)
+        self.constitution = ConstitutionView(session)
         self.models = ModelsView(ModelsState(session))
         self.settings = SettingsView(session)
         self.welcome = Welcome(self.models.state)
@@ -47,7 +53,8 @@ class Window(QMainWindow):
         self.transfers = Transfers(session)
         self.file_menu = FileMenu(self.transfers, self.chat.state, self)
         self.drops = Drops(self)
-        views = (self.chat, self.inquiry, self.memory, self.models, self.settings)
+        own = (self.subjects, self.thoughts, self.constitution)
+        views = (self.chat, self.inquiry, self.memory, *own, self.models, self.settings)
         self._views: dict[str, QWidget] = dict(zip(VIEWS, views, strict=True))
         self._stack, self._splitter = QStackedWidget(), QSplitter()
         self._lay_out()
@@ -56,6 +63,10 @@ class Window(QMainWindow):
         self.welcome.wants_models.connect(partial(self.show_view, "Models"))
         self.memory.chat_requested.connect(self._show_message)
         self.memory.test_requested.connect(self._test)
+        self.thoughts.test_requested.connect(self.inquiry.state.test_thought)
+        self.subjects.chat_requested.connect(self._show_message)
+        self.panel.view_requested.connect(self.show_view)
+        self.chat.composer.box.textChanged.connect(self._typed)
         self.drops.exports.connect(self.transfers.import_paths)
         self.drops.documents.connect(self._add_documents)
         self.drops.models.connect(self._add_models)
@@ -104,6 +115,10 @@ class Window(QMainWindow):
     def _show_message(self, chat_id: str, memory_id: str) -> None:
         self.chat.show_message(chat_id, memory_id)
         self.show_view("Chat")
+
+    def _typed(self) -> None:
+        if not self.chat.composer.box.document().isEmpty():
+            self.session.note_typing()
 
     def _test(self, hypothesis: str) -> None:
         self.show_view("Inquiry")

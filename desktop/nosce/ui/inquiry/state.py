@@ -1,5 +1,6 @@
 """The loop as the window sees it: whether it runs, where it has got to, and the beliefs."""
 
+import contextlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -7,10 +8,13 @@ from typing import Self
 from PySide6.QtCore import QObject, Signal
 
 from nosce.errors import Cancelled, NosceError
-from nosce.inquiry import Event, Iteration, Predicted, Proposed, Proposing, Tried
+from nosce.inquiry import Event, Iteration, Predicted, Proposed, Proposing, Spent, Tried, Waiting
 from nosce.selfmodel import Belief, Hypothesis, Origin, Status, Trial
 from nosce.ui.background import Job
+from nosce.ui.inquiry.runs import IdleRun, Order
 from nosce.ui.session import Session
+
+_HANDOVER_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -39,28 +43,38 @@ class Attempt:
 
 
 class InquiryState(QObject):
+    """``running`` is of a run that the user started. ``idle`` is the one that starts by itself."""
+
     changed = Signal()
-    """``running`` or ``attempt`` has changed."""
+    """``running``, ``attempt`` or ``activity`` has changed."""
     beliefs_changed = Signal(list)
     """With the ids of those that are news."""
     failed = Signal(str)
     not_tested = Signal(str)
     """With a hypothesis of the user's that came to no iteration."""
+    subject_ended = Signal(str, str, bool)
+    """With a subject other than itself, why its run ended, and whether that is a failure."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.session = session
         self.beliefs: list[Belief] = []
+        self.order: Order | None = None
+        self.idle = IdleRun(session, self._work, self._idle_ended)
         self._owner: str | None = None
         self._last: Attempt | None = None
         self._live: Attempt | None = None
+        self._subject, self._held_back, self._spent = "self", "", ""
+        self._elsewhere: str | None = None
         self._job: Job | None = None
         self._testing: str | None = None
-        self._waiting: str | Path | None = None
+        self._waiting: Order | None = None
         self._owes_step = False
         session.step_wanted.connect(self._step_soon)
         session.model_changed.connect(self._refresh)
         session.record_changed.connect(self._refresh)
+        session.status_changed.connect(self._look_around)
+        session.settings_changed.connect(self._look_around)
 
     @property
     def running(self) -> bool:
@@ -72,65 +86,92 @@ class InquiryState(QObject):
 
     @property
     def attempt(self) -> Attempt | None:
-        """The iteration under way, or else the last one."""
-        return self._live or self._last
+        """The iteration on itself that is under way, or else the last one."""
+        return self._live if self._live and self._subject == "self" else self._last
 
     @property
     def last(self) -> Attempt | None:
         return self._last
 
+    @property
+    def activity(self) -> str:
+        """What the loop is doing, where the attempt does not show it."""
+        if self._held_back:
+            return f"Waiting {self._held_back}."
+        if self._live and self._subject != "self":
+            guess = self._live.hypothesis
+            whom = self._subject.partition(":")[2] or "you"
+            return f"Getting to know {whom}" + (f": {guess.text}?" if guess else "…")
+        if self._elsewhere:
+            return f"The loop is running {self._elsewhere}. Its results show here."
+        return "Running by itself, while you are not chatting." if self.idle.running else ""
+
     def step(self) -> None:
-        self._start(1)
+        self._start(Order(steps=1))
 
     def run(self) -> None:
-        self._start(None)
+        self._start(Order())
 
     def test(self, given: str | Path) -> None:
-        """Stay on a claim, or a file of questions, to the end. It takes over from the loop."""
+        """Stay on a claim, or a file of questions, to the end."""
+        self.take_over(Order(given=given))
+
+    def test_thought(self, memory_id: str) -> None:
+        self.take_over(Order(thought=memory_id))
+
+    def take_over(self, order: Order) -> None:
+        """Start a run in place of any that is under way."""
         if self._job:
             self.pause()
-            self._waiting = given
+            self._waiting = order
         else:
-            self._start(None, given)
+            self._start(order)
 
     def pause(self) -> None:
+        """With only the idle run under way, this switches that off."""
         waiting, self._waiting, self._owes_step = self._waiting, None, False
-        if isinstance(waiting, str):
-            self.not_tested.emit(waiting)
+        if waiting and waiting.claim:
+            self.not_tested.emit(waiting.claim)
         if self._job:
             self._job.cancel.set()
             self.changed.emit()
+        elif self.idle.running:
+            self.session.change_settings({"run_when_idle": False})
 
     def _step_soon(self) -> None:
         self._owes_step = self.running
         self.step()
 
-    def _start(self, steps: int | None, given: str | Path | None = None) -> None:
-        hypothesis = given if isinstance(given, str) else None
+    def _start(self, order: Order) -> None:
         if self._job or not self.session.usable:
-            if hypothesis:
-                self.not_tested.emit(hypothesis)
+            if order.claim:
+                self.not_tested.emit(order.claim)
             return
+        idle = self.idle.stop()
 
-        def inquire(job: Job) -> None:
-            for iteration in self.session.mind.inquire(
-                steps,
-                hypothesis=hypothesis,
-                questions=given if isinstance(given, Path) else None,
-                on_event=job.relay(self._heard),
-                cancel=job.cancel,
-            ):
-                job.relay(self._stored)(iteration)
+        def work(job: Job) -> None:
+            if idle:
+                idle.wait(_HANDOVER_SECONDS)
+            self._work(order, job)
 
-        self._testing, self.session.loop_running = hypothesis, True
-        self._job = self.session.background.run(inquire, self._ended, self._ended)
+        self._testing, self.order, self.session.loop_running = order.claim, order, True
+        self._job = self.session.background.run(work, self._ended, self._ended)
         self.failed.emit("")
         self.changed.emit()
 
+    def _work(self, order: Order, job: Job) -> None:
+        """On the job's thread."""
+        for iteration in order.run(self.session.mind, job, job.relay(self._heard)):
+            job.relay(self._stored)(iteration)
+
     def _heard(self, event: Event) -> None:
-        live = self._live
+        live, self._held_back = self._live, ""
         if isinstance(event, Proposing):
-            self._live = Attempt(event.iteration)
+            self._live, self._subject = Attempt(event.iteration), event.subject
+        elif isinstance(event, Waiting):
+            self._live, self._held_back = None, event.reason
+        elif isinstance(event, Spent):
+            self._spent = event.reason
         elif live and isinstance(event, Proposed):
             self._live = replace(live, hypothesis=event.hypothesis, origin=event.origin)
         elif live and isinstance(event, Predicted):
@@ -142,22 +183,29 @@ class InquiryState(QObject):
         self.changed.emit()
 
     def _stored(self, iteration: Iteration) -> None:
-        self._live, self._last, self._testing = None, Attempt.of(iteration), None
-        self._owes_step &= iteration.message_id is None
-        if self._owner and self.session.beliefs and self._owner == self.session.beliefs.owner:
-            held = {belief.id: belief for belief in (*self.beliefs, iteration.belief)}
-            self._hold(self._owner, list(held.values()))
-        self.session.iteration_stored.emit(iteration)
+        self._live, self._testing, session = None, None, self.session
+        if iteration.subject == "self":
+            self._last = Attempt.of(iteration)
+            self._owes_step &= iteration.message_id is None
+            if self._owner and session.beliefs and self._owner == session.beliefs.owner:
+                held = {belief.id: belief for belief in (*self.beliefs, iteration.belief)}
+                self._hold(self._owner, list(held.values()))
+            session.iteration_stored.emit(iteration)
         self.changed.emit()
-        self.session.stored()
+        session.stored()
 
     def _ended(self, error: NosceError | None) -> None:
-        self._job = self._live = None
-        if error and not isinstance(error, Cancelled):
-            self.failed.emit(str(error))
+        order, spent = self.order, self._spent
+        self._job = self._live = self.order = None
+        self._held_back = self._spent = ""
+        problem = "" if error is None or isinstance(error, Cancelled) else str(error)
+        if order and order.subject:
+            self.subject_ended.emit(order.subject, problem or spent, bool(problem))
+        elif problem or spent:
+            self.failed.emit(problem or spent)
         waiting, self._waiting = self._waiting, None
         if waiting:
-            self._start(None, waiting)
+            self._start(waiting)
         elif self._testing:
             self.not_tested.emit(self._testing)
         if self._owes_step and not self._job:
@@ -166,6 +214,24 @@ class InquiryState(QObject):
             self.session.loop_running = False
             self.session.loop_stopped.emit()
         self.changed.emit()
+
+    def _idle_ended(self, problem: str) -> None:
+        if not self._job:
+            self._live, self._held_back, self._spent = None, "", ""
+        if problem:
+            self.failed.emit(problem)
+        self.changed.emit()
+
+    def _look_around(self) -> None:
+        """Once a second: whether another process runs the loop, and whether to run it here."""
+        before, turns = self.activity, self.session.mind.turns
+        self._elsewhere = None
+        if not (self._job or self.idle.running):
+            with contextlib.suppress(OSError):
+                self._elsewhere = turns.running("attended") or turns.running("unattended")
+        self.idle.consider(may_start=not (self._job or self._elsewhere))
+        if self.activity != before:
+            self.changed.emit()
 
     def _refresh(self) -> None:
         beliefs, journal = self.session.beliefs, self.session.journal

@@ -1,51 +1,22 @@
 """The settings as a form. The theme applies at once, and the rest on Save."""
 
-from dataclasses import dataclass
-
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
-    QAbstractButton,
-    QBoxLayout,
     QComboBox,
-    QDoubleSpinBox,
     QFrame,
-    QWidget,
 )
 
 from nosce.settings import Settings
 from nosce.ui.session import Session
+from nosce.ui.settings.controls import Choice, Number, NumberBox, Switch, field
 from nosce.ui.settings.keys import KeysDialog
-from nosce.ui.theme import colours
 from nosce.ui.widgets import Notice, button, card, column, heading, label, row, scrolling
 
 _THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
 
-@dataclass(frozen=True)
-class _Number:
-    """Where there is an ``unset`` wording, ``low`` stands for None."""
-
-    key: str
-    title: str
-    explanation: str
-    low: float
-    high: float
-    step: float
-    unset: str = ""
-    percent: bool = False
-
-
-@dataclass(frozen=True)
-class _Choice:
-    key: str
-    title: str
-    explanation: str
-
-
-_SECTIONS: dict[str, list[_Number | _Choice]] = {
+_SECTIONS: dict[str, list[Number | Choice]] = {
     "Confidence": [
-        _Number(
+        Number(
             "warn_below",
             "Warning level",
             "A reply whose confidence is below this gets a warning.",
@@ -54,7 +25,7 @@ _SECTIONS: dict[str, list[_Number | _Choice]] = {
             5,
             percent=True,
         ),
-        _Choice(
+        Choice(
             "decline_when_unsure",
             "Decline when unsure",
             "Below the warning level it says so, and gives no answer. "
@@ -62,82 +33,40 @@ _SECTIONS: dict[str, list[_Number | _Choice]] = {
         ),
     ],
     "Replies": [
-        _Choice("thinking", "Thinking", "A model that can reason does so first. It takes longer."),
-        _Number(
-            "temperature", "Temperature", "At 0 it always picks the likeliest word.", 0, 2, 0.1
+        Choice("thinking", "Thinking", "A model that can reason does so first. It takes longer."),
+        Number("temperature", "Temperature", "At 0 it always picks the likeliest word.", 0, 2, 0.1),
+        Number("top_p", "Top-p", "Lower keeps to likelier words.", 0.01, 1, 0.05),
+        Number("repeat_penalty", "Repeat penalty", "Above 1 discourages repeats.", 1, 2, 0.05),
+        Number("max_reply_tokens", "Longest reply", "In tokens.", 16, 32_768, 128),
+    ],
+    "Unattended runs": [
+        Number(
+            "idle_minutes",
+            "Idle after",
+            "Minutes without chatting, before it runs by itself.",
+            0,
+            1440,
+            0.5,
         ),
-        _Number("top_p", "Top-p", "Lower keeps to likelier words.", 0.01, 1, 0.05),
-        _Number("repeat_penalty", "Repeat penalty", "Above 1 discourages repeats.", 1, 2, 0.05),
-        _Number("max_reply_tokens", "Longest reply", "In tokens.", 16, 32_768, 128),
+        Number(
+            "duty_cycle",
+            "Duty cycle",
+            "The share of the time that it may work.",
+            5,
+            100,
+            5,
+            percent=True,
+        ),
+        Choice("pause_on_battery", "Pause on battery", "It goes on once there is mains power."),
     ],
     "Engine (a change reloads the model)": [
-        _Number(
+        Number(
             "context", "Context", "Tokens read at once. More needs more RAM.", 1024, 262_144, 1024
         ),
-        _Number("gpu_layers", "GPU layers", "0 keeps the model on the CPU.", -1, 999, 1, "All"),
-        _Number(
-            "threads", "Threads", "Automatic uses every physical core.", 0, 512, 1, "Automatic"
-        ),
+        Number("gpu_layers", "GPU layers", "0 keeps the model on the CPU.", -1, 999, 1, "All"),
+        Number("threads", "Threads", "Automatic uses every physical core.", 0, 512, 1, "Automatic"),
     ],
 }
-
-
-class _NumberBox(QDoubleSpinBox):
-    def __init__(self, number: _Number) -> None:
-        super().__init__()
-        self._number = number
-        self.setDecimals(2 if number.step < 1 else 0)
-        self.setRange(number.low, number.high)
-        self.setSingleStep(number.step)
-        self.setSuffix("%" if number.percent else "")
-        self.setSpecialValueText(number.unset)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-
-    @property
-    def setting(self) -> float | None:
-        if self._number.unset and self.value() == self.minimum():
-            return None
-        if self._number.percent:
-            return self.value() / 100
-        return self.value() if self.decimals() else int(self.value())
-
-    def display(self, setting: float | None) -> None:
-        scale = 100 if self._number.percent else 1
-        self.setValue(self.minimum() if setting is None else setting * scale)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # Scrolling the page must not change a setting.
-
-
-class _Switch(QAbstractButton):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setCheckable(True)
-        self.setFixedHeight(26)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-
-    @property
-    def setting(self) -> bool:
-        return self.isChecked()
-
-    def display(self, setting: bool) -> None:
-        self.setChecked(setting)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        theme, on, track = colours(), self.isChecked(), QRectF(self.width() - 39, 3, 38, 20)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(theme.muted))
-            words = QRectF(0, 3, track.left() - 8, 20)
-            right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-            painter.drawText(words, right, "On" if on else "Off")
-            painter.setPen(QColor(theme.text if self.hasFocus() else "transparent"))
-            painter.setBrush(QColor(theme.solid if on else theme.edge))
-            painter.drawRoundedRect(track, 10, 10)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor("white"))
-            painter.drawEllipse(QRectF(track.left() + (21 if on else 3), 6, 14, 14))
 
 
 class SettingsView(QFrame):
@@ -151,13 +80,13 @@ class SettingsView(QFrame):
         self.theme.currentIndexChanged.connect(self._change_theme)
         self.notice = Notice()
         self.save = button("Save", self._save, "primary")
-        self.boxes: dict[str, _NumberBox | _Switch] = {}
-        form = column(card(_field("Theme", "", self.theme)), margins=(28, 4, 18, 8))
+        self.boxes: dict[str, NumberBox | Switch] = {}
+        form = column(card(field("Theme", "", self.theme)), margins=(28, 4, 18, 8))
         for title, entries in _SECTIONS.items():
             self.boxes |= {
-                e.key: _NumberBox(e) if isinstance(e, _Number) else _Switch() for e in entries
+                e.key: NumberBox(e) if isinstance(e, Number) else Switch() for e in entries
             }
-            fields = [_field(e.title, e.explanation, self.boxes[e.key]) for e in entries]
+            fields = [field(e.title, e.explanation, self.boxes[e.key]) for e in entries]
             form.addSpacing(4)
             form.addWidget(label(title, "section"))
             form.addWidget(card(*fields, spacing=10))
@@ -170,7 +99,7 @@ class SettingsView(QFrame):
         self.setLayout(column(top, scrolling(form), foot))
         self._display(session.mind.settings)
         for box in self.boxes.values():
-            (box.toggled if isinstance(box, _Switch) else box.valueChanged).connect(self._enable)
+            (box.toggled if isinstance(box, Switch) else box.valueChanged).connect(self._enable)
         session.settings_changed.connect(self._enable)
         self._enable()
 
@@ -191,15 +120,3 @@ class SettingsView(QFrame):
 
     def _change_theme(self) -> None:
         self._session.change_settings({"theme": self.theme.currentData()}, self.notice.warn)
-
-
-def _field(title: str, explanation: str, control: QWidget) -> QBoxLayout:
-    control.setAccessibleName(title)
-    control.setAccessibleDescription(explanation)
-    control.setFixedWidth(172)
-    text = column(label(title), spacing=1)
-    if explanation:
-        text.addWidget(label(explanation, "small", wrap=True))
-    line = row(text, control, spacing=16)
-    line.setStretch(0, 1)
-    return line

@@ -1,0 +1,33 @@
+"""``nosce settings``."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from nosce.cli.common import Json, command
+from nosce.errors import NosceError
+
+
+def settings(
+    context: typer.Context,
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None,
+    value: Annotated[str | None, typer.Argument(metavar="[VALUE]")] = None,
+    as_json: Json = False,
+) -> None:
+    """List the settings, show one, or change one. The value `default` resets it."""
+    from nosce.settings import Settings
+
+    known = Settings.model_fields
+    name = name and name.replace("-", "_")
+    if name is not None and name not in known:
+        raise NosceError(f"There is no setting called {name}. To list them: nosce settings")
+    with command(context, as_json) as run:
+        if name == "model" and value not in (None, "default"):
+            raise NosceError("To change the model: nosce models use NAME")
+        if name and value is not None:
+            run.mind.change_settings(**{name: known[name].default if value == "default" else value})
+        for each in [name] if name else known:
+            held = getattr(run.mind.settings, each)
+            line = f"{each:<20} {json.dumps(held):<8} {known[each].description or ''}".rstrip()
+            run.emit({"name": each, "value": held}, line)

@@ -1,0 +1,107 @@
+"""Sets the loop up for a subject."""
+
+import contextlib
+import random
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+
+from nosce.engine import Engine
+from nosce.errors import NosceError
+from nosce.inquiry import musing, rewriting
+from nosce.inquiry.constitution import Constitution
+from nosce.inquiry.events import Event, Rewritten
+from nosce.inquiry.journal import Journal, Proposal
+from nosce.inquiry.loop import Given, Loop
+from nosce.inquiry.subject import Step, Subject
+from nosce.inquiry.subjects import Findings, Topics, TopicSubject, UserSubject, topic_name
+from nosce.memory import Memories
+from nosce.record import Record, Turns
+from nosce.record.properties import get_property, set_property
+from nosce.selfmodel import Beliefs
+from nosce.settings import load_settings
+
+_REWRITE_EVERY = 50
+_REWRITTEN_AT = "rewritten at"
+
+
+def subject_name(text: str) -> str:
+    """``self``, ``user`` or ``topic:NAME``, in its usual spelling."""
+    kind, colon, name = text.partition(":")
+    kind = kind.strip().casefold()
+    if kind == "topic" and colon:
+        return f"topic:{topic_name(name)}"
+    if kind in ("self", "user") and not colon:
+        return kind
+    raise NosceError(f"{text!r} is not a subject. Give self, user or topic:NAME.")
+
+
+@dataclass(frozen=True)
+class Explorer:
+    """It reads the settings afresh, so that one switched off in any process stops at once."""
+
+    record: Record
+    memories: Memories
+    engine: Engine
+    beliefs: Beliefs
+    itself: Subject
+    turns: Turns
+    on_event: Callable[[Event], None]
+    cancel: threading.Event
+
+    def loop(self, subject: str | None, *, unattended: bool = False) -> Loop:
+        """With no subject it is the model and, if unattended and allowed, at times the user."""
+        loop = self._loop(subject_name("self" if subject is None else subject))
+        if subject is not None or not unattended:
+            return loop
+        user = cache(lambda: self._loop("user"))
+        home = self.record.home
+        return replace(loop, aside=lambda: user() if load_settings(home).know_user else None)
+
+    def from_thought(self, loop: Loop, memory_id: str) -> Given:
+        thought = self.memories.get(memory_id)
+        if thought.kind != "thought" or thought.forgotten:
+            raise NosceError(f"Memory {memory_id} is not a thought, or was forgotten.")
+        if loop.name == "user":
+            raise NosceError("A guess about you comes from your own words, never from a thought.")
+
+        def propose(step: Step) -> Proposal:
+            text = musing.ability_from(thought.text, step) if loop.name == "self" else thought.text
+            hypothesis = loop.subject.interpret(text, step)
+            return Proposal(hypothesis, "invented", text, thought_id=thought.id)
+
+        return propose
+
+    def rewrite(self, step: Step | None = None) -> bool | None:
+        """Whether the model's rewrite of the constitution was adopted; None if it had no idea."""
+        constitution, journal = Constitution(self.record), Journal(self.record, self.beliefs)
+        step = step or Step(journal.count(), self.engine, random.Random(), self.cancel, None)
+        old = constitution.text()
+        new = rewriting.rewrite(constitution, journal, replace(step, constitution=old))
+        adopt = load_settings(self.record.home).allow_rewrites
+        return adopt if new and constitution.propose(new, instead_of=old, adopt=adopt) else None
+
+    def _loop(self, name: str) -> Loop:
+        beliefs, subject, constitution = self.beliefs, self.itself, self._revised
+        if name != "self":
+            beliefs = findings = Findings(self.record, self.memories, name)
+            topic, topics = name.partition(":")[2], Topics(self.record, self.memories)
+            subject = TopicSubject(topic, findings, topics) if topic else UserSubject(findings)
+            constitution = self._current
+        journal = Journal(self.record, beliefs)
+        parts = (self.turns, self.on_event, self.cancel)
+        return Loop(subject, self.engine, beliefs, journal, *parts, name, constitution)
+
+    def _current(self, step: Step) -> str:
+        return Constitution(self.record).text()
+
+    def _revised(self, step: Step) -> str:
+        """Every so often the model first proposes a rewrite, unless one is waiting."""
+        if step.number - int(get_property(self.record, _REWRITTEN_AT) or 0) > _REWRITE_EVERY:
+            set_property(self.record, _REWRITTEN_AT, str(step.number - 1))
+            with contextlib.suppress(rewriting.CannotRewrite):
+                waiting = Constitution(self.record).proposed()
+                if not waiting and (adopted := self.rewrite(step)) is not None:
+                    self.on_event(Rewritten(adopted))
+        return self._current(step)

@@ -1,0 +1,28 @@
+"""Turns a free thought into a hypothesis. The thought suggests it, and is no part of its test."""
+
+import re
+
+from nosce.answering import sentences
+from nosce.errors import NosceError
+from nosce.inquiry import reading
+from nosce.inquiry.sampling import ideas, prompt
+from nosce.inquiry.subject import Step
+
+_ABILITY = r"""# ability
+root ::= " " [a-z]+ (" " [a-zA-Z0-9'-]+){2,12} [?,]"""
+_OWN_CLAIM = re.compile(r"\bI (?:can ?not|can['’]t|can) [^,;.!?]+")
+_IDEAS = 8
+
+
+def ability_from(thought: str, step: Step) -> str:
+    """An "I can ..." claim: the thought's own, or else the model's closest idea for a test."""
+    if (own := _OWN_CLAIM.search(thought)) and reading.is_concrete(own[0].split(maxsplit=2)[2]):
+        return own[0]
+    question = prompt("from-thought", thought=thought)
+    written = ideas(step, question, ["Here is a challenge. Can I"] * _IDEAS, _ABILITY, 24, 0.9)
+    abilities = [ending.strip(" ?,.") for _, ending in written]
+    usable = [a for a in abilities if reading.is_concrete(a) and not reading.beyond_text(a)]
+    if not usable:
+        raise NosceError("The model saw no way to make a test of that thought. Try it again.")
+    matter = sentences.stems(thought)
+    return f"I can {max(usable, key=lambda ability: len(sentences.stems(ability) & matter))}"

@@ -1,0 +1,55 @@
+"""The sentences of a passage, each made to stand alone."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from nosce.inquiry.subjects.tokens import TOPIC, tokens
+
+# A line break ends a sentence only at a paragraph, a heading or an item: text may be hard-wrapped.
+_BREAK = re.compile(
+    r"(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|St|Mt|No|vs)\.)(?<!\bMrs\.)(?<!\bc\.)(?<=[.!?])\s+(?![a-z\s])"
+    r"|(?<=[.!?][\"”’)\]])\s+(?=[A-Z])|\s*\n[ \t\r]*\n\s*|(?:^|\n)[ \t]*(?:[-*+•]|\d+[.)]) +"
+    r"|^[#=]+ .*$",
+    re.MULTILINE,
+)
+_MARKUP = re.compile(r"\[\d+\]|\]\([^)]*\)|[\[*`]|\b_|_\b")
+_PRONOUN = re.compile(r"(?:It|They|He|She)\b(?!['’])")
+_LEANS = re.compile(
+    r"(?:It|Its|They|Their|He|His|She|Her|This|That|These|Those|However|But|And|Then|There|Such"
+    r"|Here|Both|Each|Also|I|We|You)\b"
+)
+_DENIED = re.compile(
+    r"(?:(?:But|However,) )?(?:This|That|It)\b.*\b(?:myth|false|wrong|not true)", re.I
+)
+_ANOTHER_THING = re.compile(r"(?<!\bis )(?<!\bwas )(?<!\bare )\ban? \w")
+_ANOTHER_PERSON = re.compile(r"\b(?!in |at |of |on |from |the |an? )[a-z]+,? [A-Z]")
+
+
+@dataclass(frozen=True)
+class Statement:
+    """``quote`` is a slice of the passage. ``text`` has no markup, and names what "It" is."""
+
+    quote: str
+    text: str
+
+    @property
+    def stands_alone(self) -> bool:
+        return not _LEANS.match(self.text)
+
+
+def statements(passage: str, topic: str) -> Iterator[Statement]:
+    """But for fragments, and any that the next sentence calls false."""
+    quotes = [quote for part in _BREAK.split(passage) if (quote := part.strip())]
+    subject = before = ""
+    for quote, following in zip(quotes, [*quotes[1:], ""], strict=False):
+        text = " ".join(_MARKUP.sub("", quote).split())
+        if subject and (pronoun := _PRONOUN.match(text)):
+            rival = _ANOTHER_PERSON if pronoun[0] in ("He", "She") else _ANOTHER_THING
+            if not rival.search(before):
+                text = subject + text[pronoun.end() :]
+        first = next(iter(tokens(text, topic)), None)
+        subject = text[: first.end] if first and first.text == TOPIC else ""
+        before = text[len(subject) :]
+        if text and not text[0].islower() and not _DENIED.match(following):
+            yield Statement(quote, text)
