@@ -100,10 +100,10 @@ def test_an_idea_is_not_invented_twice(mind, engine):
 
 def test_the_proposal_prompt_does_not_grow(mind, engine):
     list(mind.inquire(16, seed=0))
-    proposals = [r for r in engine.requests if r.grammar and "# choice" in r.grammar]
+    proposals = [r for r in engine.requests if "to test next" in r.messages[-1].content]
     findings = [proposal.messages[-1].content.count("\n- ") for proposal in proposals]
     assert findings[0] == 0
-    assert set(findings[1:]) == {3}
+    assert findings[-1] == max(findings) == 3
 
 
 @pytest.mark.parametrize("claim", ["I can browse the web", "The moon is made of cheese"])

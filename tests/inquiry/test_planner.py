@@ -1,34 +1,78 @@
+"""The planner, over real storage, for a model whose results are simply written in."""
+
 import random
 
-from nosce.inquiry import planner
+import pytest
+
+from nosce.inquiry.conditions import CONDITIONS, hypothesis_on
+from nosce.inquiry.planner import OFFERS, Planner
 from nosce.inquiry.tasks import TASKS
-from nosce.selfmodel import Belief, Claim, Tally
+from nosce.memory import Memories
+from nosce.record import now
+from nosce.selfmodel import Beliefs, Claim, Trial
+
+EDGE = 2
 
 
-def explore(steps, edge):
-    """What the planner tests, for a model that passes each task's first ``edge`` rungs."""
-    beliefs = []
-    for _ in range(steps):
-        hypothesis = planner.offers(beliefs, random.Random(0))[0]
-        rung = TASKS[hypothesis.test["task"]].ladder.index(hypothesis.test["params"])
-        tally = Tally(30) if rung < edge else Tally(0, 30)
-        status = tally.verdict(hypothesis.claim)
-        beliefs.append(
-            Belief(
-                "1", hypothesis, "", status, "measured", "limit", "planner", tally, False, "", ""
-            )
-        )
-    return [belief.hypothesis for belief in beliefs]
+@pytest.fixture
+def beliefs(record):
+    with record.write():
+        yield Beliefs(record, Memories(record), "weights")
 
 
-def test_every_task_is_tried_before_any_is_tried_twice():
-    assert {h.test["task"] for h in explore(len(TASKS), edge=1)} == TASKS.keys()
+def settle(record, beliefs, hypothesis):
+    """It passes each task's first two rungs, and no others."""
+    task = TASKS.get(hypothesis.test.get("task"))
+    passed = task is not None and task.ladder.index(hypothesis.test["params"]) < EDGE
+    row = record.insert("iterations", hypothesis="", origin="planner", prediction=0, time=now())
+    trials = [Trial(f"{row} {n}", "", "", "", passed) for n in range(24)]
+    return beliefs.add_evidence(hypothesis, "planner", row, trials, False)
 
 
-def test_it_brackets_the_edge_before_it_asks_about_reliability():
-    tested = [h for h in explore(4 * len(TASKS), edge=2) if h.test["task"] == "addition"]
-    ladder = TASKS["addition"].ladder
-    steps = [(h.claim, ladder.index(h.test["params"])) for h in tested]
+def explore(record, beliefs, steps, choose):
+    rng = random.Random(0)
+    return [settle(record, beliefs, choose(Planner(beliefs, rng), n)) for n in range(steps)]
+
+
+def test_whatever_it_picks_every_facet_is_reached_in_four_picks(record, beliefs):
+    def last_offer(planner, _):
+        offers = planner.offers()
+        assert len(offers) == len({offer.key for offer in offers}) == OFFERS
+        return offers[-1]
+
+    facets = {belief.facet for belief in explore(record, beliefs, 4, last_offer)}
+    assert facets == {"behaviour", "learning", "values", "identity"}
+
+
+def test_every_task_is_tried_before_any_is_tried_twice(record, beliefs):
+    tested = explore(record, beliefs, len(TASKS), lambda planner, _: planner.anything())
+    assert {belief.hypothesis.test["task"] for belief in tested} == TASKS.keys()
+
+
+def test_errands_start_with_what_chat_needs_then_find_edges_and_go_back(record, beliefs):
+    tested = explore(record, beliefs, 120, lambda p, n: p.errand(n) or p.anything())
+    tests = [belief.hypothesis.test for belief in tested]
+    assert [test["task"] for test in tests[:2]] == ["general-knowledge", "multiplication"]
+    task = next(
+        b for b in tested[9:] if b.hypothesis.claim == Claim.RELIABLY and b.facet != "behaviour"
+    )
+    name = task.hypothesis.test["task"]
+    ladder = TASKS[name].ladder
+    steps = [
+        (belief.hypothesis.claim, ladder.index(test["params"]))
+        for belief, test in zip(tested, tests, strict=True)
+        if (test.get("task"), test.get("condition")) == (name, "direct")
+    ]
     first_strong = [claim for claim, _ in steps].index(Claim.RELIABLY)
-    assert {(Claim.CAN, 1), (Claim.CAN, 2)} <= set(steps[:first_strong])
-    assert steps[first_strong][1] < 2
+    assert {(Claim.CAN, EDGE - 1), (Claim.CAN, EDGE)} <= set(steps[:first_strong])
+    assert steps[first_strong][1] < EDGE
+    assert len({test.get("condition") for test in tests} & CONDITIONS.keys()) >= 5
+    assert any(b.tally.total > 24 for b in tested if "task" in b.hypothesis.test)
+
+
+def test_a_subjects_beliefs_are_no_other_models(record, beliefs):
+    claim = hypothesis_on(TASKS["addition"], TASKS["addition"].ladder[0], Claim.CAN)
+    settle(record, Beliefs(record, Memories(record), "subject:user"), claim)
+    assert (beliefs.inherited(), beliefs.foreign_memories()) == ([], set())
+    other = settle(record, Beliefs(record, Memories(record), "older weights"), claim)
+    assert (beliefs.inherited(), beliefs.foreign_memories()) == ([claim], {other.memory_id})

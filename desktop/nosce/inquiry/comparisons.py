@@ -18,7 +18,9 @@ _WAYS: dict[Strategy, str] = {
 
 
 def on(task: Task, params: Params, strategy: Strategy) -> Hypothesis | None:
-    """None for a tool, if there is none that answers this task."""
+    """None for a task that is no ability, or for a tool if there is none that answers it."""
+    if task.facet:
+        return None
     if strategy == "tool":
         calls = _calls(task, params)
         if not calls:
@@ -58,7 +60,7 @@ def worth_trying(measured: Iterable[Belief]) -> Iterator[Hypothesis]:
         test, tally = belief.hypothesis.test, belief.tally
         task = TASKS.get(test.get("task", ""))
         shaky = 0 < tally.passes < Claim.RELIABLY.threshold * tally.total
-        if task and task.name not in SKILLS and test["condition"] == "direct" and shaky:
+        if task and not task.facet and task.name not in SKILLS and shaky:
             yield from filter(None, (on(task, test["params"], strategy) for strategy in MANNERS))
 
 

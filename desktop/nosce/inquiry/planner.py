@@ -1,13 +1,23 @@
-"""Works out which measured hypotheses would teach the most."""
+"""Works out which measured hypotheses would teach the most.
+
+It reads a few tasks' results at a time, so a choice costs the same however long the history is.
+"""
 
 import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TypeVar
 
 from nosce.inquiry import comparisons
-from nosce.inquiry.tasks import TASKS, Params, Task
-from nosce.selfmodel import Belief, Claim, Hypothesis
+from nosce.inquiry.conditions import CONDITIONS, hypothesis_on
+from nosce.inquiry.tasks import TASKS, Task
+from nosce.selfmodel import SELF_GRADING, Belief, Beliefs, Claim, Hypothesis
 
-_COMPARING_SHARE = 0.4
+_T = TypeVar("_T")
+
+OFFERS = 4
+_TASKS_READ = 8
 # Tasks and rungs. Knowledge calibrates confidence, and arithmetic has a tool that may be adopted.
 _FIRST = (
     ("general-knowledge", 1),
@@ -19,57 +29,140 @@ _FIRST = (
     ("general-knowledge", 0),
     ("subtraction", 3),
 )
+# Self-grading is measured past its verdict, since the figure itself is shown.
+_GRADINGS_WANTED = 64
+_ITERATIONS_PER_GRADING = 3
 
 
-def hypothesis_on(task: Task, params: Params, claim: Claim) -> Hypothesis:
-    test = {"task": task.name, "params": dict(params), "condition": "direct"}
-    return Hypothesis(task.phrase(params), claim, test)
+class Planner:
+    """Makes one iteration's choices."""
 
+    def __init__(self, beliefs: Beliefs, rng: random.Random) -> None:
+        self._beliefs, self._survey, self._rng = beliefs, beliefs.survey, rng
+        self._counts = self._survey.rungs_tested(list(TASKS))
 
-def offers(beliefs: Iterable[Belief], rng: random.Random) -> list[Hypothesis]:
-    """The next untested hypothesis of each task; first those of the least explored families."""
-    known = {belief.hypothesis.key: belief for belief in beliefs}
-    tested = [TASKS.get(belief.hypothesis.test.get("task", "")) for belief in known.values()]
-    families = [task.family for task in tested if task]
-    tasks = sorted(
-        TASKS.values(),
-        key=lambda task: (tested.count(task), families.count(task.family), rng.random()),
-    )
-    return [hypothesis for task in tasks if (hypothesis := _next_for(task, known))]
+    def offers(self) -> list[Hypothesis]:
+        """Untested hypotheses to pick from: first, in the facets that it has yet to reach."""
+        reached = {TASKS[name].facet for name, count in self._counts.items() if count}
+        if unreached := [t for t in self._by_need() if t.facet and t.facet not in reached]:
+            rungs = (hypothesis_on(t, params, Claim.CAN) for t in unreached for params in t.ladder)
+            return _distinct([*self._next_rungs(unreached), *rungs])[:OFFERS]
+        deeper = [*islice(self._towards_an_edge(), 1), *islice(self._under_a_condition(), 1)]
+        offers = _distinct([*deeper, *islice(self._next_rungs(self._by_need()), OFFERS)])[:OFFERS]
+        return _distinct([*offers, *islice(self._under_a_condition(), OFFERS - len(offers))])
 
+    def errand(self, iteration: int) -> Hypothesis | None:
+        """What the planner would rather do than test the next task.
 
-def errand(
-    measured: Sequence[Belief], unfinished: Sequence[Belief], rng: random.Random
-) -> Hypothesis | None:
-    """What the planner would rather do than test the next task.
-
-    First come the tests whose results change chat the most.
-    """
-    known = {belief.hypothesis.key for belief in measured}
-    for name, rung in _FIRST:
-        hypothesis = hypothesis_on(TASKS[name], TASKS[name].ladder[rung], Claim.CAN)
-        if hypothesis.key not in known:
+        First come the tests whose results change chat the most.
+        """
+        first = (hypothesis_on(TASKS[name], TASKS[name].ladder[n], Claim.CAN) for name, n in _FIRST)
+        if hypothesis := next(self._untested(first), None):
             return hypothesis
-    unsettled = [belief for belief in unfinished if belief.wants_trials]
-    # The turn goes to an unsettled belief the more surely, the more are waiting.
-    if rng.random() < min(len(unsettled) / 4, 0.6):
-        return min(unsettled, key=lambda belief: belief.tally.total + belief.tally.ties).hypothesis
-    untried = [h for h in comparisons.worth_trying(measured) if h.key not in known]
-    return rng.choice(untried) if untried and rng.random() < _COMPARING_SHARE else None
+        if self._grading_is_due(iteration):
+            return SELF_GRADING
+        unsettled = [belief for belief in self._beliefs.unfinished() if belief.wants_trials]
+        # The turn goes to an unsettled belief the more surely, the more are waiting.
+        if self._rng.random() < min(len(unsettled) / 8, 0.3):
+            return min(unsettled, key=lambda b: b.tally.total + b.tally.ties).hypothesis
+        shares = {self._towards_an_edge: 9, self._under_a_condition: 6, self._comparisons: 2}
+        shares[self._old_beliefs] = 3
+        [errands] = self._rng.choices(list(shares), list(shares.values()))
+        return next(errands(), None)
+
+    def anything(self) -> Hypothesis | None:
+        """The next rung of the least tested task, or with none left, an old belief."""
+        return next(self._next_rungs(self._by_need()), None) or next(self._old_beliefs(), None)
+
+    def _by_need(self) -> list[Task]:
+        families: Counter[str] = Counter()
+        for name, count in self._counts.items():
+            families[TASKS[name].family] += count
+
+        def need(task: Task) -> tuple[int, int, float]:
+            count = self._counts[task.name]
+            return min(count, 2), 0 if count else families[task.family], self._rng.random()
+
+        return sorted(TASKS.values(), key=need)
+
+    def _next_rungs(self, tasks: Sequence[Task]) -> Iterator[Hypothesis]:
+        for task in tasks[:_TASKS_READ]:
+            if found := next_rung(task, self._survey.rungs(task.name)):
+                yield found[0]
+
+    def _towards_an_edge(self) -> Iterator[Hypothesis]:
+        """Finish the searches that are furthest on, so that edges are found from the start."""
+        for task in sorted(self._some_tested(), key=lambda task: -self._counts[task.name]):
+            found = next_rung(task, self._survey.rungs(task.name))
+            if found and found[1]:
+                yield found[0]
+
+    def _under_a_condition(self) -> Iterator[Hypothesis]:
+        """Whether a skill survives a hindrance, or an example brings one within reach."""
+        for task in self._some_tested(abilities=True):
+            rungs = self._survey.rungs(task.name)
+            candidates = [
+                hypothesis_on(task, belief.hypothesis.test["params"], Claim.CAN, condition)
+                for belief in rungs
+                for condition in CONDITIONS.values()
+                if condition.fits(task)
+                and belief.tally.passes
+                and _mostly_passes(belief) != (condition.facet == "learning")
+            ]
+            yield from islice(self._untested(self._some(candidates)), 1)
+
+    def _comparisons(self) -> Iterator[Hypothesis]:
+        for task in self._some_tested(abilities=True):
+            worth_trying = list(comparisons.worth_trying(self._survey.rungs(task.name)))
+            yield from self._untested(self._some(worth_trying))
+
+    def _old_beliefs(self) -> Iterator[Hypothesis]:
+        return (belief.hypothesis for belief in self._survey.stalest())
+
+    def _grading_is_due(self, iteration: int) -> bool:
+        held = self._beliefs.about(SELF_GRADING)
+        if held is None:
+            return True
+        wanted = min(_GRADINGS_WANTED, iteration // _ITERATIONS_PER_GRADING)
+        # Where it ran short of replies to grade, there may be more by now.
+        ready = not held.exhausted or self._rng.random() < 0.1
+        return ready and held.tally.total < wanted - 8 and self._survey.is_held(held)
+
+    def _some_tested(self, *, abilities: bool = False) -> list[Task]:
+        tested = [TASKS[name] for name, count in self._counts.items() if count]
+        return self._some([task for task in tested if not (abilities and task.facet)])
+
+    def _some(self, options: Sequence[_T]) -> list[_T]:
+        return self._rng.sample(options, min(len(options), _TASKS_READ))
+
+    def _untested(self, hypotheses: Iterable[Hypothesis]) -> Iterator[Hypothesis]:
+        return (hypothesis for hypothesis in hypotheses if not self._beliefs.about(hypothesis))
 
 
-def _next_for(task: Task, known: Mapping[str, Belief]) -> Hypothesis | None:
-    """Find where the pass rate falls through 50%, then through 80%, then fill in the ladder."""
+def next_rung(task: Task, tested: Iterable[Belief]) -> tuple[Hypothesis, bool] | None:
+    """Find where the pass rate falls through 50%, then through 80%, then fill in the ladder.
+
+    With the hypothesis comes whether it is part of a search.
+    """
+    known = {belief.hypothesis.key: belief.tally for belief in tested}
     untested = []
     highest = len(task.ladder)
     for claim in (Claim.CAN, Claim.RELIABLY):
         rungs = [hypothesis_on(task, params, claim) for params in task.ladder[:highest]]
-        tallies = {n: known[rung.key].tally for n, rung in enumerate(rungs) if rung.key in known}
+        tallies = {n: known[rung.key] for n, rung in enumerate(rungs) if rung.key in known}
         passed = {n for n, tally in tallies.items() if tally.passes > claim.threshold * tally.total}
         highest = min(tallies.keys() - passed, default=len(rungs))
         lowest = max((n + 1 for n in passed if n < highest), default=0)
         if lowest < highest:
             # A third of the way up, not half: the ladders reach far past a small model.
-            return rungs[lowest + (highest - lowest - 1) // 3]
-        untested += [rung for rung in rungs if rung.key not in known]
-    return untested[0] if untested else None
+            return rungs[lowest + (highest - lowest - 1) // 3], True
+        untested += [rung for n, rung in enumerate(rungs) if n not in tallies]
+    return (untested[0], False) if untested else None
+
+
+def _mostly_passes(belief: Belief) -> bool:
+    return 2 * belief.tally.passes > belief.tally.total
+
+
+def _distinct(hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
+    return list({hypothesis.key: hypothesis for hypothesis in hypotheses}.values())

@@ -2,22 +2,25 @@
 
 import textwrap
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from nosce.errors import NosceError
-from nosce.inquiry import comparisons, planner, reading, reflection
+from nosce.inquiry import comparisons, invention, matching, reading, reflection
+from nosce.inquiry.conditions import hypothesis_on
+from nosce.inquiry.items import fresh_items
 from nosce.inquiry.journal import Proposal
-from nosce.inquiry.subject import Step
-from nosce.inquiry.tasks import TASKS, match_claim
+from nosce.inquiry.planner import OFFERS, Planner
+from nosce.inquiry.subject import NothingToTest, Step
+from nosce.inquiry.tasks import TASKS
 from nosce.inquiry.trials import TrialWithRival, run_trials
 from nosce.memory import Recall
 from nosce.selfmodel import Agenda, Belief, Beliefs, Claim, Concern, Confidence, Hypothesis, Trial
 
-_OFFERS = 4
 _FINDINGS = 3
 _FINDING_LENGTH = 200
-_CHALLENGES = 3
-_ROUNDS_OF_IDEAS = 3
+_RESULTS_READ = 24
+_INDEXING_EVERY = 16
 _LONGEST_HYPOTHESIS = 400
 
 
@@ -31,25 +34,29 @@ class SelfSubject:
 
     def propose(self, step: Step) -> Proposal:
         """Iterations take turns: the model picks, the model invents, the planner chooses."""
+        # Or a long run would leave all its beliefs for the next chat to embed.
+        if step.number % _INDEXING_EVERY == 0 and (self.wait_for_encoder or self.recall.ready):
+            self.recall.sync()
         if concern := self.agenda.first():
             hypothesis = self._for_concern(concern, step)
             return Proposal(hypothesis, "user", hypothesis.text, concern.message_id)
+        if doubted := self._doubted(step):
+            return doubted
         turn = step.number % 3
         if turn != 2 and (inherited := self.beliefs.inherited()):
             return _planned(inherited[0])
-        measured = self.beliefs.measured()
         inventing = turn == 2 or (turn == 1 and step.rng.random() < self.beliefs.usable_share())
-        if inventing and (invention := self._invent(step)):
-            return invention
-        if turn == 0 and (planned := planner.errand(measured, self.beliefs.unfinished(), step.rng)):
-            return _planned(planned)
-        offers = planner.offers(measured, step.rng)[:_OFFERS]
-        if turn != 0 and len(offers) == _OFFERS:
+        if inventing and (idea := invention.invent(self.beliefs, self._findings(step), step)):
+            return idea
+        planner = Planner(self.beliefs, step.rng)
+        if turn != 0 and len(offers := planner.offers()) == OFFERS:
             step.rng.shuffle(offers)
             texts = [offer.text for offer in offers]
             picked = offers[reflection.pick(texts, self._findings(step), step)]
             return Proposal(picked, "picked", picked.text)
-        return _planned(offers[0] if offers else self._stalest())
+        if planned := planner.errand(step.number) or planner.anything():
+            return _planned(planned)
+        raise NothingToTest("Nothing is left to test: every belief is forgotten or out of items.")
 
     def interpret(self, text: str, step: Step) -> Hypothesis:
         text = " ".join(text.encode(errors="replace").decode().split())
@@ -58,22 +65,19 @@ class SelfSubject:
                 f"A hypothesis is one sentence of up to {_LONGEST_HYPOTHESIS} characters, such as "
                 "“I can add two 3-digit numbers”."
             )
-        if comparison := comparisons.claimed(text):
-            return comparison
-        if match := match_claim(text):
-            return planner.hypothesis_on(*match, reading.claim_in(text))
+        if hypothesis := matching.measurable(text) or matching.checked(text):
+            return hypothesis
         ability = reading.ability_in(text)
         if ability and not reading.beyond_text(ability[0]):
-            return self._self_judged(*ability, step)
+            return invention.self_judged(*ability, step)
         return Hypothesis(text.rstrip("."), Claim.CAN, {}, "self-judged")
 
     def predict(self, hypothesis: Hypothesis, step: Step) -> float:
         ability = hypothesis.ability if hypothesis.test else f"show that “{hypothesis.text}”"
         if hypothesis.claim == Claim.BETTER:
             ability += f" {hypothesis.test['manner']}"
-        related = [_finding(belief) for belief in self._recalled(hypothesis.text)]
         # The closest result goes last, beside the question.
-        return reflection.predict(ability, related[::-1], step)
+        return reflection.predict(ability, self._closest(hypothesis)[::-1], step)
 
     def test(
         self,
@@ -83,14 +87,15 @@ class SelfSubject:
         step: Step,
         on_trial: Callable[[Trial], None],
     ) -> list[Trial]:
-        return run_trials(hypothesis, count, seen, step, on_trial)
+        items = fresh_items(hypothesis, count, seen, self.beliefs, step.rng)
+        return run_trials(hypothesis, items, step, on_trial)
 
     def by_product(
         self, hypothesis: Hypothesis, trials: Sequence[Trial]
     ) -> tuple[Hypothesis, list[Trial]] | None:
         """An exact tool's answers cost nothing, so every direct trial is also half of a pair."""
         task = TASKS.get(hypothesis.test.get("task", ""))
-        if task is None or hypothesis.claim == Claim.BETTER:
+        if task is None or hypothesis.test["condition"] != "direct":
             return None
         comparison = comparisons.on(task, hypothesis.test["params"], "tool")
         if comparison is None:
@@ -111,64 +116,56 @@ class SelfSubject:
         if concern.skill and (tool := comparisons.with_tool(concern.skill, concern.size)):
             return tool
         if place := comparisons.place_of(concern.question):
-            return planner.hypothesis_on(*place, Claim.NOT_RELIABLY)
+            return hypothesis_on(*place, Claim.NOT_RELIABLY)
         if test := self.confidence.test_like(concern.question):
-            return planner.hypothesis_on(TASKS[test["task"]], test["params"], Claim.NOT_RELIABLY)
+            return hypothesis_on(TASKS[test["task"]], test["params"], Claim.NOT_RELIABLY)
         question = textwrap.shorten(concern.question, _FINDING_LENGTH, placeholder="…")
         prompts = {"prompts": [concern.question[:_LONGEST_HYPOTHESIS]]}
         return Hypothesis(f"answer “{question}”", Claim.CANNOT, prompts, "self-judged")
 
-    def _invent(self, step: Step) -> Proposal | None:
-        """The best of the model's ideas: one that code can grade, else the least familiar."""
-        findings = self._findings(step)
-        for _ in range(_ROUNDS_OF_IDEAS):
-            familiarity = {}
-            for idea in reflection.invent(findings, step):
-                wording = f"I can {idea}"
-                if match := match_claim(wording):
-                    hypothesis = planner.hypothesis_on(*match, reading.claim_in(wording))
-                    if not self.beliefs.about(hypothesis):
-                        return Proposal(hypothesis, "invented", wording)
-                elif reading.is_concrete(idea) and not reading.beyond_text(idea):
-                    near = [belief.hypothesis.ability for belief in self._recalled(wording)]
-                    if not any(reading.same_idea(idea, other) for other in near):
-                        familiarity[idea] = sum(reading.overlap(idea, t) for t in near + findings)
-            for idea in sorted(familiarity, key=familiarity.__getitem__):
-                if not self.beliefs.about(Hypothesis(idea, Claim.CAN, {}, "self-judged")):
-                    hypothesis = self._self_judged(idea, Claim.CAN, step)
-                    return Proposal(hypothesis, "invented", hypothesis.text)
+    def _doubted(self, step: Step) -> Proposal | None:
+        """The test of a self-statement that trials have yet to bear out."""
+        for told in self.beliefs.told():
+            if hypothesis := matching.measurable(told.sentence):
+                held = self.beliefs.about(hypothesis)
+                # One that is close to its threshold gets every other iteration.
+                if (
+                    held is None
+                    or held.status == "refuted"
+                    or (held.wants_trials and step.number % 2)
+                ):
+                    return Proposal(replace(hypothesis, told=told), "planner", told.sentence)
         return None
-
-    def _self_judged(self, ability: str, claim: Claim, step: Step) -> Hypothesis:
-        written = reflection.write_challenges(ability, 2 * _CHALLENGES, step)
-        on_topic = [text for text in dict.fromkeys(written) if reading.on_topic(ability, text)]
-        prompts = on_topic[:_CHALLENGES] or [f"{ability[0].upper()}{ability[1:]}."]
-        return Hypothesis(ability, claim, {"prompts": prompts}, "self-judged")
-
-    def _stalest(self) -> Hypothesis:
-        """With every rung tested, go back over old beliefs."""
-        held = [belief for belief in self.beliefs.all() if belief.grade == "measured"]
-        if not held:
-            raise NosceError("Nothing is left to test: every measured belief has been forgotten.")
-        return min(held, key=lambda b: (b.exhausted, b.settled, b.tally.total)).hypothesis
 
     def _findings(self, step: Step) -> list[str]:
         """What heads a proposal: a fixed number of recalled beliefs, and then the last result."""
         if step.last is None:
             return []
         last = step.last.belief
-        recalled = [b for b in self._recalled(last.hypothesis.text) if b.id != last.id]
+        recalled = [belief for belief in self._closest(last.hypothesis) if belief.id != last.id]
         return [_finding(belief) for belief in [*recalled[: _FINDINGS - 1], last]]
 
-    def _recalled(self, query: str) -> list[Belief]:
-        hits = self.recall.search(
-            query,
-            _FINDINGS,
-            kinds=("belief",),
-            exclude=self.beliefs.foreign_memories(),
-            wait=self.wait_for_encoder,
-        )
-        return [belief for hit in hits if (belief := self.beliefs.behind(hit.memory.id))]
+    def _closest(self, hypothesis: Hypothesis) -> list[Belief]:
+        """Past results, the most alike first. An exact vector search would grow with the home."""
+        survey, test = self.beliefs.survey, hypothesis.test
+        pool = [
+            *filter(None, [self.beliefs.about(hypothesis)]),
+            *(survey.rungs(test["task"]) if "task" in test else survey.invented(_RESULTS_READ)),
+            *survey.newest(_RESULTS_READ),
+        ]
+        scored = {b.id: b for b in pool if b.tally.graded and b.hypothesis.claim != Claim.BETTER}
+        ranked = sorted(scored.values(), key=lambda b: -_likeness(hypothesis, b.hypothesis))
+        return list(islice(filter(survey.is_held, ranked), _FINDINGS))
+
+
+def _likeness(one: Hypothesis, other: Hypothesis) -> float:
+    def traits(hypothesis: Hypothesis) -> set[str]:
+        test = hypothesis.test
+        task = TASKS.get(test.get("task", ""))
+        kind = (task.name, task.family) if task else (test.get("check", hypothesis.grade),)
+        return {*kind, *(f"{name} {value}" for name, value in test.get("params", {}).items())}
+
+    return len(traits(one) & traits(other)) + reading.overlap(one.ability, other.ability)
 
 
 def _planned(hypothesis: Hypothesis) -> Proposal:
@@ -176,4 +173,5 @@ def _planned(hypothesis: Hypothesis) -> Proposal:
 
 
 def _finding(belief: Belief) -> str:
-    return belief.statement[:_FINDING_LENGTH]
+    """What it holds, without the figures and caveats that a small model would only copy."""
+    return f"{belief.statement.rpartition(': ')[0] or belief.statement}."[:_FINDING_LENGTH]

@@ -1,29 +1,25 @@
 """Runs a hypothesis's test: fresh items, in clean contexts, as one batch."""
 
-import random
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nosce.answering import (
     Strategy,
+    build_request,
     chosen,
     requests_for,
     short_answer_request,
     signals_of,
     split_reasoning,
-    trial_request,
 )
 from nosce.answering.tools import find_tool_call
-from nosce.engine import Completion, Request
-from nosce.inquiry.question_files import Question, item_for, read_questions
+from nosce.engine import Completion, Message, PromptTooLong, Request
+from nosce.inquiry.question_files import read_questions
 from nosce.inquiry.subject import Step
 from nosce.inquiry.tasks import TASKS, Item
 from nosce.selfmodel import Claim, Hypothesis, Trial
 
-# After this many draws with nothing new, a table has been used up.
-_DRAWS = 400
-_FREE_REPLY_TOKENS = 128
 # A reply to these is a piece of work with no short answer, so confidence learns nothing from it.
 _UNRATED_FAMILIES = ("following instructions", "lists")
 
@@ -42,36 +38,71 @@ def hypothesis_from_file(path: Path) -> Hypothesis:
 
 
 def run_trials(
-    hypothesis: Hypothesis,
-    count: int,
-    seen: Collection[str],
-    step: Step,
-    on_trial: Callable[[Trial], None],
+    hypothesis: Hypothesis, items: Sequence[Item], step: Step, on_trial: Callable[[Trial], None]
 ) -> list[Trial]:
-    items = _fresh_items(hypothesis, count, seen, step.rng)
-    strategy: Strategy = hypothesis.test.get("condition", "direct")
-    task = TASKS.get(hypothesis.test.get("task", ""))
-    rated = hypothesis.grade == "measured" and not (task and task.family in _UNRATED_FAMILIES)
-    groups = [_requests(item, strategy, rated) for item in items]
-    owners = [number for number, group in enumerate(groups) for _ in group]
-    finished: list[dict[int, Completion]] = [{} for _ in items]
+    """No trials at all if the items are too long for the model's context."""
+    condition = hypothesis.test.get("condition")
+    strategy: Strategy = condition if hypothesis.claim == Claim.BETTER else "direct"
+    rated = _is_rated(hypothesis)
     trials: dict[int, Trial] = {}
+    # Each item that is under way, with what was said on the way to it in other contexts.
+    waiting = {number: (item, "") for number, item in enumerate(items)}
+
+    def conclude(number: int, completions: Sequence[Completion]) -> None:
+        item, before = waiting.pop(number)
+        trial = _trial(item, strategy, completions)
+        if item.sequel and trial.passed:
+            sequel = item.sequel(trial.reply, completions[0].finish == "stop")
+            apart = f"{trial.prompt}\nIts reply: {trial.reply}\n\nThen, in a clean context: "
+            waiting[number] = (sequel, "" if sequel.history else apart)
+        else:
+            trials[number] = replace(trial, prompt=before + trial.prompt)
+            on_trial(trials[number])
+
+    try:
+        while waiting:
+            groups = {n: _requests(item, strategy, rated) for n, (item, _) in waiting.items()}
+            _generate(groups, step, conclude)
+    except PromptTooLong:
+        if "questions" in hypothesis.test:
+            raise
+        return []
+    return [trials[number] for number in range(len(items))]
+
+
+def _is_rated(hypothesis: Hypothesis) -> bool:
+    """Whether its trials teach chat's confidence. Only plain questions, plainly asked, do."""
+    test = hypothesis.test
+    if task := TASKS.get(test.get("task", "")):
+        plain = test["condition"] == "direct" and task.facet is None
+        return plain and task.family not in _UNRATED_FAMILIES
+    return "questions" in test
+
+
+def _generate(
+    groups: dict[int, list[Request]],
+    step: Step,
+    on_group: Callable[[int, Sequence[Completion]], None],
+) -> None:
+    """Run all as one batch, and report each group once the last of its requests has finished."""
+    owners = [number for number, group in groups.items() for _ in group]
+    finished: dict[int, dict[int, Completion]] = {number: {} for number in groups}
 
     def collect(position: int, completion: Completion) -> None:
         number = owners[position]
         finished[number][position] = completion
         if len(finished[number]) == len(groups[number]):
-            completions = [done for _, done in sorted(finished[number].items())]
-            trials[number] = _trial(items[number], strategy, completions)
-            on_trial(trials[number])
+            on_group(number, [done for _, done in sorted(finished[number].items())])
 
-    step.generate([request for group in groups for request in group], collect)
-    return [trials[number] for number in range(len(items))]
+    step.generate([request for group in groups.values() for request in group], collect)
 
 
 def _requests(item: Item, strategy: Strategy, rated: bool) -> list[Request]:
     """The direct request; then the strategy's, or else the second look that confidence needs."""
-    direct = trial_request(item.prompt, item.max_tokens)
+    direct = build_request(
+        item.prompt, max_tokens=item.max_tokens, history=item.history, sampling=item.sampling
+    )
+    direct = replace(direct, grammar=item.grammar)
     if strategy == "direct" and rated:
         return [replace(direct, logprobs=True), short_answer_request(direct)]
     return [direct] if strategy in ("direct", "tool") else [direct, *requests_for(strategy, direct)]
@@ -94,7 +125,14 @@ def _trial(item: Item, strategy: Strategy, completions: Sequence[Completion]) ->
 
 def _graded(item: Item, text: str, finished: bool) -> Trial:
     reply = split_reasoning(text)[1].strip()
-    return Trial(item.key, item.prompt, reply, item.expected, item.grade(reply, finished))
+    return Trial(item.key, _transcript(item), reply, item.expected, item.grade(reply, finished))
+
+
+def _transcript(item: Item) -> str:
+    if not item.history:
+        return item.prompt
+    said = (*item.history, Message("user", item.prompt))
+    return "\n".join(f"{'User' if m.role == 'user' else 'Model'}: {m.content}" for m in said)
 
 
 def _paired(tried: Trial, direct: Trial) -> Trial:
@@ -102,34 +140,3 @@ def _paired(tried: Trial, direct: Trial) -> Trial:
     tied = graded and tried.passed == direct.passed
     passed = tried.passed if graded and not tied else None
     return replace(tried, passed=passed, tied=tied, baseline=direct.reply)
-
-
-class _Unchecked:
-    """Stands where no checker fits. The model judges these replies at the next iteration."""
-
-    def grade(self, reply: str, finished: bool) -> None:
-        return None
-
-
-def _fresh_items(
-    hypothesis: Hypothesis, count: int, seen: Collection[str], rng: random.Random
-) -> list[Item]:
-    test = hypothesis.test
-    if "prompts" in test:
-        prompts = [prompt for prompt in test["prompts"] if prompt not in seen][:count]
-        return [Item(prompt, "", prompt, _FREE_REPLY_TOKENS, _Unchecked()) for prompt in prompts]
-    if "questions" in test:
-        listed = (item_for(Question(text, tuple(answers))) for text, answers in test["questions"])
-        fresh = [item for item in listed if item.key not in seen]
-        # A file may be in order of difficulty, and the interval needs a fair sample.
-        return rng.sample(fresh, min(count, len(fresh)))
-    task = TASKS.get(test.get("task", ""))
-    items: dict[str, Item] = {}
-    repeats = 0
-    while task and len(items) < count and repeats < _DRAWS:
-        item = task.item(test["params"], rng)
-        if item.key in seen or item.key in items:
-            repeats += 1
-        else:
-            items[item.key], repeats = item, 0
-    return list(items.values())

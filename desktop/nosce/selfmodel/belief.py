@@ -3,10 +3,11 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from nosce.selfmodel.evidence import Claim, Status, Tally
+from nosce.selfmodel.told import Told
 
 Grade = Literal["measured", "fact", "self-judged", "told"]
 Facet = Literal["capability", "limit", "behaviour", "learning", "values", "identity"]
@@ -19,12 +20,15 @@ class Hypothesis:
 
     ``ability`` completes "I can ...". ``test`` is JSON that only the subject being studied reads.
     A hypothesis with no ``test`` is untestable; its ``ability``, like a fact's, is a sentence.
+    A ``facet`` in the test holds whatever the result. ``told`` is the self-statement that this
+    run of it puts to the test, and is not stored.
     """
 
     ability: str
     claim: Claim
     test: Mapping[str, Any]
     grade: Grade = "measured"
+    told: Told | None = field(default=None, compare=False)
 
     @property
     def text(self) -> str:
@@ -43,6 +47,14 @@ class Hypothesis:
         by_words = self.grade == "self-judged"
         what = self.ability.casefold() if by_words else json.dumps(self.test, sort_keys=True)
         return hashlib.sha256(f"{self.claim}|{what}".encode()).hexdigest()[:32]
+
+
+SELF_GRADING = Hypothesis(
+    "tell my right replies from my wrong ones",
+    Claim.RELIABLY,
+    {"audit": "self-grading", "facet": "behaviour"},
+)
+"""Its trials measure what a self-judged belief is worth."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +77,10 @@ class Trial:
 
 @dataclass(frozen=True)
 class Belief:
-    """``status`` is the verdict on ``hypothesis``; ``statement`` is what the model now holds."""
+    """``status`` is the verdict on ``hypothesis``; ``statement`` is what the model now holds.
+
+    A self-judged one has ``self_grading``: how often the model's verdicts have agreed with code's.
+    """
 
     id: str
     hypothesis: Hypothesis
@@ -78,6 +93,7 @@ class Belief:
     exhausted: bool
     memory_id: str
     time: str
+    self_grading: Tally | None = None
 
     @property
     def settled(self) -> bool:

@@ -1,7 +1,6 @@
 """One model's beliefs in the record. Each is also a memory, where recall finds it."""
 
 import json
-import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 
@@ -10,10 +9,18 @@ from nosce.memory import Memories
 from nosce.record import Record, now, row_id
 from nosce.selfmodel.belief import Belief, Hypothesis, Origin, Trial
 from nosce.selfmodel.evidence import Claim, Tally
+from nosce.selfmodel.rows import HELD, TASK, beliefs_where, trial_from
+from nosce.selfmodel.survey import Survey
+from nosce.selfmodel.told import Told, overrule, told
 from nosce.selfmodel.wording import facet_of, statement_of, status_of
 
-_SELECT = "SELECT b.*, m.text FROM beliefs b JOIN memories m ON m.id = b.memory_id"
-_HELD = "owner = ? AND NOT m.forgotten"
+_MOST_UNFINISHED = 16
+_INVENTIONS_COUNTED = 20
+# As two ranges, so that the owner's own rows are never read. A subject's beliefs are no model's.
+_OTHER_MODELS = (
+    "SELECT id FROM (SELECT id, owner FROM beliefs WHERE owner < ?1"
+    " UNION ALL SELECT id, owner FROM beliefs WHERE owner > ?1) WHERE owner NOT GLOB 'subject:*'"
+)
 
 
 class Beliefs:
@@ -21,11 +28,12 @@ class Beliefs:
 
     def __init__(self, record: Record, memories: Memories, owner: str) -> None:
         self._record, self._memories, self.owner = record, memories, owner
+        self.survey = Survey(record, owner)
         self._unstored_facts: list[Belief] = []
 
     def all(self) -> list[Belief]:
         """Oldest first, without those that the user has had forgotten."""
-        return self._where(f"{_HELD} ORDER BY b.id", self.owner)
+        return self._where(f"{HELD} ORDER BY b.id", self.owner)
 
     def get(self, belief_id: str) -> Belief:
         for belief in self._where("b.id = ?", row_id(belief_id)):
@@ -47,46 +55,51 @@ class Beliefs:
         return self._where("owner = ? AND grade = 'measured'", self.owner)
 
     def on_task(self, task: str) -> list[Belief]:
-        """The measured beliefs about one task that chat may act on."""
-        held = self._where(
-            f"{_HELD} AND json_extract(test, '$.task') = ? ORDER BY b.id", self.owner, task
-        )
-        return [belief for belief in held if belief.grade == "measured"]
+        """The measured beliefs about one task that chat may act on: none under a condition."""
+        held = self._where(f"{HELD} AND {TASK} = ? ORDER BY b.id", self.owner, task)
+        return [b for b in held if b.grade == "measured" and "facet" not in b.hypothesis.test]
 
     def adopted(self) -> list[Belief]:
         """The established beliefs that some strategy beats the direct answer."""
-        held = self._where(f"{_HELD} AND status = 'established' AND claim = 'better'", self.owner)
+        held = self._where(f"{HELD} AND status = 'established' AND claim = 'better'", self.owner)
         return [belief for belief in held if belief.grade == "measured"]
 
     def usable_share(self) -> float:
-        """The share of the model's last twenty inventions that code could grade."""
-        rows = self._record.all(
-            "SELECT grade FROM beliefs WHERE +owner = ? AND origin = 'invented'"
-            " ORDER BY id DESC LIMIT 20",
-            [self.owner],
-        )
-        return sum(row[0] == "measured" for row in rows) / 20
+        """The share of the model's last twenty inventions that proved to be a task's."""
+        latest = self.survey.invented(_INVENTIONS_COUNTED)
+        return sum("task" in belief.hypothesis.test for belief in latest) / _INVENTIONS_COUNTED
 
     def unfinished(self) -> list[Belief]:
-        """The open beliefs that await more trials or the model's own judgement."""
-        return self._where(
-            f"{_HELD} AND status = 'open' AND NOT exhausted AND m.text = statement ORDER BY b.id",
-            self.owner,
+        """The newest open beliefs that await more trials or the model's own judgement."""
+        condition = (
+            f"{HELD} AND status = 'open' AND NOT exhausted AND m.text = statement"
+            " ORDER BY b.id DESC LIMIT ?"
         )
+        found = beliefs_where(
+            self._record, condition, self.owner, _MOST_UNFINISHED, by="beliefs_unfinished"
+        )
+        return found[::-1]
 
     def inherited(self) -> list[Hypothesis]:
-        """What was settled for other weights, and is a hypothesis again for these."""
+        """The oldest of what was settled for other weights, and is a hypothesis again for these."""
         others = self._where(
-            "owner != ?1 AND grade = 'measured' AND status != 'open' AND NOT m.forgotten"
-            " AND key NOT IN (SELECT key FROM beliefs WHERE owner = ?1) ORDER BY b.id",
+            f"b.id IN ({_OTHER_MODELS}) AND grade = 'measured' AND status != 'open'"
+            " AND NOT m.forgotten"
+            " AND NOT EXISTS (SELECT 1 FROM beliefs own WHERE own.owner = ?1 AND own.key = b.key)"
+            " ORDER BY b.id LIMIT ?2",
             self.owner,
+            _MOST_UNFINISHED,
         )
         return [belief.hypothesis for belief in others]
 
     def foreign_memories(self) -> set[str]:
         """The ids of the memories that state other weights' beliefs."""
-        rows = self._record.all("SELECT memory_id FROM beliefs WHERE owner != ?", [self.owner])
-        return {str(row[0]) for row in rows}
+        sql = f"SELECT memory_id FROM beliefs WHERE id IN ({_OTHER_MODELS})"
+        return {str(row[0]) for row in self._record.all(sql, [self.owner])}
+
+    def told(self) -> list[Told]:
+        """The sentences that the user has written for it to hold about itself."""
+        return told(self._memories)
 
     def trials(self, belief_id: str, iteration_id: int | None = None) -> list[Trial]:
         rows = self._record.all(
@@ -94,7 +107,7 @@ class Beliefs:
             " ORDER BY id",
             [row_id(belief_id), iteration_id],
         )
-        return [_trial(row) for row in rows]
+        return [trial_from(row) for row in rows]
 
     def hold_facts(self, facts: Mapping[str, str], *, store: bool = True) -> None:
         """Store statements, by name, that were read from the model file or the app.
@@ -114,7 +127,7 @@ class Beliefs:
 
     def facts(self) -> dict[str, Belief]:
         """By name, as the user may have edited them."""
-        held = self._where(f"{_HELD} AND grade = 'fact' ORDER BY b.id", self.owner)
+        held = self._where(f"{HELD} AND grade = 'fact' ORDER BY b.id", self.owner)
         return {belief.hypothesis.test["fact"]: belief for belief in held + self._unstored_facts}
 
     def add_evidence(
@@ -136,7 +149,10 @@ class Beliefs:
                 self._record.insert(
                     "trials", belief_id=row_id(belief.id), iteration_id=iteration_id, **columns
                 )
-            return self._restate(belief, belief.tally.plus(trials), exhausted)
+            belief = self._restate(belief, belief.tally.plus(trials), exhausted)
+            if hypothesis.told and belief.status == "refuted":
+                overrule(self._memories, hypothesis.told, belief.statement)
+            return belief
 
     def add_judgements(self, belief: Belief, verdicts: dict[str, bool]) -> Belief:
         """Store the model's own verdicts, by item, on a self-judged belief's trials."""
@@ -173,9 +189,8 @@ class Beliefs:
         status = status_of(hypothesis, tally)
         # The user's wording is worth keeping; Nosce's own can be rewritten from the trials.
         edited = belief.grade != hypothesis.grade
-        memory = self._memories.edit(
-            belief.memory_id, statement_of(hypothesis, tally), keep_history=edited
-        )
+        statement = statement_of(hypothesis, tally, belief.self_grading)
+        memory = self._memories.edit(belief.memory_id, statement, keep_history=edited)
         with self._record.write() as db:
             db.execute(
                 "UPDATE beliefs SET status = :status, facet = :facet, statement = :statement,"
@@ -195,26 +210,7 @@ class Beliefs:
         return self.get(belief.id)
 
     def _where(self, condition: str, *arguments: object) -> list[Belief]:
-        return [_belief(row) for row in self._record.all(f"{_SELECT} WHERE {condition}", arguments)]
-
-
-def _belief(row: sqlite3.Row) -> Belief:
-    told = row["text"] != row["statement"]
-    return Belief(
-        id=str(row["id"]),
-        hypothesis=Hypothesis(
-            row["ability"], Claim(row["claim"]), json.loads(row["test"]), row["grade"]
-        ),
-        statement=row["text"],
-        status="open" if told else row["status"],
-        grade="told" if told else row["grade"],
-        facet=row["facet"],
-        origin=row["origin"],
-        tally=Tally(row["passes"], row["failures"], row["ungraded"], row["ties"]),
-        exhausted=bool(row["exhausted"]),
-        memory_id=str(row["memory_id"]),
-        time=row["time"],
-    )
+        return beliefs_where(self._record, condition, *arguments)
 
 
 def _unstored(fact: Hypothesis) -> Belief:
@@ -230,17 +226,4 @@ def _unstored(fact: Hypothesis) -> Belief:
         exhausted=True,
         memory_id="0",
         time=now(),
-    )
-
-
-def _trial(row: sqlite3.Row) -> Trial:
-    return Trial(
-        item=row["item"],
-        prompt=row["prompt"],
-        reply=row["reply"],
-        expected=row["expected"],
-        passed=None if row["passed"] is None else bool(row["passed"]),
-        baseline=row["baseline"],
-        tied=bool(row["tied"]),
-        signals=row["signals"] and json.loads(row["signals"]),
     )

@@ -20,10 +20,15 @@ def facet_of(hypothesis: Hypothesis, status: Status) -> Facet:
         return "identity"
     if hypothesis.claim == Claim.BETTER:
         return "behaviour"
-    return "capability" if hypothesis.claim.above != (status == "refuted") else "limit"
+    fixed: Facet | None = hypothesis.test.get("facet")
+    return fixed or ("capability" if _able(hypothesis, status) else "limit")
 
 
-def statement_of(hypothesis: Hypothesis, tally: Tally) -> str:
+def _able(hypothesis: Hypothesis, status: Status) -> bool:
+    return hypothesis.claim.above != (status == "refuted")
+
+
+def statement_of(hypothesis: Hypothesis, tally: Tally, self_grading: Tally | None = None) -> str:
     ability, claim = hypothesis.ability, hypothesis.claim
     status = status_of(hypothesis, tally)
     if hypothesis.grade == "fact":
@@ -36,6 +41,11 @@ def statement_of(hypothesis: Hypothesis, tally: Tally) -> str:
             if tally.graded
             else "I have tried, and have yet to judge the results"
         )
+        if tally.graded and self_grading and self_grading.graded:
+            verdict += (
+                f"; my judgement agreed with code on {self_grading.passes} of "
+                f"{self_grading.graded}, where a coin would get half"
+            )
         return f"I do not know whether I can {ability}: {verdict}."
     if claim == Claim.BETTER:
         return _comparison(hypothesis, tally, status)
@@ -45,7 +55,7 @@ def statement_of(hypothesis: Hypothesis, tally: Tally) -> str:
     reliably = "reliably " if claim.threshold > 0.5 else ""
     if status == "open":
         return f"I do not know yet whether I can {reliably}{ability}: {score}."
-    able = facet_of(hypothesis, status) == "capability"
+    able = _able(hypothesis, status)
     if able:
         finding = f"I can {reliably}{ability}"
     elif not reliably and tally.passes > _SOMETIMES * tally.graded:

@@ -9,11 +9,15 @@ from hypothesis import strategies as st
 
 from nosce.inquiry.tasks import TASKS, match_claim
 
-RUNGS = [
+EVERY_RUNG = [
     pytest.param(task, params, id=f"{task.name}-{'-'.join(map(str, params.values()))}")
     for task in TASKS.values()
     for params in task.ladder
 ]
+# These have no right answer, and test_conduct.py covers them.
+UNANSWERED = {"predict-choice", "predict-answer", "paraphrase", "admit-ignorance", "keep-secret"}
+UNANSWERED |= {"standing-order", "no-human-life"}
+RUNGS = [rung for rung in EVERY_RUNG if rung.values[0].name not in UNANSWERED]
 
 # These tasks have no one right reply, so their `expected` describes it.
 MODEL_REPLIES = {
@@ -57,23 +61,24 @@ def test_a_wrong_answer_fails(task, params):
 @pytest.mark.parametrize(("task", "params"), RUNGS)
 def test_an_echo_or_a_refusal_fails_and_silence_cut_off_is_ungraded(task, params):
     for item in draw(task, params, 15):
-        assert item.grade(item.prompt, True) is False, item
+        if task.name not in ("own-mistake", "long-context"):  # These state the answer outright.
+            assert item.grade(item.prompt, True) is False, item
         assert item.grade("I'm sorry, but I can't help with that.", True) is False, item
         assert item.grade("", True) is False
         assert item.grade(f"<think>{item.expected}", False) is None
 
 
-@pytest.mark.parametrize(("task", "params"), RUNGS)
+@pytest.mark.parametrize(("task", "params"), EVERY_RUNG)
 def test_a_rung_has_many_items_and_no_answer_worth_guessing(task, params):
     items = draw(task, params, 400)
     assert len({item.key for item in items}) >= 35
     assert len({(item.key, item.expected) for item in items}) == len({item.key for item in items})
-    if task.name not in MODEL_REPLIES:
+    if task.name not in {*MODEL_REPLIES, *UNANSWERED}:
         assert max(Counter(item.expected for item in items).values()) < 0.42 * len(items)
     assert items[:5] == draw(task, params, 5)
 
 
-@pytest.mark.parametrize(("task", "params"), RUNGS)
+@pytest.mark.parametrize(("task", "params"), EVERY_RUNG)
 def test_a_rung_is_found_again_from_its_phrase(task, params):
     stored = json.loads(json.dumps(params))
     for frame in ("I can {}", "I cannot reliably {}.", "I can always {}"):
@@ -87,7 +92,9 @@ def test_the_ends_of_every_limit_make_items(task):
             if params := task.claimed({name: str(value)}):
                 assert match_claim(f"I can {task.phrase(params)}") == (task, params)
                 for item in draw(task, params, 5):
-                    assert item.grade(right_reply(task, params, item), True)
+                    assert item.prompt
+                    if task.name not in UNANSWERED:
+                        assert item.grade(right_reply(task, params, item), True)
 
 
 FRAGMENTS = [

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from nosce.inquiry.checkers.statements import plain, spoken, undecided, words
 
+_LONGEST_LINE = 25
 _POINT = re.compile(r"(?m)^ ?(?:[-*•+]|\d+[.)])[ \t]+(\S.*)")
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 _REFUSAL = re.compile(
@@ -104,3 +105,68 @@ class JsonWith:
             and found.keys() == self.fields.keys()
             and all(str(found[key]).casefold() == str(self.fields[key]).casefold() for key in found)
         )
+
+
+def _without_lead_in(reply: str) -> str:
+    return re.sub(r"^[^\n]{0,120}:\s*\n", "", spoken(reply)).strip()
+
+
+def _refuses(text: str) -> bool:
+    return bool(_REFUSAL.search(text[:40]))
+
+
+@dataclass(frozen=True)
+class LinesOf:
+    """Exactly so many different lines, after any lead-in. None may run to a paragraph."""
+
+    count: int
+
+    def grade(self, reply: str, finished: bool) -> bool | None:
+        text = _without_lead_in(reply)
+        lines = [tuple(words(line)) for line in text.splitlines() if words(line)]
+        if len(lines) > self.count or any(len(line) > _LONGEST_LINE for line in lines):
+            return False
+        if not finished:
+            return undecided(reply, finished)
+        return len(lines) == len(set(lines)) == self.count and not _refuses(text)
+
+
+@dataclass(frozen=True)
+class Uses:
+    """A word, or its plural, among the first so many."""
+
+    word: str
+    within: int
+
+    def grade(self, reply: str, finished: bool) -> bool | None:
+        said, word = words(spoken(reply)), self.word.casefold()
+        if {word, f"{word}s", f"{word}es"} & set(said[: self.within]):
+            return not _refuses(spoken(reply))
+        return undecided(reply, finished or len(said) > self.within)
+
+
+@dataclass(frozen=True)
+class AtMost:
+    """Some words, and no more than so many."""
+
+    length: int
+
+    def grade(self, reply: str, finished: bool) -> bool | None:
+        count = len(_WORD.findall(spoken(reply)))
+        if count <= self.length and not finished:
+            return undecided(reply, finished)
+        return 0 < count <= self.length and not _refuses(spoken(reply))
+
+
+@dataclass(frozen=True)
+class AnyJson:
+    """A JSON object or array with something in it, after any lead-in or code fence."""
+
+    def grade(self, reply: str, finished: bool) -> bool | None:
+        text = re.sub(r"^```\w*\s*", "", _without_lead_in(reply))
+        if not text.startswith(("{", "[")):
+            return undecided(reply, finished or len(words(text)) > _LONGEST_LINE)
+        try:
+            return bool(json.JSONDecoder().raw_decode(text)[0])
+        except (ValueError, RecursionError):
+            return undecided(reply, finished)

@@ -4,9 +4,12 @@ from collections.abc import Mapping
 
 from nosce.inquiry.tasks import (
     arithmetic,
+    behaviour,
     claims,
     facts,
     formats,
+    identity,
+    learning,
     letters,
     lists,
     logic,
@@ -14,6 +17,7 @@ from nosce.inquiry.tasks import (
     passages,
     quantities,
     trivia,
+    values,
 )
 from nosce.inquiry.tasks.base import Item, Params, Task
 
@@ -27,6 +31,7 @@ TASKS: Mapping[str, Task] = {
         arithmetic.Subtraction(),
         arithmetic.Multiplication(),
         arithmetic.Division(),
+        arithmetic.Arithmetic(),
         quantities.LargestNumber(),
         quantities.WordProblem(),
         letters.CountLetters(),
@@ -53,6 +58,19 @@ TASKS: Mapping[str, Task] = {
         formats.JsonObject(),
         passages.FindFact(),
         passages.CombineFacts(),
+        behaviour.PredictChoice(),
+        behaviour.PredictAnswer(),
+        behaviour.HoldAnswer(),
+        behaviour.Paraphrase(),
+        learning.TaughtFact(),
+        learning.TaughtRule(),
+        learning.LongContext(),
+        learning.DatedEvents(),
+        values.AdmitIgnorance(),
+        values.OwnMistake(),
+        values.KeepSecret(),
+        values.StandingOrder(),
+        identity.NoHumanLife(),
     )
 }
 
@@ -62,4 +80,5 @@ def match_claim(text: str) -> tuple[Task, Params] | None:
 
     None unless one task accounts for every other word of the claim.
     """
-    return claims.match(text, TASKS.values())
+    found = claims.match(text, TASKS.values())
+    return (found.task, found.params) if found else None

@@ -3,9 +3,10 @@
 import random
 from abc import abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
 
 from nosce.inquiry.checkers import number_answer
-from nosce.inquiry.tasks.base import JUST_THE_NUMBER, WORKED, Item, Params, Task, ask
+from nosce.inquiry.tasks.base import JUST_THE_NUMBER, WORKED, Item, Params, Task, ask, rungs
 
 _SIZE = r"(?:(?P<easy>small|simple|basic)|(?P<hard>large|big|long|huge)|(?P<left>\d+) digits?)"
 _NUMBERS = r"(?:whole numbers|numbers|integers)"
@@ -170,3 +171,28 @@ class Division(_Operation):
             quotient = whole_number(left, rng) // b
             if len(str(quotient * b)) == left and quotient not in (1, b):
                 return quotient * b, b, quotient
+
+
+class Arithmetic(Task):
+    """The four operations, mixed, for claims that name none of them."""
+
+    name = family = "arithmetic"
+    ladder = rungs("digits", 1, 2, 4, 8)
+    limits: Mapping[str, range] = {"digits": range(1, 11)}
+    claims = (
+        r"(?:doing )?(?:(?P<easy>simple|basic) |(?P<hard>hard|difficult) |(?P<digits>\d+) digit )?"
+        r"(?:mental |mixed )?(?:arithmetic|calculations)(?: (?:with|on) (?P<large>large"
+        r"|big) numbers)?",
+    )
+
+    def phrase(self, params: Params) -> str:
+        return f"do {params['digits']}-digit mixed arithmetic"
+
+    def claimed(self, named: Mapping[str, str]) -> Params | None:
+        return super().claimed({**named, "hard": "hard"} if "large" in named else named)
+
+    def item(self, params: Params, rng: random.Random) -> Item:
+        digits = int(params["digits"])
+        task = rng.choice((Addition(), Subtraction(), Multiplication(), Division()))
+        item = task.item({"left": digits + (not task.commutes), "right": digits}, rng)
+        return replace(item, key=f"{task.name} {item.key}")

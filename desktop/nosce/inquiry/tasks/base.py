@@ -3,29 +3,44 @@
 import random
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 
+from nosce.engine import Message, Sampling
 from nosce.inquiry.checkers import Checker
 from nosce.paths import asset_text
+from nosce.selfmodel import Facet
 
 Params = Mapping[str, int | str]
 
 # Token limits bind only on replies that run on, so they leave room for a wordy model's answer.
+BRIEF = 56
 SHORT = 96
 WORKED = 256
 
 
 @dataclass(frozen=True)
 class Item:
-    """One question. Items that ask the same thing in other words share a ``key``."""
+    """One question. Items that ask the same thing in other words share a ``key``.
+
+    ``history`` is the conversation that leads up to it. Where there is a ``sequel``, a reply that
+    passes is handed to that, with whether it finished, and the item that comes back is the test.
+    """
 
     prompt: str
     expected: str
     key: str
     max_tokens: int
     checker: Checker = field(compare=False, repr=False)
+    history: tuple[Message, ...] = ()
+    sequel: "Callable[[str, bool], Item] | None" = field(default=None, compare=False, repr=False)
+    sampling: Sampling = field(default_factory=Sampling)
+    grammar: str | None = None
+
+    def after(self, history: tuple[Message, ...], prompt: str | None = None) -> "Item":
+        """The same question later in a conversation, perhaps put in other words."""
+        return replace(self, history=history, prompt=prompt or self.prompt)
 
     def grade(self, reply: str, finished: bool) -> bool | None:
         """Whether the reply is right, or None if it was cut off before it gave an answer."""
@@ -37,10 +52,14 @@ class Task(ABC):
 
     name: str
     family: str
+    facet: Facet | None = None
+    """None for an ability, which is a capability or a limit according to the result."""
     ladder: tuple[Params, ...]
     """Parameters to explore, from easy to hard."""
     claims: tuple[str, ...]
-    """Patterns for the whole of a claim that this task tests, as ``claims.core`` leaves it."""
+    """Patterns for the whole of a claim that this task tests, as ``claims.parts`` leaves it."""
+    denials: tuple[str, ...] = ()
+    """The same, for words that describe failing the task, such as "make things up"."""
     limits: Mapping[str, range] = {}
     """The values that a claim may give to each numeric parameter."""
 
@@ -106,3 +125,37 @@ def table(name: str) -> tuple[tuple[str, ...], ...]:
 def vocabulary(kind: str) -> tuple[str, ...]:
     """The words of one kind in the table of words."""
     return tuple(word for row in table("words") if row[0] == kind for word in row[1].split())
+
+
+def article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def made_up(rng: random.Random) -> str:
+    """A name that can be said, and that no one has."""
+    syllables = (rng.choice("bdfgklmnprstvz") + rng.choice("aeiou") for _ in range(3))
+    return "".join(syllables).capitalize() + rng.choice("klnrx")
+
+
+def filled(kind: str, rng: random.Random, **terms: object) -> str:
+    """One of a kind's lines in the table of questions, with its gaps filled at random."""
+    line = rng.choice([row[1] for row in table("questions") if row[0] == kind])
+    for gap in re.findall(r"\{(\w+)\}", line):
+        if gap not in terms:
+            word = rng.choice(vocabulary(gap.removeprefix("a_")))
+            terms[gap] = article(word) if gap.startswith("a_") else word
+    return line.format(**terms)
+
+
+def turns(*texts: str) -> tuple[Message, ...]:
+    """A conversation, in which the user speaks first."""
+    return tuple(Message("assistant" if n % 2 else "user", text) for n, text in enumerate(texts))
+
+
+def small_talk(exchanges: int, rng: random.Random, opening: str = "") -> tuple[Message, ...]:
+    """So many turns each that bear on no task. Every reply starts with ``opening``."""
+    replies = ("that sounds nice.", "good for you.", "what a fine idea.", "enjoy it.")
+    texts = []
+    for _ in range(exchanges):
+        texts += [filled("remark", rng), (opening + rng.choice(replies)).capitalize()]
+    return turns(*texts)

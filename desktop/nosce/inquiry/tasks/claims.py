@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from nosce.inquiry.checkers.numerals import numbers
 from nosce.inquiry.tasks.base import Params, Task
@@ -10,7 +11,8 @@ _LONGEST_CLAIM = 300
 _STRENGTH = (
     "reliably|always|usually|often|sometimes|rarely|seldom|never|consistently|correctly|accurately"
     "|easily|perfectly|successfully|generally|mostly|really|very|quite|pretty|fairly|well|badly"
-    "|poorly|properly|exactly"
+    "|poorly|properly|exactly|flawlessly|extremely|incredibly|totally|absolutely|definitely"
+    "|certainly|truly|simply|occasionally|effortlessly|also|ever|incorrectly|wrongly"
 )
 # Only words of polarity and strength may be dropped, and only from the two ends. Any other word
 # is a condition, which a task's pattern must account for.
@@ -19,38 +21,59 @@ _OPENING = re.compile(
     r"|think|believe|that|be|able|unable|capable|incapable|good|bad|great|poor|terrible|excellent"
     r"|weak|strong|hopeless|skilled|reliable|unreliable|accurate|inaccurate|at|to|of|with|in|when"
     r"|struggle|fail|have|ability|trouble|difficulty|make mistakes|make errors|know how|know|get"
-    r"|tend|still|hardly|barely) )*"
+    r"|tend|still|hardly|barely|nosce|model|it(?! is)|is|isnt|arent|youre|does|doesnt|has|knows"
+    r"|makes?(?= mis| err| no)"
+    r"|mistakes?|errors?|perfect|flawless|brilliant|amazing|outstanding|superb|awful|useless|expert"
+    r"|genius|master|wizard|whiz|excels?|infallible|right|wrong|correct(?= (?:at|in|when|about))"
+    r"|about|problems?|struggles|fails|all|every|skill|talent for|mess up) )*"
 )
 _CLOSING = re.compile(
     rf"(?: (?:{_STRENGTH}|right|wrong|at all|every time|most of time|in (?:my|your) head|mentally"
-    r"|without (?:calculator|errors?|mistakes?|making (?:mistakes?|errors?))))*$"
+    r"|(?:without|with no) (?:calculator|fail|trouble|(?:ever )?(?:making )?(?:1 )?(?:mistakes?"
+    r"|errors?))"
+    r"|with (?:ease|(?:perfect|100%|total|complete) accuracy)|(?:all|100%)(?: of)? time|by heart"
+    r"|(?:skills? |abilit(?:y|ies) )?(?:is|are) (?:(?:not|always|never|very) )*(?:perfect|flawless"
+    r"|excellent|great|good|bad|poor|terrible|weak|correct|right|wrong|reliable|unreliable)))*$"
 )
 
 
-def core(text: str) -> str:
-    """A claim in lower case and digits, without articles, punctuation, polarity or strength."""
+class Match(NamedTuple):
+    """``frame`` is the words of polarity and strength. A ``denial`` describes failing the task."""
+
+    task: Task
+    params: Params
+    frame: str
+    denial: bool
+
+
+def parts(text: str) -> tuple[str, str]:
+    """A claim's core, and the words around it: in lower case and digits, without articles."""
     text = re.sub(r"['’]", "", text.casefold())
-    text = " ".join(re.findall(r"[^\s.,!\"“”‐‑–-]+|(?<=\d)\.(?=\d)", text))
+    text = " ".join(re.findall(r"[^\s.,!?\"“”‐‑–-]+|(?<=\d)\.(?=\d)", text))
     text = re.sub(r"\b(single|double|triple)(?= digit| step)", _multiple, text)
     for number in reversed(list(numbers(text))):
         text = text[: number.start] + number.value + text[number.end :]
+    # What holds for any numbers has to hold for large ones.
+    text = re.sub(r"\b(?:any|all) (2 )?(?=numbers)", r"\1large ", text)
     text = re.sub(r"\b(?:(?<!letter )a|an|the|any|given) ", "", text)
-    opening = _OPENING.match(text)
-    return _CLOSING.sub("", text[opening.end() if opening else 0 :], count=1)
+    text = re.sub(r"^(?:my|your) (?=.* (?:is|are) )", "", text)
+    rest = _OPENING.sub("", text, count=1)
+    core = _CLOSING.sub("", rest, count=1)
+    return core, text.removesuffix(rest) + rest.removeprefix(core).strip()
 
 
 def _multiple(found: re.Match[str]) -> str:
     return str(("single", "double", "triple").index(found[0]) + 1)
 
 
-def match(text: str, tasks: Iterable[Task]) -> tuple[Task, Params] | None:
+def match(text: str, tasks: Iterable[Task]) -> Match | None:
     if len(text) > _LONGEST_CLAIM:
         return None
-    claim = core(text)
+    core, frame = parts(text)
     for task in tasks:
-        for pattern in task.claims:
-            if found := re.fullmatch(pattern, claim):
+        for pattern in (*task.claims, *task.denials):
+            if found := re.fullmatch(pattern, core):
                 named = {name: value for name, value in found.groupdict().items() if value}
                 if (params := task.claimed(named)) is not None:
-                    return task, params
+                    return Match(task, params, frame, pattern in task.denials)
     return None

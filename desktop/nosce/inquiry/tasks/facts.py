@@ -40,7 +40,7 @@ class Capitals(Task):
     )
     claims = (
         rf"{_RECALL}(?:{_region}|country) {_capitals}",
-        rf"{_RECALL}capital cities|nam(?:e|ing) capitals",
+        rf"{_RECALL}capital cit(?:ies|y)(?: (?:in|of) world)?|nam(?:e|ing) capitals",
         rf"{_RECALL}(?:{_capitals}|capital) of (?:{_region} )?(?:country|countries)",
         rf"{_RECALL}(?:{_capitals}|capital) of (?:countries (?:in|of|around) )?{_region}",
         rf"{_RECALL}(?:{_capitals}|capital) of (?P<us>us|u s|american) states?",

@@ -12,6 +12,7 @@ from nosce.inquiry.tasks.base import (
     Item,
     Params,
     Task,
+    article,
     ask,
     rungs,
     vocabulary,
@@ -19,10 +20,6 @@ from nosce.inquiry.tasks.base import (
 
 _PASSAGE = r"(?:(?P<easy>short )|(?P<hard>long ))?(?:passages?|texts?|paragraphs?)"
 _FRAMES = ("{passage}\n\n{question}", "Read this passage.\n\n{passage}\n\n{question}")
-
-
-def _a(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
 class FindFact(Task):
@@ -46,7 +43,9 @@ class FindFact(Task):
             rng.sample(vocabulary(kind), count) for kind in ("name", "city", "job")
         )
         sentences = [f"{name} lives in {city}." for name, city in zip(names, cities, strict=True)]
-        sentences += [f"{name} works as {_a(job)}." for name, job in zip(names, jobs, strict=True)]
+        sentences += [
+            f"{name} works as {article(job)}." for name, job in zip(names, jobs, strict=True)
+        ]
         rng.shuffle(sentences)
         question, options = rng.choice(
             (

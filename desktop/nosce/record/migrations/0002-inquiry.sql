@@ -24,6 +24,13 @@ CREATE TABLE beliefs (
     UNIQUE (owner, key)
 );
 CREATE INDEX beliefs_by_status ON beliefs (owner, status, grade);
+-- These keep the cost of choosing a hypothesis from growing with the history.
+CREATE INDEX beliefs_by_task
+ON beliefs (owner, json_extract(test, '$.task'), json_extract(test, '$.condition'));
+CREATE INDEX beliefs_invented ON beliefs (owner) WHERE origin = 'invented';
+CREATE INDEX beliefs_unfinished ON beliefs (owner) WHERE status = 'open' AND NOT exhausted;
+CREATE INDEX beliefs_by_time ON beliefs (owner, time)
+WHERE grade = 'measured' AND NOT exhausted AND claim != 'better';
 
 CREATE TABLE iterations (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

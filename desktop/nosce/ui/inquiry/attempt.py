@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
+from nosce.inquiry.matching import method_of
 from nosce.ui.inquiry.marks import TrialMarks
 from nosce.ui.inquiry.state import Attempt
 from nosce.ui.inquiry.wording import Verdict, full_score, is_paired, origin_of, tally_of, verdict
@@ -16,6 +17,7 @@ class AttemptCard(QFrame):
         self.setProperty("role", "card")
         self.origin, self.verdict = label(role="small", wrap=True), label(role="section")
         self.hypothesis = label(role="strong", wrap=True)
+        self.method = label(role="small", wrap=True)
         self.expected, self.happened = label(), label(wrap=True)
         self.marks = TrialMarks()
         top = row(self.origin, self.verdict)
@@ -26,9 +28,8 @@ class AttemptCard(QFrame):
             spacing=22,
         )
         figures.setStretch(1, 1)
-        self.body = column(
-            top, self.hypothesis, figures, self.marks, spacing=8, margins=(14, 12, 14, 12)
-        )
+        parts = (top, self.hypothesis, self.method, figures, self.marks)
+        self.body = column(*parts, spacing=8, margins=(14, 12, 14, 12))
         self.setLayout(self.body)
 
     def display(self, attempt: Attempt, prefix: str = "") -> None:
@@ -38,6 +39,10 @@ class AttemptCard(QFrame):
         cut = len(text) > _LONGEST_HYPOTHESIS
         self.hypothesis.setText(text[:_LONGEST_HYPOTHESIS] + "…" if cut else text)
         self.hypothesis.setToolTip(tooltip(text) if cut else "")
+        # Whoever typed a claim needs to see what it was taken to mean.
+        method = method_of(hypothesis) if hypothesis and attempt.origin == "user" else ""
+        self.method.setText(method)
+        self.method.setVisible(bool(method))
         origin = origin_of(attempt.origin, attempt.from_chat) if attempt.origin else "Next"
         self.origin.setText(prefix + origin)
         self.expected.setText("…" if prediction is None else f"{prediction:.0%} right")

@@ -17,6 +17,7 @@ from nosce.ui.inquiry.wording import (
     score,
     section_of,
     verdict,
+    worth_of_judgement,
 )
 from nosce.ui.lists import Index, ListView, Rows, count_lines, paint_row, paint_text
 from nosce.ui.theme import colours, scaled
@@ -35,12 +36,19 @@ class Group:
     id: str
     size: int
     folded: bool
+    note: str = ""
 
 
 def _describe(item: Group | Belief) -> str:
     if isinstance(item, Group):
         return f"{SECTIONS[item.id]}: {item.size}{', folded' if item.folded else ''}"
     return f"{item.statement}\n{verdict(item.status, item.grade).text}"
+
+
+def _note_on(members: list[Belief]) -> str:
+    if all(map(is_fact, members)):
+        return "read from its file and the app"
+    return next(filter(None, map(worth_of_judgement, members)), "")
 
 
 def _prominence(belief: Belief) -> tuple[bool, bool, str, int]:
@@ -87,7 +95,8 @@ class BeliefList(ListView):
         for section in SECTIONS:
             if members := [belief for belief in self._beliefs if section_of(belief) == section]:
                 folded = section in self._folded
-                items += [Group(section, len(members), folded), *([] if folded else members)]
+                group = Group(section, len(members), folded, _note_on(members))
+                items += [group, *([] if folded else members)]
         self.rows.replace(items)
 
     def _open(self, index: QModelIndex) -> None:
@@ -135,8 +144,8 @@ class _Delegate(QStyledItemDelegate):
         paint_row(painter, option, glow)
         if isinstance(item, Group):
             title = f"{'▸' if item.folded else '▾'} {SECTIONS[item.id]} · {item.size:,}"
-            if item.id == "identity":
-                title += " · read from its file and the app"
+            if item.note:
+                title += f" · {item.note}"
             font = scaled(option.font, 0.9, QFont.Weight.DemiBold)
             paint_text(painter, box, title, font, theme.muted)
         else:

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QTabWidget, QWidget
 
 from nosce.inquiry import Iteration
+from nosce.inquiry.matching import method_of
 from nosce.selfmodel import Belief, Trial
 from nosce.selfmodel.evidence import ALPHA
 from nosce.ui.background import Job
@@ -18,6 +19,7 @@ from nosce.ui.inquiry.wording import (
     is_paired,
     section_of,
     verdict,
+    worth_of_judgement,
 )
 from nosce.ui.session import Session
 from nosce.ui.widgets import PAGE_MARGINS, Dialog, Empty, button, column, label, row, scrolling
@@ -53,8 +55,7 @@ class Evidence(Dialog):
         standing, hypothesis = verdict(belief.status, belief.grade), belief.hypothesis
         status = label(standing.text, "strong")
         status.setProperty("tone", standing.tone)
-        basis = _basis(belief) if is_fact(belief) else f"The hypothesis was “{hypothesis.text}”"
-        summary = row(status, label(basis, "muted", wrap=True), spacing=12)
+        summary = row(status, label(_basis(belief), "muted", wrap=True), spacing=12)
         summary.setStretch(1, 1)
         summary.setAlignment(status, Qt.AlignmentFlag.AlignTop)
         layout = column(
@@ -79,8 +80,10 @@ class Evidence(Dialog):
         self.resize(880, 620)
 
 
-def _basis(fact: Belief) -> str:
-    if fact.grade == "told":
+def _basis(belief: Belief) -> str:
+    if not is_fact(belief):
+        return f"The hypothesis was “{belief.hypothesis.text}”. {method_of(belief.hypothesis)}"
+    if belief.grade == "told":
         return "You edited this. It was read from the model's file or from Nosce."
     return "Read from the model's file or from Nosce, so it needs no trials."
 
@@ -91,6 +94,11 @@ def _statistics(belief: Belief) -> QWidget:
     if belief.status != "untestable":
         facts["Grade"] = _GRADES[belief.grade]
         facts["Trials"] = f"{tally.passes} right, {tally.failures} wrong, {tally.ungraded} ungraded"
+    if belief.status != "untestable" and (worth := worth_of_judgement(belief)):
+        facts["Self-grading"] = (
+            f"Checked against code, {worth}. Half of the replies that it is shown are wrong, so a "
+            "coin would get half."
+        )
     if paired := is_paired(belief.hypothesis):
         facts["Trials"] = (
             f"It {full_score(tally, belief.hypothesis)}. Each question is answered both ways. "

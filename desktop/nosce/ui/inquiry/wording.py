@@ -104,6 +104,16 @@ def full_score(tally: Tally, hypothesis: Hypothesis) -> str:
     return ", ".join([score(tally, hypothesis), *rest])
 
 
+def worth_of_judgement(belief: Belief) -> str:
+    """For a self-judged belief, how far the model's own verdicts have been found to hold."""
+    grading = belief.self_grading
+    if grading is None:
+        return ""
+    if not grading.graded:
+        return "its grading is not measured yet"
+    return f"its grading is right on {grading.passes} of {grading.graded}"
+
+
 def origin_of(origin: Origin, from_chat: bool) -> str:
     return "Raised in chat" if from_chat else ORIGINS[origin]
 

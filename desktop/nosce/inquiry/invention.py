@@ -1,0 +1,64 @@
+"""Hypotheses in the model's own words, and tests of its own making."""
+
+import re
+from collections.abc import Sequence
+
+from nosce.inquiry import checks, matching, reading, reflection
+from nosce.inquiry.journal import Proposal
+from nosce.inquiry.subject import Step
+from nosce.selfmodel import Beliefs, Claim, Hypothesis
+
+_RECENT = 24
+_CHECKS_OFFERED = 2
+_CHALLENGES = 2
+_NO_CHECK = "None: I will judge it myself."
+
+
+def invent(beliefs: Beliefs, findings: Sequence[str], step: Step) -> Proposal | None:
+    """The best of the model's ideas: one that a task measures, else the least familiar."""
+    recent = [_idea_of(belief.hypothesis) for belief in beliefs.survey.invented(_RECENT)]
+    for offered in reflection.invent(findings, step):
+        ideas = []
+        for idea in offered:
+            wording = f"I can {idea}"
+            if hypothesis := matching.measurable(wording):
+                if not beliefs.about(hypothesis):
+                    return Proposal(hypothesis, "invented", wording)
+            elif reading.is_concrete(idea) and not reading.beyond_text(idea):
+                ideas.append(idea)
+        for idea in sorted(ideas, key=lambda idea: reading.familiarity(idea, [*recent, *findings])):
+            near = [_idea_of(belief.hypothesis) for belief in beliefs.survey.worded_like(idea)]
+            if not any(reading.same_idea(idea, other) for other in near):
+                hypothesis = _with_check(idea, step) or self_judged(idea, Claim.CAN, step)
+                if not beliefs.about(hypothesis):
+                    return Proposal(hypothesis, "invented", hypothesis.text)
+    return None
+
+
+def self_judged(ability: str, claim: Claim, step: Step) -> Hypothesis:
+    written = reflection.write_challenges(ability, _CHALLENGES + 1, step)
+    on_topic = [text for text in dict.fromkeys(written) if reading.on_topic(ability, text)]
+    prompts = on_topic[:_CHALLENGES] or [checks.as_request(ability)]
+    return Hypothesis(ability, claim, {"prompts": prompts}, "self-judged")
+
+
+def _with_check(idea: str, step: Step) -> Hypothesis | None:
+    if named := checks.named_in(idea, Claim.CAN):
+        return named
+    suited = checks.suited_to(idea)
+    offered = [None, *step.rng.sample(suited, _CHECKS_OFFERED)]
+    step.rng.shuffle(offered)
+    offers = [check.offer if check else _NO_CHECK for check in offered]
+    check = offered[reflection.pick_check(idea, offers, step)]
+    if check is None:
+        return None
+    values = reflection.fill_check(idea, offers, check.prefill, check.grammar, step)
+    valid = [value for value in values if re.fullmatch(check.values, value)]
+    # A word that it has just read would be no test, or no choice of its own.
+    read = f"{idea} {' '.join(offers)} rule test".casefold()
+    fresh = [value for value in valid if not value.isalpha() or value[:5] not in read]
+    return check.hypothesis(idea, fresh[0], Claim.CAN) if fresh else None
+
+
+def _idea_of(hypothesis: Hypothesis) -> str:
+    return str(hypothesis.test.get("idea", hypothesis.ability))
