@@ -187,6 +187,16 @@ def test_calibration_says_which_way_it_is_out(study, history):
     assert "40 test answers" in study.calibration(history.owner).lead
 
 
+def test_a_few_answers_seldom_get_an_exact_confidence_blamed():
+    rng, blamed = random.Random(0), 0
+    for _ in range(200):
+        chances = [rng.random() for _ in range(40)]
+        rated = [calibration.Rated(chance, rng.random() < chance, 0.5) for chance in chances]
+        headline = calibration.calibration(rated).headline
+        blamed += "close" not in headline and "chance" not in headline
+    assert blamed / 200 < 0.06
+
+
 def test_two_quantizations_are_compared_on_common_tests_only(study, history, record):
     other = History(record, owner_of("b"))
     for each, quantization in ((other, "Q4_0"), (history, "Q8_0")):

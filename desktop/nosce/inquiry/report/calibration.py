@@ -23,6 +23,7 @@ _REFITS = 10
 _GROWTH = 0.2
 # The average gap between confidence and outcome, up to which each of these is said.
 _CLOSE, _ROUGH = 0.05, 0.12
+_BY_CHANCE = 1.4
 
 
 class Answer(NamedTuple):
@@ -95,11 +96,12 @@ def calibration(rated: Sequence[Rated]) -> Section:
     bands: dict[int, list[Rated]] = {}
     for each in sorted(rated):
         bands.setdefault(min(int(each.chance * count), count - 1), []).append(each)
-    points, rows, gap = [], [], 0.0
+    points, rows, gap, noise = [], [], 0.0, 0.0
     for number, band in bands.items():
         said, right = fmean(each.chance for each in band), sum(each.right for each in band)
         low, high = wilson(right, len(band))
         gap += abs(said * len(band) - right) / len(rated)
+        noise += math.sqrt(sum(each.chance * (1 - each.chance) for each in band)) / len(rated)
         tip = f"About {said:.0%} sure: right on {right} of {len(band)} ({low:.0%} to {high:.0%})"
         points.append(Point(said, right / len(band), tip, (low, high)))
         rows.append(
@@ -122,7 +124,7 @@ def calibration(rated: Sequence[Rated]) -> Section:
     numbers = Table(("Confidence", "On average", "It was right", "95% interval"), tuple(rows))
     figure = Figure("Confidence against outcome", _finding(rated), plot, _method(rated), numbers)
     return Section(
-        _headline(rated, gap),
+        _headline(rated, gap, noise),
         f"Each of {counted(len(rated), 'test answer')} is rated as chat would rate it, from "
         f"earlier iterations only. Confidence and outcome are {in_points(gap)} apart on average.",
         (figure,),
@@ -144,11 +146,14 @@ def auroc(rated: Sequence[Rated]) -> float | None:
     return float((np.sign(gaps).mean() + 1) / 2) if gaps.size else None
 
 
-def _headline(rated: Sequence[Rated], gap: float) -> str:
+def _headline(rated: Sequence[Rated], gap: float, noise: float) -> str:
+    """``noise`` is the gap of an exact confidence if every band is one standard deviation out."""
     excess = fmean(each.chance - each.right for each in rated)
     if gap <= _CLOSE:
         return "Its confidence is close to how often it is right"
-    if abs(excess) > _CLOSE:
+    if gap <= _BY_CHANCE * noise:
+        return "Its confidence is no further out than chance would explain"
+    if abs(excess) > max(_CLOSE, gap / 2):
         return f"It is {'surer' if excess > 0 else 'less sure'} than its results warrant"
     return f"Its confidence is a {'rough' if gap <= _ROUGH else 'poor'} guide"
 
@@ -175,7 +180,8 @@ def _method(rated: Sequence[Rated]) -> str:
         "so far; lower is better. "
         + ("" if separation is None else f"AUROC is {separation:.2f}; 0.5 is a coin toss. ")
         + f"The latest trials are cut into at most {_REFITS} runs of whole iterations, and each "
-        "run is rated by chat's predictor, fitted only on the trials before it. A repeated item "
+        "run is rated by chat's predictor, fitted only on the trials before it, from starting "
+        "weights that came from the starter model. A repeated item "
         "counts once, and your marks are left out. These are the loop's questions, so yours may "
         "go differently. The bars are 95% Wilson intervals, which are somewhat too narrow, since "
         "answers on one task rise and fall together."

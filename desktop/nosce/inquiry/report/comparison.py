@@ -25,7 +25,7 @@ _NEXT = "A model that you switch to retests first what the others have settled."
 
 NO_OTHER = Section(
     "Nothing to compare it with yet",
-    f"Switch to another model or another quantization, and run the loop. {_NEXT}",
+    f"Under Models, switch to another model or quantization, and run the loop. {_NEXT}",
 )
 
 
@@ -113,7 +113,10 @@ def _tests(sides: Sequence[Side], pairs: Sequence[_Pair], lead: Lead) -> Figure:
     series = tuple(
         Series(
             side.name,
-            tuple(point_of(row, pair.tallies[look], side.name) for row, pair in enumerate(drawn)),
+            tuple(
+                point_of(row, pair.tallies[look], f"{pair.ability}, {side.name}")
+                for row, pair in enumerate(drawn)
+            ),
             look,
         )
         for look, side in enumerate(sides)

@@ -143,6 +143,7 @@ class ComparePage(FigurePage):
         super().__init__(state, "Compare", lambda _: NO_OTHER)
         self._study = study
         self._chosen: list[str] = []
+        self._shown: list[str] = []
         self.pickers = (QComboBox(), QComboBox())
         for picker, name in zip(self.pickers, ("First model", "Second model"), strict=True):
             picker.setAccessibleName(name)
@@ -159,7 +160,7 @@ class ComparePage(FigurePage):
     def _choose(self) -> None:
         chosen = [picker.currentData() for picker in self.pickers]
         # Choosing the model that is on the other side swaps the two.
-        self._chosen = self._chosen[::-1] if chosen[0] == chosen[1] else chosen
+        self._chosen = self._shown[::-1] if chosen[0] == chosen[1] else chosen
         self._refresh()
 
     def _request(self, owner: str | None) -> None:
@@ -176,9 +177,9 @@ class ComparePage(FigurePage):
 
     def _compared(self, models: list[Tested], pair: list[Tested], section: Section) -> None:
         self._choices.setVisible(len(pair) == 2)
-        self._chosen = [model.owner for model in pair] if pair[1:] else []
+        self._shown = [model.owner for model in pair] if pair[1:] else []
         listed = sorted((model.name, model.owner) for model in models)
-        for picker, owner in zip(self.pickers, self._chosen, strict=False):
+        for picker, owner in zip(self.pickers, self._shown, strict=False):
             if listed != [(picker.itemText(n), picker.itemData(n)) for n in range(picker.count())]:
                 picker.clear()
                 for name, each in listed:
@@ -223,7 +224,7 @@ class Statistics(Dialog):
         close = row(None, button("Close", self.accept))
         title = label(figure.title, "lead")
         self.setLayout(column(title, method, self.table, close, spacing=12, margins=PAGE_MARGINS))
-        self.resize(760, min(620, 290 + 36 * len(figure.numbers.rows)))
+        self.resize(860, min(620, 290 + 36 * len(figure.numbers.rows)))
 
 
 def _summary(table: Table) -> QGridLayout:
@@ -234,5 +235,5 @@ def _summary(table: Table) -> QGridLayout:
         for along, cell in enumerate(cells):
             role = "strong" if not down else "" if along else "muted"
             grid.addWidget(label(cell, role, wrap=True), down, along)
-            grid.setColumnStretch(along, 2 if along else 3)
+            grid.setColumnStretch(along, 1)
     return grid

@@ -78,7 +78,7 @@ def prediction_table(iterations: Sequence[Iteration], hypothesis: Hypothesis) ->
 
 def figure_table(name: str, table: Table) -> QTableView:
     first, *others = table.columns
-    return _Table(name, {first: None, **dict.fromkeys(others, 150)}, table.rows)
+    return _Table(name, {first: None, **dict.fromkeys(others, 176)}, table.rows)
 
 
 class _Table(QTableView):

@@ -1,12 +1,13 @@
 """The list of iterations: two painted lines for each, and a card for those that are opened."""
 
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QModelIndex, QRect, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
-    QFrame,
     QHeaderView,
+    QPushButton,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
@@ -134,7 +135,9 @@ class Timeline(QTableView):
                 discard(old)
             self.entries[number] = entry
             entry.resized.connect(partial(self._reveal, number))
-            QFrame.setTabOrder(self, entry.unfold)
+            buttons = entry.findChildren(QPushButton)
+            for before, after in pairwise([self, *buttons]):
+                self.setTabOrder(before, after)
             if old is None and row == self.currentIndex().row():
                 self._reveal(number)
         self._fit()

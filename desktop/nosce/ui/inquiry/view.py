@@ -47,10 +47,9 @@ class InquiryView(QFrame):
         self.box.textChanged.connect(self._enable)
         self.test = button("Test it", self._test, "primary")
         own = "Test it on my own questions: a CSV or JSONL file, each with its answer"
-        self.own = button("Use my own questions…", self._choose_questions, "link", "file-text", own)
+        self.own = button("My own questions…", self._choose_questions, "link", "file-text", own)
         self.search = QLineEdit(placeholderText="Search, or #number", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the iterations")
-        self.search.setMinimumWidth(100)
         self.search.textChanged.connect(self._filter)
         self.kind = QComboBox()
         self.kind.setAccessibleName("Which iterations to show")
@@ -69,7 +68,7 @@ class InquiryView(QFrame):
             "Calibration": FigurePage(state, "Calibration", study.calibration),
             "Compare": ComparePage(state, study),
         }
-        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self._lay_out()
         state.not_tested.connect(self._give_back)
         session.record_changed.connect(self._refresh)
@@ -109,14 +108,15 @@ class InquiryView(QFrame):
         for title, page in self.pages.items():
             self.tabs.addTab(title)
             stack.addWidget(page)
+        self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self.tabs.setAccessibleName("Inquiry pages")
         self.tabs.currentChanged.connect(stack.setCurrentIndex)
         self.tabs.currentChanged.connect(self._turned)
         self.setFocusProxy(self.box)
         explanation = "The model states a hypothesis, predicts its score, and is put to the test."
-        title = row(heading("Inquiry", explanation), self.report)
-        title.setStretch(0, 1)
-        top = column(title, self.notice, row(self.tabs, None), margins=(28, 22, 28, 0))
+        head = row(heading("Inquiry", explanation), self.report)
+        head.setStretch(0, 1)
+        top = column(head, self.notice, row(self.tabs, None), margins=(28, 22, 28, 0))
         self.setLayout(column(top, stack))
 
     def _turned(self, page: int) -> None:
