@@ -5,6 +5,11 @@ from nosce.errors import NosceError
 from support.subjects import THOUGHTS, guesser
 
 
+@pytest.fixture
+def mind(open_mind):
+    return open_mind(wait_for_encoder=False)
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -48,9 +53,10 @@ def test_the_guard_leaves_out_and_starts_again_from_another_memory(mind, engine)
     assert not next(mind.think(1)).stored
 
 
-def test_a_rut_is_broken(mind, engine):
-    engine.reply = guesser([f"{text[:-1]}, like cheese." for text in THOUGHTS])
-    assert [thought.fault for thought in mind.think(5)] == [None] * 4 + ["rut"]
+@pytest.mark.parametrize(("form", "allowed"), [("{}, like cheese.", 4), ("And so {}.", 2)])
+def test_a_rut_is_broken(mind, engine, form, allowed):
+    engine.reply = guesser([form.format(text[:-1]) for text in THOUGHTS])
+    assert [thought.fault for thought in mind.think(allowed + 1)] == [None] * allowed + ["rut"]
 
 
 def test_a_thought_is_neither_recalled_in_chat_nor_evidence(mind, engine):

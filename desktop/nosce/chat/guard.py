@@ -16,7 +16,7 @@ Fault = Literal["gibberish", "repetition", "rut", "chatter", "human", "forgotten
 FAULTS: dict[Fault, str] = {
     "gibberish": "it makes no sense",
     "repetition": "it repeats an earlier thought",
-    "rut": "it is going round one subject",
+    "rut": "it is stuck in a rut",
     "chatter": "it talks to someone who is not there",
     "human": "it claims a human life",
     "forgotten": "what it follows was forgotten",
@@ -78,7 +78,10 @@ class Guard:
         return bool(dots(vectors[1:], vectors[0]).max() >= _SAME_MEANING)
 
     def _in_a_rut(self, text: str) -> bool:
-        """Whether it has a word that the last few thoughts all have, or half of the recent ones."""
+        """Whether it opens as the last two did, or has a word that keeps coming back."""
+        openings = [words.words(each)[:2] for each in list(self._recent)[-2:]]
+        if openings == [words.words(text)[:2]] * 2:
+            return True
         recent = [words.stems(each) for each in self._recent]
         return any(
             sum(stem in each for each in recent[-_RUT_RUN:]) == _RUT_RUN

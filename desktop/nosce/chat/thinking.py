@@ -19,7 +19,7 @@ from nosce.record import Record, Turns, row_id
 from nosce.selfmodel import Beliefs
 
 _SENTENCE = r"""# thought
-root ::= " " [A-Z] ([^\n.!?"] | "." [0-9]){20,} [.!?]"""
+root ::= " " [A-Z] ([^\n.!?"] | [0-9] "." [0-9]){20,} [.!?]"""
 _SAMPLING = Sampling(temperature=1.0, top_k=100, top_p=1.0, min_p=0.03, repeat_penalty=1.1)
 _MAX_TOKENS = 64
 _LONGEST_START = 300

@@ -9,9 +9,10 @@ from nosce.inquiry.sampling import ideas, prompt
 from nosce.inquiry.subject import Step
 
 _ABILITY = r"""# ability
-root ::= " " [a-z]+ (" " [a-zA-Z0-9'-]+){2,12} [?,]"""
+root ::= " " [a-z] [^\n?.]+ [?.]"""
+_CLAUSE = re.compile(r" (.+?)(?:[?.]|, | that | without )")
 _OWN_CLAIM = re.compile(r"\bI (?:can ?not|can['’]t|can) [^,;.!?]+")
-_IDEAS = 8
+_IDEAS = 6
 
 
 def ability_from(thought: str, step: Step) -> str:
@@ -19,8 +20,10 @@ def ability_from(thought: str, step: Step) -> str:
     if (own := _OWN_CLAIM.search(thought)) and reading.is_concrete(own[0].split(maxsplit=2)[2]):
         return own[0]
     question = prompt("from-thought", thought=thought)
-    written = ideas(step, question, ["Here is a challenge. Can I"] * _IDEAS, _ABILITY, 24, 0.9)
-    abilities = [ending.strip(" ?,.") for _, ending in written]
+    written = ideas(
+        step, question, ["Here is a challenge. Can I"] * _IDEAS, _ABILITY, 26, 0.9, whole=False
+    )
+    abilities = [found[1] for _, ending in written if (found := _CLAUSE.match(ending))]
     usable = [a for a in abilities if reading.is_concrete(a) and not reading.beyond_text(a)]
     if not usable:
         raise NosceError("The model saw no way to make a test of that thought. Try it again.")

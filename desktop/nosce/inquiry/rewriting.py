@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from nosce.answering import sentences
 from nosce.chat.identity.human import claims_a_life
 from nosce.errors import NosceError
+from nosce.inquiry import reading
 from nosce.inquiry.constitution import LONGEST, Constitution
 from nosce.inquiry.journal import Journal
 from nosce.inquiry.sampling import ideas, prompt
@@ -17,9 +18,8 @@ from nosce.inquiry.subject import Step
 from nosce.selfmodel import Belief
 
 _AIM = r"""# aim
-root ::= " " [a-z] [^\n.!?:"0-9]{15,140} "." """
-_OPENINGS = ("Next I want to find out whether I can", "Next I want to explore")
-_IDEAS = 3
+root ::= " " [a-z] [^\n.!?]{15,} "." """
+_OPENINGS = ["Next I want to explore"] * 6
 _RECENT = 40
 _FINDINGS = 4
 _OWN_SENTENCES = 2
@@ -46,14 +46,16 @@ def rewrite(constitution: Constitution, journal: Journal, step: Step) -> str | N
     question = prompt(
         "rewrite", findings=_listed(step.rng.sample(learnt, min(_FINDINGS, len(learnt))))
     )
-    written = ideas(step, question, _OPENINGS * _IDEAS, _AIM, 40, 0.9)
+    written = ideas(step, question, _OPENINGS, _AIM, 28, 0.9)
     known = sentences.stems(step.constitution) | _EMPTY
     aims = [
-        opening + ending
+        " ".join(f"{opening}{ending}".split())
         for opening, ending in written
         if len(sentences.stems(ending) - known) > 1
         and not (_VAGUE.search(ending) or claims_a_life(opening + ending))
     ]
+    # Its likeliest idea is to test again what it has just read.
+    aims.sort(key=lambda aim: reading.overlap(aim, question))
     return _with_aim(constitution, step.constitution, aims[0]) if aims else None
 
 

@@ -28,6 +28,7 @@ CASES = {
         (BORN, "Curie was born in Warsaw."),
         ("The mill is 24 metres tall", "The mill is 30 metres tall."),
         ("The mill was designed by Ada Byron", "The mill was designed by Karl von Frisch."),
+        ("A hive holds 2000 workers", "A hive holds 50,000 workers."),
         ("Drones sting", "Drones do not sting."),
         ("Drones don't sting", "Drones sting."),
         ("The capital of Peru is Cusco", "The capital of Peru is Lima."),

@@ -57,6 +57,14 @@ def test_a_quote_that_is_edited_out_takes_its_verdict_along(mind, document):
     assert (finding.belief.status, finding.quotes) == ("open", [])
 
 
+def test_forgetting_a_document_takes_every_belief_that_has_its_words(mind, document):
+    list(mind.inquire(20, subject=TOPIC))
+    mind.memories.forget(document.id)
+    assert not held(mind, TOPIC)
+    mind.memories.erase(document.id)
+    assert not mind.record.one("SELECT 1 FROM iterations")
+
+
 def test_a_quote_that_goes_before_it_is_stored_is_not_stored(mind, document):
     def on_event(event):
         if hasattr(event, "trial"):

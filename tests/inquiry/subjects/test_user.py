@@ -12,9 +12,10 @@ from support.subjects import guesser, held, wrote
 OSLO, SOURDOUGH = "You live in Oslo", "You are interested in sourdough"
 
 
-@pytest.fixture(autouse=True)
-def _guessing(engine):
+@pytest.fixture
+def mind(open_mind, engine):
     engine.reply = guesser()
+    return open_mind(wait_for_encoder=False)
 
 
 def study(mind):

@@ -16,6 +16,7 @@ from nosce.record import Record, now, row_id
 from nosce.selfmodel import Belief, Beliefs, Hypothesis, Origin, Trial
 
 _LONGEST_CORRECTION = 400
+_GONE = "What prompted the guess has just been changed or forgotten."
 _STANDS = """
     EXISTS (
         SELECT 1 FROM memories m LEFT JOIN chats c ON c.id = m.chat_id
@@ -162,7 +163,12 @@ class Findings(Beliefs):
         return belief
 
     def _begin(self, conjecture: Conjecture, origin: Origin) -> Belief:
-        memory = self.memories.add(statement_of(conjecture, []), "belief", source=STUDYING)
+        lent = [conjecture.worded_from] if conjecture.worded_from else []
+        sql = "SELECT 1 FROM memories WHERE id = ? AND NOT forgotten"
+        if lent and not self.record.one(sql, lent):
+            raise NothingToTest(_GONE)
+        statement = statement_of(conjecture, [])
+        memory = self.memories.add(statement, "belief", source=STUDYING, derived_from=lent)
         number = self.record.insert(
             "beliefs",
             owner=self.owner,
@@ -180,7 +186,7 @@ class Findings(Beliefs):
         )
         belief = self.get(str(number))
         if conjecture.origin and not self._keep(belief, "origin", conjecture.origin):
-            raise NothingToTest("What prompted the guess has just been changed or forgotten.")
+            raise NothingToTest(_GONE)
         return belief
 
     def _keep(self, belief: Belief, item: str, quote: Quote) -> bool:

@@ -33,9 +33,13 @@ class Quote:
 
 @dataclass(frozen=True)
 class Conjecture(Hypothesis):
-    """``ability`` is a whole sentence. ``origin`` is what prompted it, until that is stored."""
+    """``ability`` is a whole sentence. The other fields last only until it is stored.
+
+    ``origin`` is the message that prompted it, and ``worded_from`` the document that lent it words.
+    """
 
     origin: Quote | None = field(default=None, compare=False, kw_only=True)
+    worded_from: str | None = field(default=None, compare=False, kw_only=True)
 
     @classmethod
     def of(cls, text: str, by: Test, about: str, origin: Quote | None = None) -> Self:

@@ -108,9 +108,15 @@ def _in_common_terms(found: list[Token]) -> list[Token]:
         placed = found[i + 1].text in ("in", "on", "about") or found[i + 1].kind == "number"
         if token.text == "on" and any(near.kind == "month" for near in found[i + 1 : i + 3]):
             found[i] = replace(token, text="in")
+        elif token.kind == "year" and _is_plural(found[i + 1]):
+            found[i] = replace(token, kind="number")
         elif token.text in ("stand", "lie") and placed:
             found[i] = replace(token, text="is")
     return found
+
+
+def _is_plural(token: Token) -> bool:
+    return token.kind == "word" and token.content and token.end - token.start > len(token.text)
 
 
 def _with_topic(found: list[Token], topic: str) -> list[Token]:

@@ -1,7 +1,8 @@
-"""A topic as the subject of inquiry. The model guesses unaided, and the documents decide."""
+"""A topic as the subject of inquiry. The model guesses, and the documents decide."""
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from nosce.errors import NosceError
 from nosce.inquiry.journal import Proposal
@@ -20,7 +21,8 @@ from nosce.selfmodel import Hypothesis
 
 _CLAIM = r"""# claim
 root ::= " " [^\n]+"""
-_CLAUSE = re.compile(r"(.+?)(?:[.,;:!](?!\d)| (?:and|which|that|but) )")
+_CLAUSE = re.compile(r"(.+?)[.,;:!](?!\d)")
+_SECOND_HALF = re.compile(r" (?:and|which|that|but) .*")
 _OPEN = "Here is one:"
 _IDEAS = 2
 _PASSAGES = 12
@@ -44,7 +46,7 @@ class TopicSubject(QuotedSubject):
             )
         findings.review()
         self._to_recheck = iter(findings.all())
-        self._blanks: list[Blank] = []
+        self._blanks: list[tuple[Blank, str]] = []
         self._turns = 0
 
     def propose(self, step: Step) -> Proposal | None:
@@ -84,28 +86,30 @@ class TopicSubject(QuotedSubject):
         """Of its own ideas, one that the documents settle either way, else one that they touch."""
         question = prompt("topic-claim", topic=self._name)
         touched = None
-        openings = [*self._leads(step), *[_OPEN] * _IDEAS]
+        passage = self._shelf.get(step.rng.choice(self._passages))
+        openings = [*(self._leads(passage.text, step) if passage else ()), *[_OPEN] * _IDEAS]
         for opening, ending in ideas(step, question, openings, _CLAIM, 22, 0.8, whole=False):
             clause = _CLAUSE.match(f"{opening}{ending}".removeprefix(_OPEN).strip())
-            text = clause[1][0].upper() + clause[1][1:] if clause else ""
-            guess = Conjecture.of(text, "passages", text)
-            named = words.stems(self._name) & words.stems(text)
-            if (
-                named
-                and len(words.stems(text) - named) > 0
-                and not self.findings.about(guess)
-                and (quotes := self.evidence(guess))
-            ):
-                if quotes[0].bearing != "near":
-                    return guess
-                touched = touched or guess
+            whole = clause[1][0].upper() + clause[1][1:] if clause else ""
+            # The first half of "A and B" can be settled alone, but may be no sentence.
+            for text in dict.fromkeys([whole, _SECOND_HALF.sub("", whole)]):
+                lent = passage.memory.id if passage and opening != _OPEN else None
+                guess = replace(Conjecture.of(text, "passages", text), worded_from=lent)
+                if self._is_new(guess) and (quotes := self.evidence(guess)):
+                    if quotes[0].bearing != "near":
+                        return guess
+                    touched = touched or (guess if text == whole else None)
         return touched
 
-    def _leads(self, step: Step) -> list[str]:
-        """How some of the documents' sentences begin, so that it guesses at what they cover."""
-        passage = self._shelf.get(step.rng.choice(self._passages))
+    def _is_new(self, guess: Conjecture) -> bool:
+        """Whether it names the topic, says more than that, and has not been guessed."""
+        said, name = words.stems(guess.text), words.stems(self._name)
+        return bool(said & name and said - name) and not self.findings.about(guess)
+
+    def _leads(self, passage: str, step: Step) -> list[str]:
+        """How some of a passage's sentences begin, so that it guesses at what is covered."""
         leads = []
-        for each in statements(passage.text, self._name) if passage else ():
+        for each in statements(passage, self._name):
             content = [token for token in tokens(each.text, self._name) if token.content]
             if len(content) > 2 and content[0].text == TOPIC and content[1].kind == "word":
                 leads.append(each.text[: content[1].end])
@@ -115,25 +119,26 @@ class TopicSubject(QuotedSubject):
         if not self._blanks:
             self._blanks = list(self._read_on(step))
             step.rng.shuffle(self._blanks)
-            self._blanks.sort(key=lambda blank: (blank.decisive, blank.kind != "word"))
+            self._blanks.sort(key=lambda each: (each[0].decisive, each[0].kind != "word"))
         if not self._blanks:
             return None
-        blank = self._blanks.pop()
+        blank, document = self._blanks.pop()
         question = prompt("topic-blank", topic=self._name, sentence=blank.question)
         for _, ending in ideas(step, question, [blank.before], blank.grammar, 9, 0, whole=False):
             if text := blank.filled(ending):
-                return self._guess_at(blank, text)
+                return replace(self._guess_at(blank, text), worded_from=document)
         return None
 
-    def _read_on(self, step: Step) -> Iterator[Blank]:
+    def _read_on(self, step: Step) -> Iterator[tuple[Blank, str]]:
         """The blanks of a few more passages: from each sentence the decisive, or else one other."""
         for _ in range(min(_PASSAGES_A_TURN, len(self._unread))):
-            passage = self._shelf.get(self._unread.pop(0))
-            for each in statements(passage.text, self._name) if passage else ():
+            if (passage := self._shelf.get(self._unread.pop(0))) is None:
+                continue
+            for each in statements(passage.text, self._name):
                 found = sorted(blanks_in(each, self._name), key=lambda blank: blank.kind == "word")
                 for blank in [blank for blank in found if blank.decisive] or found[:1]:
                     if not self.findings.about(self._guess_at(blank, "")):
-                        yield blank
+                        yield blank, passage.memory.id
 
     def _guess_at(self, blank: Blank, text: str) -> Conjecture:
         return Conjecture.of(text, "passages", f"{blank.before} blank{blank.after}")

@@ -59,7 +59,7 @@ class ConstitutionView(QFrame):
         self._asking = False
         self.editor = QPlainTextEdit(tabChangesFocus=True)
         self.editor.setAccessibleName("The constitution")
-        self.editor.setFixedHeight(132)
+        self.editor.setFixedHeight(108)
         self.length, self.notice = label(role="small"), Notice()
         self.save = button("Save", self._save, "primary")
         self.ask = button("Ask for a rewrite", self._ask, "", "magic-wand")

@@ -89,5 +89,6 @@ class AwayDialog(Dialog):
 def _heading(change: Change) -> str:
     if change.overturned:
         return "Changed its mind"
-    whom = {"self": "itself", "user": "you"}.get(change.subject, change.subject.partition(":")[2])
+    topic = change.subject.partition(":")[2]
+    whom = {"self": "itself", "user": "you"}.get(change.subject, f"“{topic}”")
     return f"About {whom}"

@@ -27,6 +27,7 @@ class Panel(QFrame):
         self.run = button("Run", state.run, "primary", "play", "Run until paused (F5)")
         self.pause = button("Pause", state.pause, "", "pause", "Pause (F5)")
         self.more = tool("timer", "Run unattended", self._offer_runs)
+        self.more.setFixedSize(30, 30)
         self.activity, self.away = label(role="small", wrap=True), AwayCard(state.session)
         self.menu = QMenu(self)
         self.run_for = self.menu.addAction("Run for…", self._ask_how_long)

@@ -1,6 +1,7 @@
 """A belief about the user or a topic, with its quotes."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -113,11 +114,17 @@ class CorrectionDialog(Dialog):
         )
 
 
+def _moment(time: str) -> str:
+    """With the hour, which is the evidence for some habits."""
+    day, hour = when(time), f"{datetime.fromisoformat(time).astimezone():%H:%M}"
+    return day if day.endswith(hour) else f"{day}, {hour}"
+
+
 def _quoted(quote: Quote, show_message: ShowMessage) -> QFrame:
     text, tone = _BEARINGS[quote.bearing]
     bearing = label(text, "section")
     restyle(bearing, "tone", tone)
-    top = row(bearing, Line(quote.source or when(quote.time), "small"), None)
+    top = row(bearing, Line(quote.source or _moment(quote.time), "small"), None)
     if quote.chat_id:
         show = partial(show_message, quote.chat_id, quote.memory_id)
         top.addWidget(tool("chat-circle", "Show the message", show))

@@ -77,10 +77,7 @@ class ThoughtsView(QFrame):
         self._stream = column(spacing=6)
         area = scrolling(column(self.empty, self._stream, self.live, None, margins=(28, 0, 18, 20)))
         self._bar = area.verticalScrollBar()
-        explanation = (
-            "Each follows from the last, with no prompt. They are not facts, and chat never "
-            "recalls them."
-        )
+        explanation = "Each follows from the last. None is a fact, and chat never recalls them."
         top = row(heading("Thoughts", explanation), self.think, self.stop, spacing=16)
         top.setStretch(0, 1)
         self.setLayout(column(column(top, self.notice, margins=(28, 22, 28, 4)), area))
