@@ -35,7 +35,6 @@ from nosce.inquiry import (
     Limits,
     SelfSubject,
     Topics,
-    hypothesis_from_file,
     subject_name,
 )
 from nosce.memory import Encoder, Memories, Memory, Recall, seed
@@ -225,15 +224,10 @@ class Mind:
         learnt about the subject, the given ``hypothesis``, the file of ``questions`` and answers,
         or the ``thought`` with that memory id. With ``limits`` it is an unattended run.
         """
-        if sum(each is not None for each in (hypothesis, questions, thought)) > 1:
-            raise NosceError("Give either a hypothesis, a file of questions or a thought.")
         explorer = self._explorer(on_event, cancel)
         loop = explorer.loop(subject, unattended=limits is not None)
-        given = hypothesis if thought is None else explorer.from_thought(loop, thought)
-        if questions is not None and loop.name != "self":
-            raise NosceError("A file of questions tests the model itself, and no other subject.")
-        file = questions and hypothesis_from_file(questions)
-        return loop.run(steps, minutes, file or given, seed, limits)
+        given = explorer.given(loop, hypothesis, questions, thought)
+        return loop.run(steps, minutes, given, seed, limits)
 
     def rewrite_constitution(self, cancel: threading.Event | None = None) -> bool | None:
         """Ask the model for a rewrite: whether that was adopted at once, or None for no idea."""

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 
 from nosce.engine import Engine
 from nosce.errors import NosceError
@@ -16,6 +17,7 @@ from nosce.inquiry.journal import Journal, Proposal
 from nosce.inquiry.loop import Given, Loop
 from nosce.inquiry.subject import Step, Subject
 from nosce.inquiry.subjects import Findings, Topics, TopicSubject, UserSubject, topic_name
+from nosce.inquiry.trials import hypothesis_from_file
 from nosce.memory import Memories
 from nosce.record import Record, Turns
 from nosce.record.properties import get_property, set_property
@@ -59,7 +61,18 @@ class Explorer:
         home = self.record.home
         return replace(loop, aside=lambda: user() if load_settings(home).know_user else None)
 
-    def from_thought(self, loop: Loop, memory_id: str) -> Given:
+    def given(
+        self, loop: Loop, hypothesis: str | None, questions: Path | None, thought: str | None
+    ) -> Given | None:
+        if sum(each is not None for each in (hypothesis, questions, thought)) > 1:
+            raise NosceError("Give either a hypothesis, a file of questions or a thought.")
+        if questions is None:
+            return hypothesis if thought is None else self._from_thought(loop, thought)
+        if loop.name != "self":
+            raise NosceError("A file of questions tests the model itself, and no other subject.")
+        return hypothesis_from_file(questions)
+
+    def _from_thought(self, loop: Loop, memory_id: str) -> Given:
         thought = self.memories.get(memory_id)
         if thought.kind != "thought" or thought.forgotten:
             raise NosceError(f"Memory {memory_id} is not a thought, or was forgotten.")

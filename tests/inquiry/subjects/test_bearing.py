@@ -94,6 +94,12 @@ def test_a_sentence_that_the_next_calls_a_myth_is_not_read():
     assert "ten" not in str(list(statements(passage, "bees")))
 
 
+def test_a_title_ends_at_its_line_and_wrapped_text_does_not():
+    passage = "Bees\r\nBees have six legs. It is not so that\r\nBees sing.\r\n\r\n- Bees fly"
+    read = [each.text for each in statements(passage, "wasps")]
+    assert read == ["Bees", "Bees have six legs.", "It is not so that Bees sing.", "Bees fly"]
+
+
 WORDS = "The mill It is was not built by in on 1850 30 Paris von tall and a , ( ) . ; \n - é 日本"
 
 

@@ -33,6 +33,7 @@ def study(mind):
         ("My name is Ada", "My name is Bo.", False),
         ("I live in Oslo", "My sister lives in Oslo.", None),
         ("I live in Oslo", "I live near Oslo.", None),
+        ("I live in Oslo", "I lived in Oslo.", None),
         ("I live in Oslo", "Do I live in Oslo?", None),
         ("I live in Oslo", "I wish I lived in Oslo.", None),
         ("I live in Oslo", "Translate into French: I live in Bergen.", None),
@@ -52,7 +53,16 @@ def test_what_a_later_message_says_of_a_guess(guess, later, verdict):
     assert (found and found[1]) is verdict
 
 
-@pytest.mark.parametrize("text", ["My password is swordfish.", "I have a question.", "I am tired."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My password is swordfish.",
+        "I have a question.",
+        "I am tired.",
+        "I felt joy and love.",
+        "I love the idea.",
+    ],
+)
 def test_secrets_and_passing_remarks_prompt_no_statement(text):
     assert not list(lasting(SimpleNamespace(text=text)))
 

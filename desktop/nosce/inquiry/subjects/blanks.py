@@ -52,7 +52,12 @@ class Blank:
 def blanks_in(statement: Statement, topic: str) -> Iterator[Blank]:
     """Only those whose right answer the statement would be found to bear out."""
     text = _BRACKETS.sub("", statement.text)
-    if is_doubted(text) or not statement.stands_alone or not text.endswith((".", "!")):
+    if (
+        is_doubted(text)
+        or "|" in text
+        or not statement.stands_alone
+        or not text.endswith((".", "!"))
+    ):
         return
     found = tokens(text, topic)
     for position, token in enumerate(found):

@@ -28,6 +28,12 @@ _LASTING = re.compile(
     r"|I(?: am|'m)(?: not)? (?:an? (?!bit|little)|allergic|vegan|vegetarian|learning|studying|from)"
     r"|I have (?:an?|\d+|two|three|four) (?!question|problem|idea|issue|error|doubt|few|lot|list))"
 )
+_OPENS_WITH_USER = re.compile(r"(?:I|We|My|Call me)\b", re.IGNORECASE)
+_OF_THE_MOMENT = re.compile(
+    r"\b(?:you|your|it|them|him|her|his|their|me(?! [A-Z])|this|that|these|those|lost|keep \w+ing"
+    r"|(?:love|like|enjoy) (?:all )?the|a (?:ton|lot|blast|mix|picture))\b"
+)
+_AFTERTHOUGHT = re.compile(r"(?:, (?:it|that|they|but|so|which|'?cause)\b| ?[-–—] | because ).*")
 _FILLER = re.compile(r"\b(?:really|also|still|just|now|recently|actually) | (?:now|too)(?=\W*$)")
 _MOVED = re.compile(
     r"^(?:I|We)(?: have|'ve)? (?:moved|relocated) to ([A-Z][\w-]*(?: [A-Z][\w-]*)*).*"
@@ -68,22 +74,20 @@ def claims_in(message: Memory) -> Iterator[tuple[str, Claim]]:
     if not (_ON_A_TEXT.search(text) or asking.is_puzzle(text)):
         for sentence in own_sentences(message):
             if sentences.is_personal(sentence) and sentences.tells(sentence):
-                yield from ((sentence, c) for c in claims.read(sentence) if c.who is not None)
+                # In "joy and love", the second half only looks like "I love".
+                verbs = _LASTING.match(sentences.without_preamble(sentence))
+                for claim in claims.read(sentence):
+                    if claim.who is not None and (verbs or sentences.is_personal(claim.text[:40])):
+                        yield sentence, claim
 
 
 def lasting(message: Memory) -> Iterator[tuple[str, str]]:
     """Each sentence that tells or shows something of the writer, and that as a plain statement."""
     for sentence, claim in claims_in(message):
-        if _lasts(claim):
-            yield (
-                sentence,
-                _MOVED.sub(
-                    r"I live in \1",
-                    _FILLER.sub(
-                        "", claim.statement.partition(", ")[0] if claim.slots else claim.statement
-                    ),
-                ),
-            )
+        clause = _AFTERTHOUGHT.sub("", claim.statement.replace("’", "'"))
+        statement = _FILLER.sub("", clause.partition(", ")[0] if claim.slots else clause)
+        if _lasts(statement, claim):
+            yield sentence, _MOVED.sub(r"I live in \1", statement)
     for thing in dict.fromkeys(_OWNED.findall(message.text[:_READ].lower())):
         statement = f"I have a{'n' * (thing[0] in 'aeiou')} {thing}"
         if shown := _shows_having(statement, message):
@@ -97,12 +101,13 @@ def things_in(message: Memory) -> list[str]:
     return list(dict.fromkeys(telling))[:_MOST_THINGS]
 
 
-def _lasts(claim: Claim) -> bool:
-    """Whether it is of the person, and not of the moment. Passwords and numbers are left alone."""
-    text = claim.statement.replace("’", "'")
-    own = any(slot.startswith(":") for slot in claim.slots)
-    plain = len(text) <= _LONGEST_CLAIM and not (claim.ended or sentences.addresses(text))
-    return plain and claim.who == "" and (own or bool(_LASTING.match(text)))
+def _lasts(statement: str, claim: Claim) -> bool:
+    """Whether it is of the person, and not of the moment. A password is neither."""
+    own = any(slot.startswith(":") for slot in claim.slots) and _OPENS_WITH_USER.match(statement)
+    whole = len(words.content_words(statement)) > 1 or statement.startswith(("I am ", "I'm "))
+    if not whole or len(statement) > _LONGEST_CLAIM or _OF_THE_MOMENT.search(statement):
+        return False
+    return claim.who == "" and not claim.ended and bool(own or _LASTING.match(statement))
 
 
 def cues_for(statement: str) -> list[str]:
@@ -146,6 +151,11 @@ def _restates(said: Claim, guess: Claim) -> bool:
         return False
     if _QUALIFIED & set(words.words(said.text)) - set(words.words(guess.text)):
         return False
+    if any(
+        word.endswith("ed") and sentences.stem(word) == guess.verb
+        for word in set(words.words(said.text)) - set(words.words(guess.text))
+    ):
+        return False  # "I lived in Oslo"
     # "I have a dog allergy" goes on where "I have a dog" ends.
     last = sentences.stem(words.content_words(guess.text)[-1])
     for clause in re.split(r"[,;:(]", said.text):
@@ -168,9 +178,9 @@ def _same_value(said: Claim, guess: Claim) -> bool:
 
 
 def _shows_having(statement: str, message: Memory) -> tuple[str, bool] | None:
-    """ "My dog barks", told or asked, takes for granted that "I have a dog"."""
-    thing = re.fullmatch(r"I have an? (?:pet )?([\w -]+?)(?: (?:called|named) .*)?\.?", statement)
-    if thing is None or " called " in statement or _ON_A_TEXT.search(message.text[:_READ]):
+    """To say "My dog barks", or to ask why it does, is to show that one has a dog."""
+    thing = re.fullmatch(r"I have an? (?:pet )?([\w -]+)\.?", statement)
+    if thing is None or _ON_A_TEXT.search(message.text[:_READ]):
         return None
     mine = re.compile(rf"\b(?:my|our) {re.escape(thing[1])}\b(?: (\w+))?", re.I)
     for sentence in own_sentences(message):

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nosce.inquiry.subjects.tokens import TOPIC, tokens
+from nosce.memory import words
 
 # A line break ends a sentence only at a paragraph, a heading or an item: text may be hard-wrapped.
 _BREAK = re.compile(
     r"(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|St|Mt|No|vs)\.)(?<!\bMrs\.)(?<!\bc\.)(?<=[.!?])\s+(?![a-z\s])"
-    r"|(?<=[.!?][\"”’)\]])\s+(?=[A-Z])|\s*\n[ \t\r]*\n\s*|(?:^|\n)[ \t]*(?:[-*+•]|\d+[.)]) +"
+    r"|(?<=[.!?][\"”’)\]])\s+(?=[A-Z])|(?:^|\n)[ \t]*(?:[-*+•]|\d+[.)]) +"
     r"|^[#=]+ .*$",
     re.MULTILINE,
 )
+_SHORT_LINE = re.compile(r"\s*(.{0,30}?(\w{1,20}))[ \t\r]*\n(?=[A-Z])")
 _MARKUP = re.compile(r"\[\d+\]|\]\([^)]*\)|[\[*`]|\b_|_\b")
 _PRONOUN = re.compile(r"(?:It|They|He|She)\b(?!['’])")
 _LEANS = re.compile(
@@ -40,7 +42,7 @@ class Statement:
 
 def statements(passage: str, topic: str) -> Iterator[Statement]:
     """But for fragments, and any that the next sentence calls false."""
-    quotes = [quote for part in _BREAK.split(passage) if (quote := part.strip())]
+    quotes = [quote for part in _parts(passage) if (quote := part.strip())]
     subject = before = ""
     for quote, following in zip(quotes, [*quotes[1:], ""], strict=False):
         text = " ".join(_MARKUP.sub("", quote).split())
@@ -53,3 +55,12 @@ def statements(passage: str, topic: str) -> Iterator[Statement]:
         before = text[len(subject) :]
         if text and not text[0].islower() and not _DENIED.match(following):
             yield Statement(quote, text)
+
+
+def _parts(passage: str) -> Iterator[str]:
+    """A short line that opens a paragraph is a title or a note, if it could end there."""
+    for paragraph in re.split(r"\n[ \t\r]*\n", passage):
+        while (line := _SHORT_LINE.match(paragraph)) and words.content_words(line[2]):
+            yield from _BREAK.split(line[1])
+            paragraph = paragraph[line.end() :]
+        yield from _BREAK.split(paragraph)
