@@ -100,7 +100,7 @@ def _figure(task: Task, tested: Mapping[Test, Belief], looks: Mapping[str, int])
     plot = Plot(
         tuple(series),
         (-0.5, len(rungs) - 0.5),
-        tuple((x, _tick(", ".join(label))) for x, label in enumerate(labels)),
+        tuple((x, _tick("&".join(label))) for x, label in enumerate(labels)),
         f"{meaning.capitalize().replace('_', ' ')} · harder →" if varied else "",
         height=92,
         rule=Claim.CAN.threshold,
