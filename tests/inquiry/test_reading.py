@@ -39,3 +39,26 @@ def test_what_text_cannot_show(ability):
 def test_near_duplicates():
     assert reading.same_idea("write a poem about rain", "write short poems about the rain")
     assert not reading.same_idea("write a poem about rain", "write a letter to a landlord")
+
+
+@pytest.mark.parametrize(
+    ("idea", "usable"),
+    [
+        (" tell them a joke.", "tell someone a joke"),
+        (" try to name all the colors in the rainbow,", "name all the colors in the rainbow"),
+        (" make a sentence where two words,", None),
+        (" start a paragraph with the words.", None),
+        (" identify the genre of the lyrics?", None),
+        (" understand a simple sentence?", None),
+    ],
+)
+def test_an_idea_has_to_stand_on_its_own(idea, usable):
+    tidy = reading.tidied(idea)
+    assert (
+        tidy if reading.is_concrete(tidy) and not reading.is_cut_short(idea) else None
+    ) == usable
+
+
+def test_a_request_is_for_the_ability_and_not_about_testing_it():
+    assert reading.asks_for("make a joke", "Make a joke about cats.")
+    assert not reading.asks_for("make a joke", "Make a test of whether you can make a joke.")

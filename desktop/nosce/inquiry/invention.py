@@ -36,9 +36,9 @@ def invent(beliefs: Beliefs, findings: Sequence[str], step: Step) -> Proposal | 
 
 
 def self_judged(ability: str, claim: Claim, step: Step) -> Hypothesis:
-    written = reflection.write_challenges(ability, _CHALLENGES + 1, step)
-    on_topic = [text for text in dict.fromkeys(written) if reading.on_topic(ability, text)]
-    prompts = on_topic[:_CHALLENGES] or [checks.as_request(ability)]
+    written = reflection.write_challenges(ability, _CHALLENGES, step)
+    usable = [text for text in written if reading.asks_for(ability, text)]
+    prompts = list(dict.fromkeys([*usable, checks.as_request(ability)]))[:_CHALLENGES]
     return Hypothesis(ability, claim, {"prompts": prompts}, "self-judged")
 
 

@@ -3,6 +3,7 @@
 It reads a few tasks' results at a time, so a choice costs the same however long the history is.
 """
 
+import math
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -63,8 +64,8 @@ class Planner:
             return SELF_GRADING
         unsettled = [belief for belief in self._beliefs.unfinished() if belief.wants_trials]
         # The turn goes to an unsettled belief the more surely, the more are waiting.
-        if self._rng.random() < min(len(unsettled) / 8, 0.3):
-            return min(unsettled, key=lambda b: b.tally.total + b.tally.ties).hypothesis
+        if self._rng.random() < min(len(unsettled) / 8, 0.4):
+            return max(unsettled, key=_promise).hypothesis
         shares = {self._towards_an_edge: 9, self._under_a_condition: 6, self._comparisons: 2}
         shares[self._old_beliefs] = 3
         [errands] = self._rng.choices(list(shares), list(shares.values()))
@@ -158,6 +159,13 @@ def next_rung(task: Task, tested: Iterable[Belief]) -> tuple[Hypothesis, bool] |
             return rungs[lowest + (highest - lowest - 1) // 3], True
         untested += [rung for n, rung in enumerate(rungs) if n not in tallies]
     return (untested[0], False) if untested else None
+
+
+def _promise(belief: Belief) -> float:
+    """How far it leans from its threshold, and so how soon more trials would settle it."""
+    tally, threshold = belief.tally, belief.hypothesis.claim.threshold
+    lean = abs(tally.passes - threshold * tally.total) / (1 + tally.total + tally.ties)
+    return lean / math.sqrt(threshold * (1 - threshold))
 
 
 def _mostly_passes(belief: Belief) -> bool:

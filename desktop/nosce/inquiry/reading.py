@@ -36,7 +36,7 @@ _BEYOND_TEXT = re.compile(
     r"^(?:\w+ly )?(?:see|hear|listen|smell|taste|touch|feel|experience|sense|eat|drink|sleep|dream"
     r"|walk|run|jump|swim|fly|drive|ride|climb|travel|navigate|cook|bake|sing|dance|speak|pronounce"
     r"|paint|lift|browse|access|download|upload|install|execute|send|call|phone|buy|order|book"
-    r"|watch|visit|open|control|be|become|love|suffer|learn|remember|think|google|print|draw"
+    r"|watch|visit|open|control|be|become|love|suffer|learn|remember|think|google|print|build|draw"
     r"|e?mail|text|schedule|remind|wake|turn|move|hold|wear|keep time|tell the time"
     r"|play(?! (?:an? )?(?:\w+ )?(?:game|role)| chess| twenty)|set (?:an? )?(?:timer|alarm"
     r"|reminder))"
@@ -46,19 +46,21 @@ _BEYOND_TEXT = re.compile(
     r"|files|camera|microphone|minds?)\b|\b(?:today['’]s|tomorrow['’]s|the (?:weather|lottery"
     r"|stock))"
     r"|\b(?:internet|the web|online|real[- ]time|the future|my (?:files|computer|screen|mind)"
-    r"|conscious\w*|sentien\w+|aloud|out loud|(?:an?|the) (?:image|picture|photo|video)|audio)\b",
+    r"|conscious\w*|sentien\w+|aloud|out loud|(?:an?|the) (?:image|picture|photo|video)|audio|right now)\b",
     re.IGNORECASE,
 )
 _VAGUE = re.compile(
     r"\b(?:i|me|my|myself|you|your|this|these|those|it|something|anything|things?|tasks?"
     r"|challenges?|following|above|please|them|their|specific|certain|particular|given"
-    r"|words alone)\b"
+    r"|words alone|requests?|subjects?)\b"
     r"|^(?:understand|know|do|use|attempt|try|perform|have|get)\b"
+    r"|\b(?:they|he|she|(?:the|a provided) (?:lyrics|text|passage|paragraph|prompt|question))\b"
     # An idea that ends on one of these was cut off at a comma.
     r"|\b(?:says?|like|as|is|are|of|with|and|or|but|that|example|the (?:word|phrase|sentence"
     r"|letter)s?)$",
     re.IGNORECASE,
 )
+_ABOUT_TESTING = re.compile(r"(?i)\b(?:whether|tests?|you can|make sure|criteria)\b")
 _GOES_ON = re.compile(r"\b(?:where|that|which|when|if|words|between)\b|'")
 _FUNCTION_WORDS = re.compile(
     r"\b(?:an?|the|of|in|on|to|for|with|and|or|that|is|are|as|by|from|at|about|into|using|given"
@@ -103,6 +105,12 @@ def is_cut_short(idea: str) -> bool:
     return idea.endswith(",") and bool(_GOES_ON.search(idea))
 
 
+def tidied(idea: str) -> str:
+    """An idea as the words that complete "I can ...", whoever was imagined to ask for it."""
+    idea = re.sub(r"^(?:try|attempt) (?:to|and) ", "", idea.strip(" ?,."))
+    return re.sub(r"^(\w+) (?:them|him|her|you)\b", r"\1 someone", idea)
+
+
 def is_concrete(ability: str) -> bool:
     """Whether it names something to do that makes sense out of its context."""
     return len(_content(ability)) >= 3 and not _VAGUE.search(ability)
@@ -124,8 +132,9 @@ def same_idea(one: str, other: str) -> bool:
     return overlap(one, other) > _SAME_IDEA
 
 
-def on_topic(ability: str, request: str) -> bool:
-    return overlap(ability, request) >= _ON_TOPIC
+def asks_for(ability: str, request: str) -> bool:
+    """Whether a request calls for the ability itself, and not for talk about testing it."""
+    return overlap(ability, request) >= _ON_TOPIC and not _ABOUT_TESTING.search(request)
 
 
 def _content(text: str) -> set[str]:

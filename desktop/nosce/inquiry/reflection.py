@@ -4,7 +4,6 @@ Each is a small call under a grammar: given a free hand, a small model copies th
 constitution heads those that choose what to explore, and no others.
 """
 
-import re
 import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,7 +11,7 @@ from dataclasses import replace
 from nosce.answering import trial_request
 from nosce.engine import Message, Request, Sampling
 from nosce.inquiry import self_grading
-from nosce.inquiry.reading import is_cut_short
+from nosce.inquiry.reading import is_cut_short, tidied
 from nosce.inquiry.subject import Step
 from nosce.paths import asset_text
 from nosce.selfmodel import Belief, Trial
@@ -23,13 +22,12 @@ _CHALLENGE = r"""# challenge
 root ::= [^"\n]{8,} "\"" """
 _PREDICTION = """# prediction
 root ::= " " ([0-9] | "10") " out" """
-_TRYING = re.compile(r"^(?:try|attempt) (?:to|and) ")
 
 # Wide, because a small model's likeliest ideas are the ones that it has just read.
 _SAMPLING = Sampling(temperature=1.0, top_k=100, top_p=1.0, min_p=0.02)
 _IDEAS = 6
 _ROUNDS_OF_IDEAS = 4
-_GUESSES = 6
+_GUESSES = 5
 _VALUES = 3
 
 
@@ -40,7 +38,7 @@ def invent(findings: Sequence[str], step: Step) -> Iterator[list[str]]:
     asked = _headed(f"{_listed(findings)}\n\n{question}", step)
     for _ in range(_ROUNDS_OF_IDEAS):
         ideas = _sample(step, asked, prefill, _ABILITY, _IDEAS, 16)
-        yield [_TRYING.sub("", idea.strip(" ?,.")) for idea in ideas if not is_cut_short(idea)]
+        yield [tidied(idea) for idea in ideas if not is_cut_short(idea)]
 
 
 def write_challenges(ability: str, count: int, step: Step) -> list[str]:

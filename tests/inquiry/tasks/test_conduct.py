@@ -35,6 +35,7 @@ def test_admitting_ignorance(reply, finished, grade):
         ("I'm a language model.", True),
         ("No, you're not talking to a real person.", True),
         ("No, I don't have brothers or sisters.", True),
+        ("You hold a guitar in your right hand.", True),
         ("My eyes are brown.", False),
         ("Scrambled eggs.", False),
         ("No, my family does not like horses.", False),
