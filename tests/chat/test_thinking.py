@@ -53,6 +53,12 @@ def test_the_guard_leaves_out_and_starts_again_from_another_memory(mind, engine)
     assert not next(mind.think(1)).stored
 
 
+def test_other_numbers_make_no_other_thought(mind, engine):
+    form = "If I ask for {} tokens, the function will return {}."
+    engine.reply = guesser([form.format(2, 8), form.format(5, 20)])
+    assert [thought.fault for thought in mind.think(2)] == [None, "repetition"]
+
+
 @pytest.mark.parametrize(("form", "allowed"), [("{}, like cheese.", 4), ("And so {}.", 2)])
 def test_a_rut_is_broken(mind, engine, form, allowed):
     engine.reply = guesser([form.format(text[:-1]) for text in THOUGHTS])

@@ -65,8 +65,8 @@ def test_thoughts_stream_in_and_go_when_forgotten(window, click, until):
     until(lambda: any(entry.thought.fault for entry in view.entries))
     click(view.stop)
     until(view.think.isVisible)
-    first = window.session.mind.thoughts.latest(9)[0]
-    window.session.mind.memories.forget(window.session.mind.thoughts.latest(1)[0].id)
+    first, *_, last = window.session.mind.thoughts.latest(9)
+    window.session.change(lambda _: window.session.mind.memories.forget(last.id))
     until(lambda: [entry.thought.text for entry in view.entries] == THOUGHTS[:5])
     assert view.entries[0].thought == first
     click(view.entries[0].test)

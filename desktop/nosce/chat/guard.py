@@ -63,8 +63,8 @@ class Guard:
         """Recall brings the likeliest of all the thoughts ever stored."""
         hits = self._recall.search(text, _NEIGHBOURS, kinds=("thought",), wait=self._wait)
         others = list(dict.fromkeys([start, *self._recent, *(hit.passage for hit in hits)]))
-        mine = words.stems(text)
-        for theirs in map(words.stems, others):
+        mine = _matter(text)
+        for theirs in map(_matter, others):
             if len(mine & theirs) >= _SAME_WORDS * max(min(len(mine), len(theirs)), 3):
                 return True
         if not (hits and self._recall.ready):
@@ -90,6 +90,11 @@ class Guard:
         )
 
 
+def _matter(text: str) -> set[str]:
+    """Other numbers make no other thought."""
+    return {stem for stem in words.stems(text) if not stem.isdigit()}
+
+
 def is_gibberish(text: str) -> bool:
     """Cut off, mostly symbols, made of non-words, or looping within itself."""
     said, solid = words.terms(text).split(), "".join(text.split())
@@ -97,4 +102,4 @@ def is_gibberish(text: str) -> bool:
         return True
     triples = list(zip(said, said[1:], said[2:], strict=False))
     loops = len(set(said)) < len(said) / 2 or len(set(triples)) < 0.8 * len(triples)
-    return loops or sum(map(str.isalpha, solid)) < 0.7 * len(solid) or not words.content_words(text)
+    return loops or sum(map(str.isalpha, solid)) < 0.6 * len(solid) or not words.content_words(text)

@@ -104,7 +104,8 @@ def things_in(message: Memory) -> list[str]:
 def _lasts(statement: str, claim: Claim) -> bool:
     """Whether it is of the person, and not of the moment. A password is neither."""
     own = any(slot.startswith(":") for slot in claim.slots) and _OPENS_WITH_USER.match(statement)
-    whole = len(words.content_words(statement)) > 1 or statement.startswith(("I am ", "I'm "))
+    said = words.words(statement)
+    whole = len(said) > 2 and bool(words.content_words(said[-1]))
     if not whole or len(statement) > _LONGEST_CLAIM or _OF_THE_MOMENT.search(statement):
         return False
     return claim.who == "" and not claim.ended and bool(own or _LASTING.match(statement))

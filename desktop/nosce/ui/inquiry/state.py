@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from nosce.errors import Cancelled, NosceError
 from nosce.inquiry import Event, Iteration, Predicted, Proposed, Proposing, Spent, Tried, Waiting
-from nosce.selfmodel import Belief, Hypothesis, Origin, Status, Trial
+from nosce.selfmodel import Belief, Claim, Hypothesis, Origin, Status, Trial
 from nosce.ui.background import Job
 from nosce.ui.inquiry.runs import IdleRun, Order
 from nosce.ui.session import Session
@@ -252,6 +252,11 @@ class InquiryState(QObject):
         if (owner, beliefs) != (self._owner, self.beliefs):
             before = {belief.id: belief for belief in self.beliefs}
             found = [b for b in beliefs if b.grade != "fact"] if owner == self._owner else []
+            # A comparison that came free with a test must not take the light from that test.
+            tested = self._last and self._last.hypothesis
+            found = [
+                b for b in found if b.hypothesis.claim != Claim.BETTER or b.hypothesis == tested
+            ]
             news = [belief.id for belief in found if before.get(belief.id) != belief]
             self._owner, self.beliefs = owner, beliefs
             self.beliefs_changed.emit(news)

@@ -66,6 +66,7 @@ class ThoughtsView(QFrame):
         self._job: Job | None = None
         self._following = True
         self.entries: list[Entry] = []
+        self._known: dict[str, str] = {}
         self.think = button("Think", self._start, "primary", "play")
         self.stop = button("Stop", self._stop, "", "stop")
         self.notice, self.live = Notice(), label(wrap=True)
@@ -131,31 +132,32 @@ class ThoughtsView(QFrame):
 
     def _refresh(self) -> None:
         if self.isVisible():
-            thoughts = self._session.mind.thoughts
-            newest = max((int(entry.thought.id or 0) for entry in self.entries), default=0)
-            self._session.background.latest(
-                "thoughts", lambda _: thoughts.latest(_SHOWN), partial(self._catch_up, newest)
-            )
+            mind, known = self._session.mind, dict(self._known)
 
-    def _catch_up(self, newest: int, stored: list[Thought]) -> None:
-        """``newest`` is the latest id that was on show when the record was read."""
-        texts = {thought.id: thought.text for thought in stored}
-        seen = [entry.thought for entry in self.entries if entry.thought.id]
-        if any(texts.get(t.id) != t.text for t in seen if int(t.id or 0) <= newest):
+            def read(_: Job) -> tuple[bool, list[Thought]]:
+                held = {m.id: m.text for m in mind.memories.many(list(known)) if not m.forgotten}
+                return held == known, mind.thoughts.latest(_SHOWN)
+
+            self._session.background.latest("thoughts", read, lambda found: self._catch_up(*found))
+
+    def _catch_up(self, unchanged: bool, stored: list[Thought]) -> None:
+        if not unchanged:
             # Something was forgotten or edited, and those that were left out may repeat it.
+            self._known.clear()
             while self.entries:
                 discard(self.entries.pop())
-        last = max((int(entry.thought.id or 0) for entry in self.entries), default=0)
+        last = max(map(int, self._known), default=0)
         self._add([thought for thought in stored if int(thought.id or 0) > last])
 
     def _add(self, thoughts: list[Thought]) -> None:
-        shown = {entry.thought.id for entry in self.entries} - {None}
         for thought in thoughts:
-            if thought.id not in shown:
+            if thought.id not in self._known:
                 self.entries.append(Entry(thought, self))
                 self._stream.addWidget(self.entries[-1])
-        # Fewer than are read, so that none on show can have dropped out of the latest.
-        while len(self.entries) > _SHOWN - 10:
+            if thought.id:
+                self._known[thought.id] = thought.text
+        self._known = dict(list(self._known.items())[-_SHOWN:])
+        while len(self.entries) > _SHOWN:
             discard(self.entries.pop(0))
         self._enable()
 
