@@ -10,6 +10,13 @@ from nosce.selfmodel import Agenda, Belief, Beliefs, Hypothesis, Origin, Status,
 OTHER_SUBJECT = "subject:"
 """How the owner starts, of beliefs that are not about a model."""
 
+_RECENT = 200
+# CROSS JOIN keeps SQLite walking down the numbers, instead of sorting every iteration.
+_OWN = (
+    "SELECT i.* FROM iterations i CROSS JOIN beliefs b ON b.id = i.belief_id"
+    " JOIN memories m ON m.id = b.memory_id WHERE owner = ? AND NOT m.forgotten"
+)
+
 
 @dataclass(frozen=True)
 class Proposal:
@@ -60,14 +67,19 @@ class Journal:
     def latest(self, limit: int = 1, *, belief_id: str | None = None) -> list[Iteration]:
         """Newest first."""
         one_belief = "" if belief_id is None else f"AND belief_id = {row_id(belief_id)}"
-        # CROSS JOIN keeps SQLite walking down the numbers, instead of sorting every iteration.
         rows = self._record.all(
-            "SELECT i.* FROM iterations i CROSS JOIN beliefs b ON b.id = i.belief_id"
-            " JOIN memories m ON m.id = b.memory_id"
-            f" WHERE owner = ? AND NOT m.forgotten {one_belief} ORDER BY number DESC LIMIT ?",
+            f"{_OWN} {one_belief} ORDER BY number DESC LIMIT ?",
             [self._beliefs.owner, limit],
         )
         return [self._iteration(row) for row in rows]
+
+    def last(self) -> Iteration | None:
+        """The latest, if it is recent. Other subjects' iterations may have buried it deep."""
+        row = self._record.one(
+            f"{_OWN} AND number > ? ORDER BY number DESC LIMIT 1",
+            [self._beliefs.owner, self.count() - _RECENT],
+        )
+        return None if row is None else self._iteration(row)
 
     def begin(self, proposal: Proposal, prediction: float) -> int:
         """Store the prediction, and return the row to finish. The caller holds the loop's lease."""

@@ -98,7 +98,7 @@ class Loop:
     def _begin(self, seed: int | None) -> Step:
         number = self.journal.count() + 1
         rng = random.Random(None if seed is None else f"{seed}:{number}")
-        step = Step(number, self.engine, rng, self.cancel, next(iter(self.journal.latest()), None))
+        step = Step(number, self.engine, rng, self.cancel, self.journal.last())
         self.on_event(Proposing(number, self.name))
         self.turns.yield_to_chat(self.cancel)
         self._judge_earlier_tests(step)

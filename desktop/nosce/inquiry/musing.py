@@ -7,6 +7,7 @@ from nosce.errors import NosceError
 from nosce.inquiry import reading
 from nosce.inquiry.sampling import ideas, prompt
 from nosce.inquiry.subject import Step
+from nosce.memory import words
 
 _ABILITY = r"""# ability
 root ::= " " [a-z] [^\n?.]+ [?.]"""
@@ -28,4 +29,7 @@ def ability_from(thought: str, step: Step) -> str:
     if not usable:
         raise NosceError("The model saw no way to make a test of that thought. Try it again.")
     matter = sentences.stems(thought)
-    return f"I can {max(usable, key=lambda ability: len(sentences.stems(ability) & matter))}"
+    best = max(usable, key=lambda ability: len(sentences.stems(ability) & matter))
+    if matter and not sentences.stems(best) & matter:
+        best += f" about {max(words.content_words(thought), key=len)}"
+    return f"I can {best}"
