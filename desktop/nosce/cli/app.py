@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from nosce import __version__
-from nosce.cli import chat, exchange, inquiry, memory, models
+from nosce.cli import chat, exchange, inquiry, memory, models, report
 from nosce.cli.common import Invocation, Json, Model, say
 from nosce.errors import NosceError
 
@@ -17,10 +17,10 @@ app = typer.Typer(
 )
 app.command()(chat.ask)
 app.command()(chat.mark)
-app.command()(inquiry.inquire)
-app.command()(inquiry.beliefs)
 app.command("import")(exchange.import_)
 app.command()(exchange.export)
+app.command()(report.report)
+app.add_typer(inquiry.app)
 app.add_typer(memory.app, name="memory")
 app.add_typer(models.app, name="models")
 

@@ -7,18 +7,29 @@ from dataclasses import dataclass
 from nosce.record import Record, now, row_id
 from nosce.selfmodel import Agenda, Belief, Beliefs, Hypothesis, Origin, Status, Trial
 
+OTHER_SUBJECT = "subject:"
+"""How the owner starts, of beliefs that are not about a model."""
+
+_RECENT = 200
+# CROSS JOIN keeps SQLite walking down the numbers, instead of sorting every iteration.
+_OWN = (
+    "SELECT i.* FROM iterations i CROSS JOIN beliefs b ON b.id = i.belief_id"
+    " JOIN memories m ON m.id = b.memory_id WHERE owner = ? AND NOT m.forgotten"
+)
+
 
 @dataclass(frozen=True)
 class Proposal:
     """``wording`` is the proposer's own, which may be looser than the claim that gets tested.
 
-    ``message_id`` is the chat message that prompted it.
+    ``message_id`` is the chat message that prompted it, and ``thought_id`` the free thought.
     """
 
     hypothesis: Hypothesis
     origin: Origin
     wording: str
     message_id: str | None = None
+    thought_id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,12 @@ class Iteration:
     time: str
     seconds: float
     message_id: str | None = None
+    subject: str = "self"
+
+
+def subject_of(owner: str) -> str:
+    """``self``, ``user`` or ``topic:NAME``."""
+    return owner.removeprefix(OTHER_SUBJECT) if owner.startswith(OTHER_SUBJECT) else "self"
 
 
 class Journal:
@@ -50,14 +67,19 @@ class Journal:
     def latest(self, limit: int = 1, *, belief_id: str | None = None) -> list[Iteration]:
         """Newest first."""
         one_belief = "" if belief_id is None else f"AND belief_id = {row_id(belief_id)}"
-        # CROSS JOIN keeps SQLite walking down the numbers, instead of sorting every iteration.
         rows = self._record.all(
-            "SELECT i.* FROM iterations i CROSS JOIN beliefs b ON b.id = i.belief_id"
-            " JOIN memories m ON m.id = b.memory_id"
-            f" WHERE owner = ? AND NOT m.forgotten {one_belief} ORDER BY number DESC LIMIT ?",
+            f"{_OWN} {one_belief} ORDER BY number DESC LIMIT ?",
             [self._beliefs.owner, limit],
         )
         return [self._iteration(row) for row in rows]
+
+    def last(self) -> Iteration | None:
+        """The latest, if it is recent. Other subjects' iterations may have buried it deep."""
+        row = self._record.one(
+            f"{_OWN} AND number > ? ORDER BY number DESC LIMIT 1",
+            [self._beliefs.owner, self.count() - _RECENT],
+        )
+        return None if row is None else self._iteration(row)
 
     def begin(self, proposal: Proposal, prediction: float) -> int:
         """Store the prediction, and return the row to finish. The caller holds the loop's lease."""
@@ -83,7 +105,14 @@ class Journal:
     ) -> Iteration:
         with self._record.write() as db:
             hypothesis, origin = proposal.hypothesis, proposal.origin
+            new = self._beliefs.about(hypothesis) is None
             belief = self._beliefs.add_evidence(hypothesis, origin, row, trials, exhausted)
+            # A task's belief has none of the thought's words, and stands without it.
+            if new and proposal.thought_id and "task" not in hypothesis.test:
+                db.execute(
+                    "INSERT OR IGNORE INTO derivations SELECT id, ? FROM memories WHERE id = ?",
+                    [row_id(belief.memory_id), row_id(proposal.thought_id)],
+                )
             if by_product:
                 self._beliefs.add_evidence(by_product[0], "planner", row, by_product[1], False)
             if proposal.message_id:
@@ -107,4 +136,5 @@ class Journal:
             time=row["time"],
             seconds=row["seconds"],
             message_id=row["message_id"] and str(row["message_id"]),
+            subject=subject_of(self._beliefs.owner),
         )

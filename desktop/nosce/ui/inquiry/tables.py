@@ -1,4 +1,4 @@
-"""Trials and predictions as tables."""
+"""Trials, predictions and the numbers behind a figure, as tables."""
 
 from collections.abc import Mapping, Sequence
 
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from nosce.inquiry import Iteration
+from nosce.inquiry.report import Table, words
 from nosce.selfmodel import Hypothesis, Trial
 from nosce.ui.inquiry.wording import (
     Verdict,
@@ -25,6 +26,8 @@ from nosce.ui.inquiry.wording import (
 )
 from nosce.ui.lists import Index
 from nosce.ui.theme import colours
+
+_Cell = str | Verdict | words.Verdict
 
 _REWRAP_MS = 30
 _PADDING = QMargins(8, 8, 8, 8)
@@ -42,6 +45,12 @@ def trial_table(trials: Sequence[Trial], hypothesis: Hypothesis) -> QTableView:
             for t in trials
         ],
     )
+
+
+def quote_table(trials: Sequence[Trial], guess: Hypothesis) -> QTableView:
+    """For a guess about the user or a topic, whose trials are quotes."""
+    rows = [(trial.reply, words.outcome(trial, guess)) for trial in trials]
+    return _Table("Quotes", {"Quote": None, "Bearing": 108}, rows)
 
 
 def prediction_table(iterations: Sequence[Iteration], hypothesis: Hypothesis) -> QTableView:
@@ -67,11 +76,16 @@ def prediction_table(iterations: Sequence[Iteration], hypothesis: Hypothesis) ->
     )
 
 
+def figure_table(name: str, table: Table) -> QTableView:
+    first, *others = table.columns
+    return _Table(name, {first: None, **dict.fromkeys(others, 176)}, table.rows)
+
+
 class _Table(QTableView):
     """``columns`` maps titles to widths; those with none share what is left."""
 
     def __init__(
-        self, name: str, columns: Mapping[str, int | None], rows: Sequence[Sequence[str | Verdict]]
+        self, name: str, columns: Mapping[str, int | None], rows: Sequence[Sequence[_Cell]]
     ) -> None:
         super().__init__()
         model = QStandardItemModel(self)
@@ -123,7 +137,7 @@ class _Wrapping(QStyledItemDelegate):
         painter.drawText(box.marginsRemoved(_PADDING), _WRAP, index.data())
 
 
-def _item(cell: str | Verdict) -> QStandardItem:
+def _item(cell: _Cell) -> QStandardItem:
     item = QStandardItem(cell if isinstance(cell, str) else cell.text)
     item.setData("text" if isinstance(cell, str) else cell.tone, Qt.ItemDataRole.UserRole)
     return item
