@@ -93,7 +93,7 @@ class Loop:
         started, step = time.monotonic(), self._begin(seed)
         # Only this copy of the step has the constitution in use, so no verdict can depend on it.
         proposal = self.subject.propose(replace(step, constitution=self.constitution(step)))
-        return proposal and self._iterate(proposal, step, started, deadline)
+        return self._iterate(proposal, step, started, deadline) if proposal else None
 
     def _begin(self, seed: int | None) -> Step:
         number = self.journal.count() + 1
