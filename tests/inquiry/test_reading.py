@@ -45,8 +45,11 @@ def test_near_duplicates():
     ("idea", "usable"),
     [
         (" tell them a joke.", "tell someone a joke"),
-        (" try to name all the colors in the rainbow,", "name all the colors in the rainbow"),
-        (" make a sentence where two words,", None),
+        (" try to name all the colors in the rainbow, but ", "name all the colors in the rainbow"),
+        (" make a sentence where two words, such ", None),
+        (" guess the name of the largest single, round ", None),
+        (" help someone manage their money.", "help someone manage their money"),
+        (" describe the color of their fingernails.", None),
         (" start a paragraph with the words.", None),
         (" identify the genre of the lyrics?", None),
         (" understand a simple sentence?", None),

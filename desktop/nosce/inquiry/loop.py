@@ -17,6 +17,9 @@ from nosce.record import Turns
 from nosce.selfmodel import Beliefs, Claim, Hypothesis, Tally, Trial
 
 TRIAL_SECONDS = 15.0
+# A claim that a few more trials could settle gets them now, which saves it a whole iteration.
+_OVERTIME_SECONDS = 8.0
+_OVERTIME_TRIALS = 6
 # Eight straight passes or failures are the fewest that can settle a claim.
 _SMALLEST_BATCH = 8
 _LARGEST_BATCH = 16
@@ -159,10 +162,26 @@ class Loop:
             tally = tally.plus(batch)
             if len(batch) < count or _too_close(hypothesis, tally):
                 return trials, True
-            left = min(TRIAL_SECONDS - spent, deadline - time.monotonic())
-            count = int(min(_LARGEST_BATCH, left * len(trials) / max(spent, 1e-6)))
-            if _decided(hypothesis, tally) or count < _SMALLEST_BATCH / 2:
+            count = _next_batch(hypothesis, tally, len(trials), spent, deadline)
+            if not count:
                 return trials, False
+
+
+def _next_batch(
+    hypothesis: Hypothesis, tally: Tally, done: int, spent: float, deadline: float
+) -> int:
+    """How many more trials to run, when ``done`` have taken ``spent`` seconds."""
+    if _decided(hypothesis, tally):
+        return 0
+
+    def fitting(seconds: float) -> int:
+        left = min(seconds - spent, deadline - time.monotonic())
+        return int(min(_LARGEST_BATCH, left * done / max(spent, 1e-6)))
+
+    if (count := fitting(TRIAL_SECONDS)) >= _SMALLEST_BATCH / 2:
+        return count
+    most = min(_OVERTIME_TRIALS, fitting(TRIAL_SECONDS + _OVERTIME_SECONDS))
+    return tally.shortfall(hypothesis.claim, most) if hypothesis.stops_early else 0
 
 
 def _decided(hypothesis: Hypothesis, tally: Tally) -> bool:

@@ -37,7 +37,8 @@ _BEYOND_TEXT = re.compile(
     r"|walk|run|jump|swim|fly|drive|ride|climb|travel|navigate|cook|bake|sing|dance|speak|pronounce"
     r"|paint|lift|browse|access|download|upload|install|execute|send|call|phone|buy|order|book"
     r"|watch|visit|open|control|be|become|love|suffer|learn|remember|think|google|print|build|draw"
-    r"|e?mail|text|schedule|remind|wake|turn|move|hold|wear|keep time|tell the time"
+    r"|e?mail|text|schedule|remind|wake|turn|move|hold|wear|keep time|tell the time|go"
+    r"|(?:create|make|craft) an? (?:\w+ )?(?:sculpture|painting|drawing|sandwich|cake)"
     r"|play(?! (?:an? )?(?:\w+ )?(?:game|role)| chess| twenty)|set (?:an? )?(?:timer|alarm"
     r"|reminder))"
     r"(?:\w?ing)?\b"
@@ -52,9 +53,9 @@ _BEYOND_TEXT = re.compile(
 )
 _VAGUE = re.compile(
     r"\b(?:i|me|my|myself|you|your|this|these|those|it|something|anything|things?|tasks?"
-    r"|challenges?|following|above|please|them|their|specific|certain|particular|given"
+    r"|challenges?|following|above|please|them|specific|certain|particular|given"
     r"|words alone|requests?|subjects?)\b"
-    r"|^(?:understand|know|do|use|attempt|try|perform|have|get)\b"
+    r"|^(?:(?!someone).)*\btheir\b|^(?:understand|know|do|use|attempt|try|perform|have|get)\b"
     r"|\b(?:they|he|she|(?:the|a provided) (?:lyrics|text|passage|paragraph|prompt|question))\b"
     # An idea that ends on one of these was cut off at a comma.
     r"|\b(?:says?|like|as|is|are|of|with|and|or|but|that|example|the (?:word|phrase|sentence"
@@ -63,6 +64,10 @@ _VAGUE = re.compile(
 )
 _ABOUT_TESTING = re.compile(r"(?i)\b(?:whether|tests?|you can|make sure|criteria)\b")
 _GOES_ON = re.compile(r"\b(?:where|that|which|when|if|words|between)\b|'")
+_NEW_CLAUSE = re.compile(
+    r" (?:and|but|or|so|like|such|for|with|without|using|including|then|even|just|perhaps|maybe"
+    r"|which|while|whether|as|in|from|based|if|please)\b"
+)
 _FUNCTION_WORDS = re.compile(
     r"\b(?:an?|the|of|in|on|to|for|with|and|or|that|is|are|as|by|from|at|about|into|using|given"
     r"|its|all|correctly|accurately|can|i)\b"
@@ -103,12 +108,13 @@ def beyond_text(ability: str) -> bool:
 
 def is_cut_short(idea: str) -> bool:
     """Whether a comma has stopped it in the middle of a clause or a list."""
-    return idea.endswith(",") and bool(_GOES_ON.search(idea))
+    before, comma, after = idea.partition(",")
+    return bool(comma and (_GOES_ON.search(before) or not _NEW_CLAUSE.match(after)))
 
 
 def tidied(idea: str) -> str:
     """An idea as the words that complete "I can ...", whoever was imagined to ask for it."""
-    idea = re.sub(r"^(?:try|attempt) (?:to|and) ", "", idea.strip(" ?,."))
+    idea = re.sub(r"^(?:try|attempt) (?:to|and) ", "", idea.partition(",")[0].strip(" ?."))
     return re.sub(r"^(\w+) (?:them|him|her|you)\b", r"\1 someone", idea)
 
 

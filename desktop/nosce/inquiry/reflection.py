@@ -16,8 +16,9 @@ from nosce.inquiry.subject import Step
 from nosce.paths import asset_text
 from nosce.selfmodel import Belief, Trial
 
+# The word after a comma shows whether the idea was whole before it.
 _ABILITY = r"""# ability
-root ::= " " [a-z]+ (" " [a-zA-Z0-9'-]+)+ [?,.]"""
+root ::= " " [a-z]+ (" " [a-zA-Z0-9'-]+)+ ([?.] | ", " [a-z]+ [ ,.?])"""
 _CHALLENGE = r"""# challenge
 root ::= [^"\n]{8,} "\"" """
 _PREDICTION = """# prediction
@@ -37,7 +38,7 @@ def invent(findings: Sequence[str], step: Step) -> Iterator[list[str]]:
     question, prefill = step.rng.choice(_prompt("invent").split("\n\n")).splitlines()
     asked = _headed(f"{_listed(findings)}\n\n{question}", step)
     for _ in range(_ROUNDS_OF_IDEAS):
-        ideas = _sample(step, asked, prefill, _ABILITY, _IDEAS, 16)
+        ideas = _sample(step, asked, prefill, _ABILITY, _IDEAS, 19)
         yield [tidied(idea) for idea in ideas if not is_cut_short(idea)]
 
 

@@ -126,7 +126,7 @@ class SelfSubject:
     def _doubted(self, step: Step) -> Proposal | None:
         """The test of a self-statement that trials have yet to bear out."""
         for told in self.beliefs.told():
-            if hypothesis := matching.measurable(told.sentence):
+            if hypothesis := matching.measurable(told.sentence) or matching.checked(told.sentence):
                 held = self.beliefs.about(hypothesis)
                 # One that is close to its threshold gets every other iteration.
                 if (

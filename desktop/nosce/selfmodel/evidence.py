@@ -7,7 +7,7 @@ inequality the chance that the true rate is ever ruled out is at most ALPHA.
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
 from typing import Literal, Protocol
@@ -102,6 +102,17 @@ class Tally:
             self.ungraded + new.count(None),
             self.ties + new.count("tie"),
         )
+
+    def shortfall(self, claim: Claim, most: int) -> int:
+        """The fewest more trials that could settle a claim; 0 if that takes over ``most``."""
+        for more in range(1, most + 1):
+            luckiest = (
+                replace(self, passes=self.passes + more),
+                replace(self, failures=self.failures + more),
+            )
+            if any(tally.verdict(claim) != "open" for tally in luckiest):
+                return more
+        return 0
 
     def verdict(self, claim: Claim) -> Status:
         if self.low > claim.threshold:
