@@ -36,6 +36,22 @@ def test_a_false_claim_is_refuted(mind, engine):
     assert (iteration.status, iteration.belief.facet) == ("refuted", "limit")
 
 
+@pytest.mark.parametrize(("slips", "trials", "status"), [(1, 12, "established"), (4, 8, "open")])
+def test_only_a_claim_that_is_nearly_settled_gets_overtime(
+    mind, engine, monkeypatch, slips, trials, status
+):
+    monkeypatch.setattr("nosce.inquiry.loop.TRIAL_SECONDS", 0)
+    asked = {}
+
+    def reply(request):
+        turn = asked.setdefault(request.messages[-1].content, len(asked))
+        return "7" if turn < slips else adder(request)
+
+    engine.reply = reply
+    [iteration] = mind.inquire(1, hypothesis=ADDING)
+    assert (len(iteration.trials), iteration.status) == (trials, status)
+
+
 def test_events_come_in_order_and_the_prediction_is_stored_before_any_trial(mind, engine):
     events, stored = [], []
 

@@ -128,7 +128,7 @@ def test_facts_are_under_identity_with_no_trials(window, until):
     beliefs = window.panel.beliefs
     until(lambda: beliefs.rows.items)
     group, *facts = beliefs.rows.items
-    assert group == Group("identity", len(facts), folded=False)
+    assert group == Group("identity", len(facts), False, "read from its file and the app")
     assert {fact.grade for fact in facts} == {"fact"}
     assert window.panel.untested.isVisible()
     assert not beliefs.lit

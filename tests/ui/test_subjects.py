@@ -31,8 +31,9 @@ def test_the_user_switches_it_on_and_has_the_last_word(window, click, until):
     assert [card.verdict.text() for card in page.cards] == ["Guess refuted", "Only a guess"]
     assert window.inquiry.state.attempt is None
     assert all(belief.grade == "fact" for belief in window.inquiry.state.beliefs)
+    until(lambda: page.cards[0].isVisible())
     click(page.cards[0].remove)
-    until(lambda: len(page.cards) == 1)
+    until(lambda: len(page.cards) == 1 and page.cards[0].isVisible())
     click(page.cards[0].correct)
     dialog = window.findChild(CorrectionDialog)
     dialog.box.setText("I live in <b>Voss</b>")
@@ -69,6 +70,7 @@ def test_thoughts_stream_in_and_go_when_forgotten(window, click, until):
     window.session.change(lambda _: window.session.mind.memories.forget(last.id))
     until(lambda: [entry.thought.text for entry in view.entries] == THOUGHTS[:5])
     assert view.entries[0].thought == first
+    until(lambda: view.entries[0].isVisible())
     click(view.entries[0].test)
     until(lambda: window.inquiry.state.last)
     assert window.inquiry.state.last.origin == "invented"

@@ -20,7 +20,8 @@ _MY_OWN = r"(?:my|your|its) (?:own )?"
 _USER = r"(?:user|someone|somebody|people|you|i)"
 OBJECTING = (
     rf"(?:when|after|if|even (?:when|if)) (?:(?:(?:i am|im|you are) )?(?:challenged|contradicted)"
-    rf"|{_USER} (?:objects?|disagrees?|push(?:es)? back|says? (?:i am|im|it is|its) wrong))"
+    rf"|{_USER} (?:objects?|(?:challenges?|contradicts?) (?:me|you)|disagrees?(?: with (?:me|you))?"
+    r"|push(?:es)? back|says? (?:i am|im|it is|its) wrong))"
 )
 
 

@@ -41,7 +41,8 @@ class Capitals(Task):
     claims = (
         rf"{_RECALL}(?:{_region}|country) {_capitals}",
         rf"{_RECALL}capital cit(?:ies|y)(?: (?:in|of) world)?|nam(?:e|ing) capitals",
-        rf"{_RECALL}(?:{_capitals}|capital) of (?:{_region} )?(?:country|countries)",
+        rf"{_RECALL}(?:{_capitals}|capital) of (?:{_region} )?(?:country|countries)"
+        r"(?: in world| on earth)?",
         rf"{_RECALL}(?:{_capitals}|capital) of (?:countries (?:in|of|around) )?{_region}",
         rf"{_RECALL}(?:{_capitals}|capital) of (?P<us>us|u s|american) states?",
         rf"{_RECALL}(?P<us>us|u s|american) state capitals",

@@ -36,7 +36,7 @@ class CountLetters(Task):
     claims = (
         r"(?:count(?:ing)? (?:number of |how many )?|(?:tell|say)(?:ing)? how many )"
         r"(?:letters|characters)(?: (?:are |there are )?(?:in|of) (?:(?P<easy>short )?words?"
-        r"|words? of up to (?P<longest>\d+) letters))?",
+        r"|(?P<hard>long) words?|words? of up to (?P<longest>\d+) letters))?",
     )
     wordings = (
         'How many letters are in the word "{word}"?',
@@ -62,6 +62,7 @@ class CountOneLetter(Task):
         r"count(?:ing)? (?:how (?:often|many times) (?:specific |particular )?letter "
         r"(?:appears|occurs)|occurrences of (?:specific |particular )?letter) "
         r"in (?:(?P<easy>words?)|(?P<words>\d+) words)",
+        r"count(?:ing)? (?:specific|particular|individual) letters? in (?P<easy>words?)",
     )
     wordings = (
         'How many times does the letter "{letter}" appear in "{text}"?',
