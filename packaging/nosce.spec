@@ -40,6 +40,7 @@ analysis = Analysis(
         *data_files(root / "resources", "nosce/_assets/resources"),
         *data_files(root / "models", "nosce/_assets/models"),
         *collect_data_files("kernels"),
+        *collect_data_files("qtawesome", includes=["fonts/phosphor*"]),
         *copy_metadata("lancedb"),
         *copy_metadata("sentence-transformers", recursive=True),
     ],

@@ -1,7 +1,9 @@
+import json
+
 import pytest
 
 from nosce.errors import NosceError
-from nosce.settings import change_settings, load_settings
+from nosce.settings import Settings, change_settings, load_settings
 
 
 def test_changes_add_up_and_unknown_keys_in_the_file_survive(tmp_path):
@@ -9,10 +11,19 @@ def test_changes_add_up_and_unknown_keys_in_the_file_survive(tmp_path):
     change_settings(tmp_path, context=2048)
     change_settings(tmp_path, theme="dark")
     settings = load_settings(tmp_path)
-    assert (settings.context, settings.theme, settings.later) == (2048, "dark", 1)
+    assert (settings.context, settings.theme) == (2048, "dark")
+    assert json.loads((tmp_path / "settings.json").read_text())["later"] == 1
 
 
-@pytest.mark.parametrize("change", [{"context": 3}, {"colour": "red"}])
+def test_values_may_be_typed_as_text(tmp_path):
+    change_settings(tmp_path, threads="3", top_p="0.5", thinking="On", know_user="true", wiki="no")
+    expected = Settings(threads=3, top_p=0.5, thinking=True, know_user=True, wiki="no")
+    assert load_settings(tmp_path) == expected
+
+
+@pytest.mark.parametrize(
+    "change", [{"context": 3}, {"colour": "red"}, {"temperature": "nan"}, {"thinking": "maybe"}]
+)
 def test_a_bad_change_is_named_and_not_saved(tmp_path, change):
     with pytest.raises(NosceError, match=next(iter(change))):
         change_settings(tmp_path, **change)

@@ -11,14 +11,18 @@ def main() -> None:
         run_worker(arguments[1])
         return
 
+    if not arguments:  # The window does not wait for the command line to load.
+        sys.exit(_open_window(None))
+
     from nosce.cli import run
 
-    def open_window(model: str | None) -> int:
-        from nosce.ui import run_window
+    sys.exit(run(arguments, _open_window))
 
-        return run_window(model)
 
-    sys.exit(run(arguments, open_window))
+def _open_window(model: str | None) -> int:
+    from nosce.ui import run_window
+
+    return run_window(model)
 
 
 if __name__ == "__main__":

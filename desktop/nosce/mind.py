@@ -1,47 +1,26 @@
-"""The one object that the window, the command line and scripts all call."""
+"""The one object that the window, the command line and scripts all call.
+
+It names most classes by their package, which then loads each at its first use.
+"""
+
+from __future__ import annotations
 
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from nosce import exchange
+from nosce import chat, exchange, inquiry, memory, selfmodel
 from nosce.answering import trial_version
-from nosce.chat import (
-    Answer,
-    Asking,
-    Chats,
-    Conversation,
-    History,
-    Listener,
-    Mirror,
-    Reply,
-    Thinker,
-    Thought,
-    Thoughts,
-    check_message,
-)
 from nosce.engine import Engine, EngineOptions, LlamaEngine, Message, ModelInfo
 from nosce.errors import Cancelled, NosceError
-from nosce.inquiry import (
-    Away,
-    Constitution,
-    Event,
-    Explorer,
-    Findings,
-    Iteration,
-    Journal,
-    Limits,
-    SelfSubject,
-    Topics,
-    subject_name,
-)
-from nosce.memory import Encoder, Memories, Memory, Recall, seed
+from nosce.memory import Memories, Memory, seed
 from nosce.paths import home_dir, models_dir
 from nosce.progress import OnProgress, ignore
 from nosce.record import Record, Turns
-from nosce.selfmodel import Agenda, Beliefs, Confidence
+from nosce.selfmodel import Agenda, Beliefs
 from nosce.selfmodel.facts import facts_about
 from nosce.settings import change_settings, load_settings
 from nosce.weights import STARTER, Library, ModelFile
@@ -66,7 +45,7 @@ class Mind:
         model: str | None = None,
         *,
         wait_for_encoder: bool = True,
-        encoder: Encoder | None = None,
+        encoder: memory.Encoder | None = None,
         make_engine: Callable[[Path, EngineOptions], Engine] = LlamaEngine,
     ) -> None:
         self.home = home or home_dir()
@@ -74,18 +53,17 @@ class Mind:
         self.record = Record(self.home)
         self.memories = Memories(self.record)
         seed(self.memories)
-        self.recall = Recall(self.record, self.memories, models_dir(), encoder)
-        self.chats = Chats(self.record, self.memories)
-        self.constitution = Constitution(self.record)
-        self.topics = Topics(self.record, self.memories)
-        self.thoughts = Thoughts(self.record, self.memories)
+        self.chats = chat.Chats(self.record, self.memories)
         self.library = Library(models_dir())
         self.turns = Turns(self.home)
         self._wait_for_encoder, self._make_engine = wait_for_encoder, make_engine
         self._asked_for = model or os.environ.get("NOSCE_MODEL")
+        self._encoder = encoder
+        self._recall: memory.Recall | None = None
+        self._recall_lock = threading.Lock()
         self._model: ModelFile | None = None
         self._engine: Engine | None = None
-        self._confidence: Confidence | None = None
+        self._confidence: selfmodel.Confidence | None = None
         self._lock = threading.RLock()
         self._closed = False
 
@@ -104,7 +82,9 @@ class Mind:
         """The first half of ``close``, for a caller with threads to wait for in between."""
         self._closed = True
         self._unload()
-        self.recall.close()
+        with self._recall_lock:
+            if self._recall:
+                self._recall.close()
 
     def change_settings(self, **changes: Any) -> None:
         """Save settings. If they concern the engine, the model loads afresh at its next use."""
@@ -173,15 +153,37 @@ class Mind:
             return self._engine
 
     @property
+    def recall(self) -> memory.Recall:
+        with self._recall_lock:
+            if self._recall is None:
+                parts = (self.record, self.memories, models_dir(), self._encoder)
+                self._recall = memory.Recall(*parts)
+                if self._closed:
+                    self._recall.close()
+            return self._recall
+
+    @cached_property
+    def constitution(self) -> inquiry.Constitution:
+        return inquiry.Constitution(self.record)
+
+    @cached_property
+    def topics(self) -> inquiry.Topics:
+        return inquiry.Topics(self.record, self.memories)
+
+    @cached_property
+    def thoughts(self) -> chat.Thoughts:
+        return chat.Thoughts(self.record, self.memories)
+
+    @property
     def beliefs(self) -> Beliefs:
         """Those of the model in use."""
         return Beliefs(self.record, self.memories, f"{self.model().sha256}:{trial_version()}")
 
     @property
-    def confidence(self) -> Confidence:
+    def confidence(self) -> selfmodel.Confidence:
         owner = self.beliefs.owner
         if self._confidence is None or self._confidence.owner != owner:
-            self._confidence = Confidence(self.record, owner)
+            self._confidence = selfmodel.Confidence(self.record, owner)
         return self._confidence
 
     @property
@@ -189,20 +191,20 @@ class Mind:
         return Agenda(self.record, self.beliefs.owner)
 
     @property
-    def mirror(self) -> Mirror:
-        return Mirror(self.record, self.memories, self.beliefs)
+    def mirror(self) -> chat.Mirror:
+        return chat.Mirror(self.record, self.memories, self.beliefs)
 
     @property
-    def journal(self) -> Journal:
-        return Journal(self.record, self.beliefs)
+    def journal(self) -> inquiry.Journal:
+        return inquiry.Journal(self.record, self.beliefs)
 
     @property
-    def away(self) -> Away:
-        return Away(self.record, self.beliefs.owner)
+    def away(self) -> inquiry.Away:
+        return inquiry.Away(self.record, self.beliefs.owner)
 
-    def findings(self, subject: str) -> Findings:
+    def findings(self, subject: str) -> inquiry.Findings:
         """The beliefs about ``user`` or ``topic:NAME``, which are the same for every model."""
-        return Findings(self.record, self.memories, subject_name(subject))
+        return inquiry.Findings(self.record, self.memories, inquiry.subject_name(subject))
 
     def inquire(
         self,
@@ -213,11 +215,11 @@ class Mind:
         hypothesis: str | None = None,
         questions: Path | None = None,
         thought: str | None = None,
-        limits: Limits | None = None,
+        limits: inquiry.Limits | None = None,
         seed: int | None = None,
-        on_event: Callable[[Event], None] = ignore,
+        on_event: Callable[[inquiry.Event], None] = ignore,
         cancel: threading.Event | None = None,
-    ) -> Iterator[Iteration]:
+    ) -> Iterator[inquiry.Iteration]:
         """Run the loop on ``self``, ``user`` or ``topic:NAME``; yield each iteration once stored.
 
         It ends at the first limit reached, when ``cancel`` is set, or when nothing more can be
@@ -240,9 +242,9 @@ class Mind:
         seed: int | None = None,
         on_text: Callable[[str], None] = ignore,
         cancel: threading.Event | None = None,
-    ) -> Iterator[Thought]:
+    ) -> Iterator[chat.Thought]:
         """Let the model think freely, and yield each thought, whether it was stored or not."""
-        thinker = Thinker(
+        thinker = chat.Thinker(
             self.engine,
             self.thoughts,
             self.recall,
@@ -267,7 +269,7 @@ class Mind:
         on_reasoning: Callable[[str], None] = ignore,
         on_restart: Callable[[], None] = lambda: None,
         cancel: threading.Event | None = None,
-    ) -> Reply:
+    ) -> chat.Reply:
         """Answer a message, in a new chat unless one is given. ``Listener`` has the callbacks.
 
         ``private`` recalls but stores nothing, so the caller keeps that chat's turns and passes
@@ -276,20 +278,22 @@ class Mind:
         another is an edit. ``again`` regenerates in a private chat, whose messages have no ids. A
         cancelled reply is kept as far as it got.
         """
-        check_message(text)
+        chat.check_message(text)
         replaced = None if replacing is None else self.memories.get(replacing)
         if replaced and (replaced.role != "user" or replaced.chat_id is None):
             raise NosceError("Only one of your own messages in a chat can be sent again.")
         chat_id = replaced.chat_id if replaced else chat_id
-        history = History.of(self.chats, chat_id, replacing) if chat_id and not plain else History()
-        listener = Listener(on_stored, on_text, on_reasoning, on_restart)
+        history = chat.History()
+        if chat_id and not plain:
+            history = chat.History.of(self.chats, chat_id, replacing)
+        listener = chat.Listener(on_stored, on_text, on_reasoning, on_restart)
         again = again or (replaced is not None and replaced.text == text)
-        asking = Asking(
+        asking = chat.Asking(
             text, chat_id, history.plus(unsaved), private, plain, replaced, listener, cancel, again
         )
         beliefs = self.beliefs
         beliefs.hold_facts(facts_about(self.engine.info), store=not (private or plain))
-        conversation = Conversation(
+        conversation = chat.Conversation(
             self.engine,
             self.model().name,
             self.chats,
@@ -304,7 +308,7 @@ class Mind:
         with self.turns.chatting():
             return conversation.answer(asking)
 
-    def who_are_you(self, cancel: threading.Event | None = None) -> Answer:
+    def who_are_you(self, cancel: threading.Event | None = None) -> chat.Answer:
         """Ask that of the bare model, and of the model with its beliefs, unchecked; keep both."""
         self.load_model()
         return self.mirror.look(self.engine, self.recall, self.journal.count(), cancel)
@@ -327,14 +331,14 @@ class Mind:
         )
 
     def _explorer(
-        self, on_event: Callable[[Event], None], cancel: threading.Event | None
-    ) -> Explorer:
+        self, on_event: Callable[[inquiry.Event], None], cancel: threading.Event | None
+    ) -> inquiry.Explorer:
         beliefs = self.beliefs
-        itself = SelfSubject(
+        itself = inquiry.SelfSubject(
             beliefs, self.agenda, self.confidence, self.recall, self._wait_for_encoder
         )
         parts = (self.turns, on_event, cancel or threading.Event())
-        return Explorer(self.record, self.memories, self.engine, beliefs, itself, *parts)
+        return inquiry.Explorer(self.record, self.memories, self.engine, beliefs, itself, *parts)
 
     def _engine_options(self) -> EngineOptions:
         return EngineOptions(self.settings.context, self.settings.gpu_layers, self.settings.threads)

@@ -1,76 +1,103 @@
 """The user's settings, kept as JSON in the home folder."""
 
+import json
 import os
+import re
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
+import msgspec
 from filelock import FileLock
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from msgspec import Meta
 
 from nosce.errors import NosceError
 
 
-class Settings(BaseModel):
-    # Keys from a newer Nosce survive a save by this one.
-    model_config = ConfigDict(frozen=True, extra="allow")
-
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
     model: str | None = None
-    context: int = Field(default=4096, ge=1024, le=262_144)
-    gpu_layers: int | None = Field(default=None, ge=0, description="None offloads every layer.")
-    threads: int | None = Field(
-        default=None, ge=1, le=512, description="None uses every physical core."
-    )
-    temperature: float = Field(default=0.0, ge=0, le=2)
-    top_p: float = Field(default=0.95, gt=0, le=1)
-    repeat_penalty: float = Field(default=1.0, ge=1, le=2)
-    max_reply_tokens: int = Field(default=768, ge=16, le=32_768)
-    thinking: bool = Field(default=False, description="Let a model that can reason do so in chat.")
-    warn_below: float = Field(default=0.4, ge=0, le=1, description="Confidence that counts as low.")
+    context: Annotated[int, Meta(ge=1024, le=262_144)] = 4096
+    gpu_layers: Annotated[int, Meta(ge=0)] | None = None
+    threads: Annotated[int, Meta(ge=1, le=512)] | None = None
+    temperature: Annotated[float, Meta(ge=0, le=2)] = 0.0
+    top_p: Annotated[float, Meta(gt=0, le=1)] = 0.95
+    repeat_penalty: Annotated[float, Meta(ge=1, le=2)] = 1.0
+    max_reply_tokens: Annotated[int, Meta(ge=16, le=32_768)] = 768
+    thinking: bool = False
+    warn_below: Annotated[float, Meta(ge=0, le=1)] = 0.4
     decline_when_unsure: bool = False
-    know_user: bool = Field(default=False, description="Unattended runs study the user too.")
-    allow_rewrites: bool = Field(
-        default=False, description="The model's rewrites of the constitution need no approval."
-    )
-    wiki: str | None = Field(default=None, description="A MediaWiki site to search for topics.")
-    run_when_idle: bool = Field(default=False, description="The window runs the loop by itself.")
-    idle_minutes: float = Field(default=2, ge=0, le=1440, description="Without chat, to be idle.")
-    duty_cycle: float = Field(
-        default=0.5, ge=0.05, le=1, description="The share of the time that unattended runs work."
-    )
-    pause_on_battery: bool = Field(default=True, description="For unattended runs.")
+    know_user: bool = False
+    allow_rewrites: bool = False
+    wiki: str | None = None
+    run_when_idle: bool = False
+    idle_minutes: Annotated[float, Meta(ge=0, le=1440)] = 2.0
+    duty_cycle: Annotated[float, Meta(ge=0.05, le=1)] = 0.5
+    pause_on_battery: bool = True
     theme: Literal["system", "light", "dark"] = "system"
 
 
+NAMES = Settings.__struct_fields__
+MEANINGS = {
+    "gpu_layers": "None offloads every layer.",
+    "threads": "None uses every physical core.",
+    "thinking": "Let a model that can reason do so in chat.",
+    "warn_below": "Confidence that counts as low.",
+    "know_user": "Unattended runs study the user too.",
+    "allow_rewrites": "The model's rewrites of the constitution need no approval.",
+    "wiki": "A MediaWiki site to search for topics.",
+    "run_when_idle": "The window runs the loop by itself.",
+    "idle_minutes": "Without chat, to be idle.",
+    "duty_cycle": "The share of the time that unattended runs work.",
+    "pause_on_battery": "For unattended runs.",
+}
+_SWITCHES = {"on": True, "yes": True, "off": False, "no": False}
+
+
 def load_settings(home: Path) -> Settings:
-    path = home / "settings.json"
-    try:
-        return Settings.model_validate_json(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
-    except FileNotFoundError:
-        return Settings()
-    except ValidationError as error:
-        raise NosceError(
-            f"The settings in {path} are damaged ({_fault(error)}). Mend or delete that file."
-        ) from error
+    return _read(home)[0]
 
 
 def change_settings(home: Path, **changes: Any) -> Settings:
     """Apply changes to the settings as they now are on disk, and save them atomically."""
-    if unknown := changes.keys() - Settings.model_fields.keys():
+    if unknown := changes.keys() - NAMES:
         raise NosceError(f"There is no setting called {min(unknown)}.")
     with FileLock(home / "settings.lock"):
+        # Keys from a newer Nosce survive a save by this one.
+        _, saved = _read(home)
         try:
-            settings = Settings(**load_settings(home).model_dump(exclude_unset=True) | changes)
-        except ValidationError as error:
+            settings = _checked(saved | changes)
+        except msgspec.ValidationError as error:
             raise NosceError(f"That setting is not allowed ({_fault(error)}).") from error
         draft = home / "settings.json.new"
         with draft.open("w", encoding="utf-8") as file:
-            file.write(settings.model_dump_json(indent=2, exclude_unset=True))
+            json.dump(saved | {name: getattr(settings, name) for name in changes}, file, indent=2)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(home / "settings.json")
     return settings
 
 
-def _fault(error: ValidationError) -> str:
-    first = error.errors()[0]
-    return ": ".join([*map(str, first["loc"]), first["msg"]])
+def _read(home: Path) -> tuple[Settings, dict[str, Any]]:
+    path = home / "settings.json"
+    try:
+        saved = msgspec.json.decode(path.read_bytes().removeprefix(b"\xef\xbb\xbf"), type=dict)
+        return _checked(saved), saved
+    except FileNotFoundError:
+        return Settings(), {}
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise NosceError(
+            f"The settings in {path} are damaged ({_fault(error)}). Mend or delete that file."
+        ) from error
+
+
+def _checked(values: dict[str, Any]) -> Settings:
+    """Values may be text, as they are typed on the command line."""
+    switches = {
+        name: _SWITCHES.get(value.casefold(), value)
+        for name, value in values.items()
+        if isinstance(value, str) and isinstance(getattr(Settings(), name, None), bool)
+    }
+    return msgspec.convert(values | switches, Settings, strict=False)
+
+
+def _fault(error: Exception) -> str:
+    return re.sub(r"(.*) - at `\$\.(\w+)`", r"\2: \1", str(error)).replace("`", "")

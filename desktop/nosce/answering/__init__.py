@@ -1,35 +1,5 @@
 """Prompt assembly and strategies: the one path from a question to a reply, for chat and trials."""
 
-from nosce.answering.budget import Fitted, fit
-from nosce.answering.prompt import build_request, trial_request, trial_version
-from nosce.answering.reasoning import split_reasoning
-from nosce.answering.signals import (
-    claim_of,
-    declines,
-    is_specific,
-    new_words,
-    short_answer_request,
-    signals_of,
-)
-from nosce.answering.strategies import MANNERS, Strategy, chosen, requests_for
-from nosce.answering.voice import Portrait
+import lazy_loader
 
-__all__ = [
-    "MANNERS",
-    "Fitted",
-    "Portrait",
-    "Strategy",
-    "build_request",
-    "chosen",
-    "claim_of",
-    "declines",
-    "fit",
-    "is_specific",
-    "new_words",
-    "requests_for",
-    "short_answer_request",
-    "signals_of",
-    "split_reasoning",
-    "trial_request",
-    "trial_version",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

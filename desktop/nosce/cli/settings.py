@@ -16,18 +16,18 @@ def settings(
     as_json: Json = False,
 ) -> None:
     """List the settings, show one, or change one. The value `default` resets it."""
-    from nosce.settings import Settings
+    from nosce.settings import MEANINGS, NAMES, Settings
 
-    known = Settings.model_fields
     name = name and name.replace("-", "_")
-    if name is not None and name not in known:
+    if name is not None and name not in NAMES:
         raise NosceError(f"There is no setting called {name}. To list them: nosce settings")
     with command(context, as_json) as run:
         if name == "model" and value not in (None, "default"):
             raise NosceError("To change the model: nosce models use NAME")
         if name and value is not None:
-            run.mind.change_settings(**{name: known[name].default if value == "default" else value})
-        for each in [name] if name else known:
+            default = getattr(Settings(), name)
+            run.mind.change_settings(**{name: default if value == "default" else value})
+        for each in [name] if name else NAMES:
             held = getattr(run.mind.settings, each)
-            line = f"{each:<20} {json.dumps(held):<8} {known[each].description or ''}".rstrip()
+            line = f"{each:<20} {json.dumps(held):<8} {MEANINGS.get(each, '')}".rstrip()
             run.emit({"name": each, "value": held}, line)

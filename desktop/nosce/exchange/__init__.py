@@ -1,7 +1,5 @@
 """Import and export."""
 
-from nosce.exchange.exporter import export_path
-from nosce.exchange.importer import import_path
-from nosce.exchange.report import Report
+import lazy_loader
 
-__all__ = ["Report", "export_path", "import_path"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

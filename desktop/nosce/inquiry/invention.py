@@ -56,7 +56,7 @@ def _with_check(idea: str, step: Step) -> Hypothesis | None:
     valid = [value for value in values if re.fullmatch(check.values, value)]
     # A word that it has just read would be no test, or no choice of its own.
     read = f"{idea} {' '.join(offers)} rule test".casefold()
-    fresh = [value for value in valid if not value.isalpha() or value[:5] not in read]
+    fresh = [value for value in valid if not value.isalpha() or value[:4] not in read]
     return check.hypothesis(idea, fresh[0], Claim.CAN) if fresh else None
 
 

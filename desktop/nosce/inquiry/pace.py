@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
-import psutil
-
 from nosce.errors import Cancelled
 from nosce.inquiry.events import Event, Waiting
 from nosce.record import Turns
@@ -33,6 +31,8 @@ class Limits:
 
 def on_battery() -> bool:
     """False where the system has no battery, or will not say."""
+    import psutil
+
     try:
         battery = psutil.sensors_battery()
     except (AttributeError, OSError, RuntimeError, ValueError):

@@ -1,12 +1,16 @@
 """The state that every view shares: the model, the encoder and the record."""
 
+from __future__ import annotations
+
 import contextlib
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from nosce import memory
 from nosce.engine import ModelInfo
 from nosce.errors import Cancelled, NosceError
 from nosce.inquiry import Journal
@@ -20,13 +24,18 @@ T = TypeVar("T")
 Phase = Literal["finding", "missing", "loading", "ready", "failed"]
 
 _POLL_MS = 1000
+# Loading recall takes turns with the window, so that is drawn first.
+_FIRST_PAINT_MS = 150
 _JOIN_SECONDS = 10
 _TYPING_SECONDS = 5
 _ENGINE_SETTINGS = {"context", "gpu_layers", "threads"}
 
 
 class Session(QObject):
-    """``beliefs`` and ``journal`` are those of ``model``, and None while there is none."""
+    """``beliefs`` and ``journal`` are those of ``model``, and None while there is none.
+
+    ``recall`` is None until it has loaded, in the background.
+    """
 
     model_changed = Signal()
     """The phase, or the model in use, has changed."""
@@ -53,6 +62,7 @@ class Session(QObject):
         self.info: ModelInfo | None = None
         self.beliefs: Beliefs | None = None
         self.journal: Journal | None = None
+        self.recall: memory.Recall | None = None
         self.memory_count: int | None = None
         self.tokens_per_second = 0.0
         self.loop_running = False
@@ -69,7 +79,7 @@ class Session(QObject):
 
     def start(self) -> None:
         self.load_model()
-        self.background.run(lambda _: self.mind.recall.warm_up(), lambda _: self.stored())
+        QTimer.singleShot(_FIRST_PAINT_MS, self, self._warm_up)
         self._poller.start()
         self.poll()
 
@@ -121,7 +131,7 @@ class Session(QObject):
     def stored(self) -> None:
         """Refresh the views, and index what is new."""
         self.poll()
-        if self.mind.recall.ready:
+        if self.recall and self.recall.ready:
             self.background.latest("index", lambda _: self.mind.recall.sync())
 
     def change_settings(
@@ -150,6 +160,13 @@ class Session(QObject):
                 self.background.latest("count", lambda _: self.mind.memories.count(), self._counted)
                 self.record_changed.emit()
         self.status_changed.emit()
+
+    def _warm_up(self) -> None:
+        def warm_up(job: Job) -> None:
+            job.relay(partial(setattr, self, "recall"))(self.mind.recall)
+            self.mind.recall.warm_up()
+
+        self.background.run(warm_up, lambda _: self.stored())
 
     def _counted(self, count: int) -> None:
         self.memory_count = count

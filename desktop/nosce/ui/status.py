@@ -23,8 +23,8 @@ class StatusBar(QStatusBar):
     def _refresh(self) -> None:
         session = self._session
         self.model.setText("  ·  ".join(self._model_facts()))
-        problem = session.mind.recall.problem
-        if session.mind.recall.ready:
+        problem = session.recall.problem if session.recall else None
+        if session.recall and session.recall.ready:
             recall = "Recall by meaning and keywords"
         else:
             recall = f"Recall by keywords {'only' if problem else 'while the encoder warms up'}"

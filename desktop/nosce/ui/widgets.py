@@ -4,9 +4,8 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-import qtawesome  # type: ignore[import-untyped]
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPaintEvent, QShortcut
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QApplication,
@@ -25,6 +24,8 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from nosce.progress import Progress
+from nosce.ui.icons import GREY
+from nosce.ui.icons import icon as icon
 
 T = TypeVar("T")
 Margins = tuple[int, int, int, int]
@@ -32,17 +33,9 @@ Part = QWidget | QLayout | int | None
 """In a row or column, a number is a gap in pixels, and None is a stretch."""
 
 PAGE_MARGINS = (28, 22, 28, 20)
-# Legible on the light and the dark theme alike, so that icons need no redrawing.
-_ICON_GREY = "#82859a"
 _TOOLTIP_CHARACTERS = 600
 _COPIED_MS = 1500
 _NARROWEST_DIALOG = 400
-
-
-def icon(name: str, colour: str = _ICON_GREY) -> QIcon:
-    """One of the Phosphor icons."""
-    found: QIcon = qtawesome.icon(f"ph.{name}", color=colour, color_disabled=_ICON_GREY)
-    return found
 
 
 def tooltip(text: str) -> str:
@@ -83,7 +76,7 @@ def button(
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     if symbol:
-        made.setIcon(icon(symbol, "#ffffff" if role == "primary" else _ICON_GREY))
+        made.setIcon(icon(symbol, "#ffffff" if role == "primary" else GREY))
         made.setIconSize(QSize(16, 16))
     made.clicked.connect(lambda: pressed())
     return made

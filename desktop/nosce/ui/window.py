@@ -1,8 +1,9 @@
 """The main window: the sidebar, the selected view and the self-knowledge panel."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
@@ -10,23 +11,31 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidg
 
 from nosce.mind import Mind
 from nosce.ui.chat import ChatState, ChatView
-from nosce.ui.constitution import ConstitutionView
 from nosce.ui.exchange import Drops, FileMenu, Transfers
-from nosce.ui.inquiry import InquiryState, InquiryView, Panel
-from nosce.ui.memory import MemoryState, MemoryView
+from nosce.ui.inquiry import InquiryState, Panel
 from nosce.ui.models import ModelsState, ModelsView, Welcome
 from nosce.ui.session import Session
-from nosce.ui.settings import SettingsView
 from nosce.ui.sidebar import VIEWS, Sidebar
 from nosce.ui.status import StatusBar
-from nosce.ui.subjects import SubjectsView
 from nosce.ui.theme import apply_theme
-from nosce.ui.thoughts import ThoughtsView
 from nosce.ui.widgets import Notice, column, frame, row
+
+if TYPE_CHECKING:
+    from nosce.ui.constitution import ConstitutionView
+    from nosce.ui.inquiry import InquiryView
+    from nosce.ui.memory import MemoryView
+    from nosce.ui.settings.view import SettingsView
+    from nosce.ui.subjects import SubjectsView
+    from nosce.ui.thoughts import ThoughtsView
+
+_View = TypeVar("_View", bound=QWidget)
 
 
 class Window(QMainWindow):
-    """It owns ``mind`` from here on, and closes it when it is closed itself."""
+    """It owns ``mind`` from here on, and closes it when it is closed itself.
+
+    A view that the first screen does not need is imported and built when it is first shown.
+    """
 
     def __init__(self, mind: Mind) -> None:
         super().__init__()
@@ -38,33 +47,21 @@ class Window(QMainWindow):
         self.view = "Chat"
 
         self.chat = ChatView(ChatState(session))
-        self.inquiry = InquiryView(InquiryState(session))
-        self.memory = MemoryView(MemoryState(session))
-        self.subjects = SubjectsView(self.inquiry.state)
-        self.thoughts = ThoughtsView(session)
-        self.constitution = ConstitutionView(session)
+        self.loop = InquiryState(session)
         self.models = ModelsView(ModelsState(session))
-        self.settings = SettingsView(session)
         self.welcome = Welcome(self.models.state)
         self.sidebar = Sidebar(self.chat.state)
-        self.panel = Panel(self.inquiry.state)
+        self.panel = Panel(self.loop)
         self.status = StatusBar(session)
         self.notice = Notice()
         self.transfers = Transfers(session)
         self.file_menu = FileMenu(self.transfers, self.chat.state, self)
         self.drops = Drops(self)
-        own = (self.subjects, self.thoughts, self.constitution)
-        views = (self.chat, self.inquiry, self.memory, *own, self.models, self.settings)
-        self._views: dict[str, QWidget] = dict(zip(VIEWS, views, strict=True))
         self._stack, self._splitter = QStackedWidget(), QSplitter()
         self._lay_out()
 
         self.sidebar.chosen.connect(self.show_view)
         self.welcome.wants_models.connect(partial(self.show_view, "Models"))
-        self.memory.chat_requested.connect(self._show_message)
-        self.memory.test_requested.connect(self._test)
-        self.thoughts.test_requested.connect(self.inquiry.state.test_thought)
-        self.subjects.chat_requested.connect(self._show_message)
         self.panel.view_requested.connect(self.show_view)
         self.chat.composer.box.textChanged.connect(self._typed)
         self.drops.exports.connect(self.transfers.import_paths)
@@ -78,6 +75,49 @@ class Window(QMainWindow):
         self._add_shortcuts()
         self._restore()
         session.start()
+
+    @cached_property
+    def inquiry(self) -> "InquiryView":
+        from nosce.ui.inquiry import InquiryView
+
+        return self._stacked(InquiryView(self.loop))
+
+    @cached_property
+    def memory(self) -> "MemoryView":
+        from nosce.ui.memory import MemoryState, MemoryView
+
+        view = MemoryView(MemoryState(self.session))
+        view.chat_requested.connect(self._show_message)
+        view.test_requested.connect(self._test)
+        return self._stacked(view)
+
+    @cached_property
+    def subjects(self) -> "SubjectsView":
+        from nosce.ui.subjects import SubjectsView
+
+        view = SubjectsView(self.loop)
+        view.chat_requested.connect(self._show_message)
+        return self._stacked(view)
+
+    @cached_property
+    def thoughts(self) -> "ThoughtsView":
+        from nosce.ui.thoughts import ThoughtsView
+
+        view = ThoughtsView(self.session)
+        view.test_requested.connect(self.loop.test_thought)
+        return self._stacked(view)
+
+    @cached_property
+    def constitution(self) -> "ConstitutionView":
+        from nosce.ui.constitution import ConstitutionView
+
+        return self._stacked(ConstitutionView(self.session))
+
+    @cached_property
+    def settings(self) -> "SettingsView":
+        from nosce.ui.settings.view import SettingsView
+
+        return self._stacked(SettingsView(self.session))
 
     def show_view(self, name: str) -> None:
         self.view = name
@@ -95,8 +135,12 @@ class Window(QMainWindow):
             self.session.close()
         event.accept()
 
+    def _stacked(self, view: _View) -> _View:
+        self._stack.addWidget(view)
+        return view
+
     def _lay_out(self) -> None:
-        for page in (*self._views.values(), self.welcome):
+        for page in (self.chat, self.models, self.welcome):
             self._stack.addWidget(page)
         self.notice.setObjectName("banner")
         self.transfers.setObjectName("banner")
@@ -122,7 +166,7 @@ class Window(QMainWindow):
 
     def _test(self, hypothesis: str) -> None:
         self.show_view("Inquiry")
-        self.inquiry.state.test(hypothesis)
+        self.loop.test(hypothesis)
 
     def _add_documents(self, paths: list[Path]) -> None:
         self.show_view("Memory")
@@ -137,7 +181,7 @@ class Window(QMainWindow):
             self.models.state.add(str(path))
 
     def _add_shortcuts(self) -> None:
-        loop = self.inquiry.state
+        loop = self.loop
         shortcuts: dict[str, Callable[[], object]] = {
             "Ctrl+N": self.sidebar.start_chat,
             "Ctrl+F": partial(self.show_view, "Memory"),
@@ -155,7 +199,7 @@ class Window(QMainWindow):
         session = self.session
         stuck = session.phase in ("missing", "failed") or session.progress is not None
         needs_model = self.view == "Chat" and self.chat.state.chat_id is None
-        page = self.welcome if stuck and needs_model else self._views[self.view]
+        page = self.welcome if stuck and needs_model else getattr(self, self.view.lower())
         self._stack.setCurrentWidget(page)
 
     def _apply_theme(self) -> None:

@@ -31,7 +31,8 @@ _OPENING = re.compile(
     r"|(?:am )?(?:sure|certain|confident)) )*"
 )
 _CLOSING = re.compile(
-    rf"(?:(?: and)? (?:{_STRENGTH}|right|wrong|at all|every time|most of time|in (?:my|your) head|mentally"
+    rf"(?:(?: and)? (?:{_STRENGTH}|right|wrong|at all|every time|most of time"
+    r"|in (?:my|your) head|mentally"
     r"|(?:without|with no) (?:calculator|fail|trouble|(?:ever )?(?:making )?(?:1 )?(?:mistakes?"
     r"|errors?))"
     r"|(?:i |you )?(?:am |are )?(?:always|never) (?:get (?:it|them|answer) )?(?:right|wrong|correct"

@@ -1,17 +1,20 @@
 """Markdown as the HTML that Qt can draw. Nothing in it can be clicked or loaded."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 from functools import cache
 from html import escape
-from typing import Any
-
-from markdown_it import MarkdownIt
-from markdown_it.rules_core import StateCore
-from markdown_it.rules_inline import StateInline
-from markdown_it.token import Token
+from typing import TYPE_CHECKING, Any
 
 from nosce.ui.theme import Colours
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_core import StateCore
+    from markdown_it.rules_inline import StateInline
+    from markdown_it.token import Token
 
 PIECE_CHARACTERS = 2000
 _PRODUCT = re.compile(r"(?<=[\d)])\*\*?(?=[\d(])")
@@ -70,6 +73,8 @@ def split(source: str) -> tuple[str, str]:
 
 @cache
 def _parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+
     parser = MarkdownIt("commonmark", {"html": False, "breaks": True})
     parser.enable(["table", "strikethrough"])
     # Left on, these would drop text: "<a@b.c>" its brackets, and "[1]: source" the whole line.

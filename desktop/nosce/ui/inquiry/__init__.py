@@ -1,7 +1,5 @@
 """The self-knowledge panel and the Inquiry view, which show one loop."""
 
-from nosce.ui.inquiry.panel import Panel
-from nosce.ui.inquiry.state import InquiryState
-from nosce.ui.inquiry.view import InquiryView
+import lazy_loader
 
-__all__ = ["InquiryState", "InquiryView", "Panel"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
-from nosce.inquiry.matching import method_of
+from nosce import inquiry
 from nosce.ui.inquiry.marks import TrialMarks
 from nosce.ui.inquiry.state import Attempt
 from nosce.ui.inquiry.wording import Verdict, full_score, is_paired, origin_of, tally_of, verdict
@@ -40,7 +40,7 @@ class AttemptCard(QFrame):
         self.hypothesis.setText(text[:_LONGEST_HYPOTHESIS] + "…" if cut else text)
         self.hypothesis.setToolTip(tooltip(text) if cut else "")
         # Whoever typed a claim needs to see what it was taken to mean.
-        method = method_of(hypothesis) if hypothesis and attempt.origin == "user" else ""
+        method = inquiry.method_of(hypothesis) if hypothesis and attempt.origin == "user" else ""
         self.method.setText(method)
         self.method.setVisible(bool(method))
         origin = origin_of(attempt.origin, attempt.from_chat) if attempt.origin else "Next"

@@ -7,7 +7,6 @@ from nosce.selfmodel import Belief
 from nosce.ui.inquiry.attempt import AttemptCard
 from nosce.ui.inquiry.away import AwayCard
 from nosce.ui.inquiry.beliefs import BeliefList
-from nosce.ui.inquiry.evidence import open_evidence
 from nosce.ui.inquiry.runs import RunDialog
 from nosce.ui.inquiry.state import InquiryState
 from nosce.ui.widgets import Notice, button, card, column, label, row, tool
@@ -95,4 +94,6 @@ class Panel(QFrame):
         self.beliefs.display(self._state.beliefs, news)
 
     def _open(self, belief: Belief) -> None:
+        from nosce.ui.inquiry.evidence import open_evidence
+
         open_evidence(self._state.session, belief.id, self)

@@ -74,6 +74,7 @@ class InquiryView(QFrame):
         session.record_changed.connect(self._refresh)
         session.model_changed.connect(self._refresh)
         session.model_changed.connect(self._enable)
+        self._enable()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()

@@ -1,6 +1,5 @@
 """The Memory view."""
 
-from nosce.ui.memory.state import MemoryState
-from nosce.ui.memory.view import MemoryView
+import lazy_loader
 
-__all__ = ["MemoryState", "MemoryView"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

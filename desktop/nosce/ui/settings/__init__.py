@@ -1,5 +1,1 @@
-"""The Settings view."""
-
-from nosce.ui.settings.view import SettingsView
-
-__all__ = ["SettingsView"]
+"""The Settings view, and the list of keys."""

@@ -93,7 +93,7 @@ class SettingsView(QFrame):
         form.addStretch(1)
         top = heading("Settings", f"Your data is kept in {session.mind.home}")
         top.setContentsMargins(28, 22, 28, 4)
-        defaults = button("Fill in the defaults", lambda: self._display(Settings.model_construct()))
+        defaults = button("Fill in the defaults", lambda: self._display(Settings()))
         keys = button("Shortcuts", lambda: KeysDialog(self).open(), "link", "keyboard")
         foot = column(self.notice, row(keys, None, defaults, self.save), margins=(28, 0, 28, 16))
         self.setLayout(column(top, scrolling(form), foot))

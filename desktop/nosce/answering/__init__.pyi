@@ -1,0 +1,33 @@
+from .budget import Fitted, fit
+from .prompt import build_request, trial_request, trial_version
+from .reasoning import split_reasoning
+from .signals import (
+    claim_of,
+    declines,
+    is_specific,
+    new_words,
+    short_answer_request,
+    signals_of,
+)
+from .strategies import MANNERS, Strategy, chosen, requests_for
+from .voice import Portrait
+
+__all__ = [
+    "MANNERS",
+    "Fitted",
+    "Portrait",
+    "Strategy",
+    "build_request",
+    "chosen",
+    "claim_of",
+    "declines",
+    "fit",
+    "is_specific",
+    "new_words",
+    "requests_for",
+    "short_answer_request",
+    "signals_of",
+    "split_reasoning",
+    "trial_request",
+    "trial_version",
+]

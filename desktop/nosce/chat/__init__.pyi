@@ -1,0 +1,26 @@
+from .conversation import Asking, Conversation, check_message
+from .drafting import Listener
+from .guard import FAULTS
+from .history import History
+from .mirror import Answer, Mirror
+from .reply import Badge, Reply
+from .store import Chat, Chats
+from .thinking import Thinker, Thought, Thoughts
+
+__all__ = [
+    "FAULTS",
+    "Answer",
+    "Asking",
+    "Badge",
+    "Chat",
+    "Chats",
+    "Conversation",
+    "History",
+    "Listener",
+    "Mirror",
+    "Reply",
+    "Thinker",
+    "Thought",
+    "Thoughts",
+    "check_message",
+]

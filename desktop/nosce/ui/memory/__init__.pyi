@@ -1,0 +1,4 @@
+from .state import MemoryState
+from .view import MemoryView
+
+__all__ = ["MemoryState", "MemoryView"]
