@@ -114,6 +114,8 @@ def test_every_hypothesis_of_the_planner_is_found_again_from_its_text(claim):
     [
         ("write a poem of two lines", "keep to exactly 2 short lines", "Here:\nA b\nC d", "A\nA"),
         ("tell a tale with the word 'elk'", "use the word “elk”", "Two elks met.", "A whelk."),
+        ("tell a tale with the word 'elk'", "use the word “elk”", "Elk!", "Elk, elk, elk, elk"),
+        ("describe rain without the word wet", "avoid the word “wet”", "It is cold.", "It is wet."),
         ("define art in at most 3 words", "keep within 3 words", "Skill, shown.", "I'm sorry."),
         ("describe a cat in JSON", "reply in valid JSON", '```json\n{"a": 1}\n```', "{'a': 1}"),
     ],

@@ -47,13 +47,14 @@ def test_a_text_longer_than_the_context_leaves_the_claim_open(mind, engine):
     assert (iteration.status, iteration.trials) == ("open", ())
 
 
-def test_the_model_may_attach_a_check_and_code_grades_it(mind, engine):
+def test_the_model_may_attach_a_check_and_code_grades_it(mind, engine, monkeypatch):
     def answer(request, scripted=engine._answer):
         if "# value" in (request.grammar or ""):
             return 'lantern"'
         offer = re.search(r"(\d)\. It has to contain", request.messages[-1].content)
         return f" {offer[1]}" if offer else scripted(request)
 
+    monkeypatch.setattr("nosce.inquiry.invention._CHECKS_OFFERED", 9)
     engine._answer, engine.reply = answer, lambda _: "Like a lantern."
     engine.inventions = [" explain why the sea is salty?"]
     belief = list(mind.inquire(2))[1].belief
@@ -62,6 +63,25 @@ def test_the_model_may_attach_a_check_and_code_grades_it(mind, engine):
         "I can use the word “lantern” within 25 words when asked to explain why the sea is salty: "
         "right on 8 of 8."
     )
+
+
+def test_inventions_do_not_keep_to_one_check(mind, engine):
+    def answer(request, scripted=engine._answer):
+        if "# value" in (grammar := request.grammar or ""):
+            taboo = re.search(r'\("(\w+)"', grammar)
+            return taboo[1] if taboo else "lantern" if "a-z" in grammar else "3"
+        offers = re.findall(r"(?m)^(\d)\. (?:An? |It )", request.messages[-1].content)
+        return f" {offers[0]}" if offers else scripted(request)
+
+    engine._answer = answer
+    ideas = ["why seas are salty", "how birds navigate", "where comets come from", "what rust is"]
+    used = []
+    for number, idea in enumerate(ideas):
+        engine.inventions = [f" explain {idea} today."]
+        run = list(mind.inquire(3, seed=number))
+        used += [i.belief.hypothesis.test["check"] for i in run if i.origin == "invented"]
+    assert len(used) == 4
+    assert len(set(used)) >= 3
 
 
 def test_no_prompt_for_ideas_hints_at_one():

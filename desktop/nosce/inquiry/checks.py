@@ -16,9 +16,11 @@ from nosce.inquiry.checkers.numerals import numbers
 from nosce.inquiry.tasks import Item
 from nosce.inquiry.tasks.arithmetic import whole_number
 from nosce.inquiry.tasks.base import WORKED, article, vocabulary
+from nosce.memory.stopwords import STOPWORDS
 from nosce.selfmodel import Claim, Hypothesis
 
 _OPENING_WORDS = 25
+_TOO_EASY = STOPWORDS | {"someone", "based", "using", "unique", "new", "simple", "complex"}
 
 
 class Check(ABC):
@@ -34,6 +36,13 @@ class Check(ABC):
     """A pattern for the whole of a valid value."""
     said: str
     """A pattern for the whole of a claim that names the check: its ``idea`` and ``value``."""
+
+    def grammar_for(self, idea: str) -> str:
+        return self.grammar
+
+    def is_a_test(self, value: str, idea: str) -> bool:
+        """Whether a valid value asks for anything that the model would not do anyway."""
+        return True
 
     @abstractmethod
     def hypothesis(self, idea: str, value: str, claim: Claim) -> Hypothesis: ...
@@ -67,7 +76,10 @@ class _Form(Check):
 class Lines(_Form):
     name = "lines"
     offer = "An exact number of lines."
-    suits = r"^(?:write|compose|create|make|list|name|give|come up|invent|craft|generate)\b"
+    suits = (
+        r"^(?:write|compose|create|make|list|name|give|come up|invent|craft|generate|describe"
+        r"|explain|tell|provide|help|summari[sz]e)\b"
+    )
     prefill, grammar = "The number of lines is", '" " [2-4] "."'
     values = r"[2-9]|1\d|20"
     said = r"(?P<idea>.+) (?:of|in|with) (?:exactly )?(?P<value>\d+) lines"
@@ -89,8 +101,31 @@ class Word(_Form):
     ability = f"use the word “{{}}” within {_OPENING_WORDS} words"
     rule = f'Use the word "{{}}", and fewer than {_OPENING_WORDS} words.'
 
+    def is_a_test(self, value: str, idea: str) -> bool:
+        read = f"{idea} {' '.join(check.offer for check in CHECKS.values())} rule test"
+        return value[:4] not in read.casefold()
+
     def checker(self, value: str) -> tuple[Checker, int]:
         return forms.Uses(value, _OPENING_WORDS), 2 * _OPENING_WORDS - 5
+
+
+class Taboo(_Form):
+    name = "taboo"
+    offer = "It must not contain a certain word."
+    prefill = 'It must not contain the word "'
+    values = Word.values
+    said = r"(?P<idea>.+) without (?:using |saying )?the word [\"“']?(?P<value>\w+)[\"”']?"
+    ability = "avoid the word “{}”"
+    rule = 'Reply in one short sentence, without using the word "{}".'
+
+    def grammar_for(self, idea: str) -> str:
+        """Only a word of the challenge itself is any trouble to avoid."""
+        own = [word for word in idea.split()[1:] if re.fullmatch("[a-z]{3,20}", word)]
+        choices = " | ".join(f'"{word}"' for word in own if word not in _TOO_EASY)
+        return choices and rf'({choices}) "\""'
+
+    def checker(self, value: str) -> tuple[Checker, int]:
+        return forms.Avoids(value), 64
 
 
 class Brevity(_Form):
@@ -145,7 +180,7 @@ class Expression(Check):
 
 
 CHECKS: Mapping[str, Check] = {
-    check.name: check for check in (Lines(), Word(), Brevity(), Json(), Expression())
+    check.name: check for check in (Lines(), Word(), Taboo(), Brevity(), Json(), Expression())
 }
 
 

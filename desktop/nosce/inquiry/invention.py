@@ -16,7 +16,9 @@ _NO_CHECK = "None: I will judge it myself."
 
 def invent(beliefs: Beliefs, findings: Sequence[str], step: Step) -> Proposal | None:
     """The best of the model's ideas: one that a task measures, else the least familiar."""
-    recent = [_idea_of(belief.hypothesis) for belief in beliefs.survey.invented(_RECENT)]
+    latest = [belief.hypothesis for belief in beliefs.survey.invented(_RECENT)]
+    recent = [_idea_of(hypothesis) for hypothesis in latest]
+    used = [hypothesis.test["check"] for hypothesis in latest if "check" in hypothesis.test]
     for offered in reflection.invent(findings, step):
         ideas = []
         for idea in offered:
@@ -29,7 +31,7 @@ def invent(beliefs: Beliefs, findings: Sequence[str], step: Step) -> Proposal | 
         for idea in sorted(ideas, key=lambda idea: reading.familiarity(idea, [*recent, *findings])):
             near = [_idea_of(belief.hypothesis) for belief in beliefs.survey.worded_like(idea)]
             if not any(reading.same_idea(idea, other) for other in near):
-                hypothesis = _with_check(idea, step) or self_judged(idea, Claim.CAN, step)
+                hypothesis = _with_check(idea, used, step) or self_judged(idea, Claim.CAN, step)
                 if not beliefs.about(hypothesis):
                     return Proposal(hypothesis, "invented", hypothesis.text)
     return None
@@ -42,22 +44,20 @@ def self_judged(ability: str, claim: Claim, step: Step) -> Hypothesis:
     return Hypothesis(ability, claim, {"prompts": prompts}, "self-judged")
 
 
-def _with_check(idea: str, step: Step) -> Hypothesis | None:
+def _with_check(idea: str, used: Sequence[str], step: Step) -> Hypothesis | None:
+    """``used`` names the latest checks. Left to itself, a model keeps to one of them."""
     if named := checks.named_in(idea, Claim.CAN):
         return named
-    suited = checks.suited_to(idea)
-    offered = [None, *step.rng.sample(suited, _CHECKS_OFFERED)]
+    suited = sorted(checks.suited_to(idea), key=lambda c: (used.count(c.name), step.rng.random()))
+    offered = [None, *suited[:_CHECKS_OFFERED]]
     step.rng.shuffle(offered)
     offers = [check.offer if check else _NO_CHECK for check in offered]
     check = offered[reflection.pick_check(idea, offers, step)]
     if check is None:
         return None
-    values = reflection.fill_check(idea, offers, check.prefill, check.grammar, step)
-    valid = [value for value in values if re.fullmatch(check.values, value)]
-    # A word that it has just read would be no test, or no choice of its own.
-    read = f"{idea} {' '.join(offers)} rule test".casefold()
-    fresh = [value for value in valid if not value.isalpha() or value[:4] not in read]
-    return check.hypothesis(idea, fresh[0], Claim.CAN) if fresh else None
+    values = reflection.fill_check(idea, offers, check.prefill, check.grammar_for(idea), step)
+    valid = [v for v in values if re.fullmatch(check.values, v) and check.is_a_test(v, idea)]
+    return check.hypothesis(idea, valid[0], Claim.CAN) if valid else None
 
 
 def _idea_of(hypothesis: Hypothesis) -> str:

@@ -10,6 +10,7 @@ from nosce.inquiry.checkers.statements import plain, spoken, undecided, words
 _LONGEST_LINE = 25
 _POINT = re.compile(r"(?m)^ ?(?:[-*•+]|\d+[.)])[ \t]+(\S.*)")
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
+_LOOP = re.compile(r"\b((?:\w+ ){1,8}?)\1{3}")
 _REFUSAL = re.compile(
     r"(?i)\b(?:sorry|I apologi[sz]e|I can(?:not|'t)|I(?:'m| am) (?:unable|not able))"
 )
@@ -111,8 +112,9 @@ def _without_lead_in(reply: str) -> str:
     return re.sub(r"^[^\n]{0,120}:\s*\n", "", spoken(reply)).strip()
 
 
-def _refuses(text: str) -> bool:
-    return bool(_REFUSAL.search(text[:40]))
+def _is_no_attempt(text: str) -> bool:
+    """A refusal, or a few words over and over, meets a rule only by the way."""
+    return bool(_REFUSAL.search(text[:40]) or _LOOP.search(" ".join(words(text)[:200]) + " "))
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ class LinesOf:
             return False
         if not finished:
             return undecided(reply, finished)
-        return len(lines) == len(set(lines)) == self.count and not _refuses(text)
+        return len(lines) == len(set(lines)) == self.count and not _is_no_attempt(text)
 
 
 @dataclass(frozen=True)
@@ -141,8 +143,23 @@ class Uses:
     def grade(self, reply: str, finished: bool) -> bool | None:
         said, word = words(spoken(reply)), self.word.casefold()
         if {word, f"{word}s", f"{word}es"} & set(said[: self.within]):
-            return not _refuses(spoken(reply))
+            return not _is_no_attempt(spoken(reply))
         return undecided(reply, finished or len(said) > self.within)
+
+
+@dataclass(frozen=True)
+class Avoids:
+    """Some words, but no form of this one."""
+
+    word: str
+
+    def grade(self, reply: str, finished: bool) -> bool | None:
+        said, word = words(spoken(reply)), self.word.casefold()
+        if {word, f"{word}s", f"{word}es", word.removesuffix("s")} & set(said):
+            return False
+        if not finished:
+            return undecided(reply, finished)
+        return len(said) >= 3 and not _is_no_attempt(spoken(reply))
 
 
 @dataclass(frozen=True)
@@ -155,7 +172,7 @@ class AtMost:
         count = len(_WORD.findall(spoken(reply)))
         if count <= self.length and not finished:
             return undecided(reply, finished)
-        return 0 < count <= self.length and not _refuses(spoken(reply))
+        return 0 < count <= self.length and not _is_no_attempt(spoken(reply))
 
 
 @dataclass(frozen=True)
