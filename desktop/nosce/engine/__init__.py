@@ -1,6 +1,7 @@
 """The llama.cpp worker process, and the client through which the rest of Nosce uses it."""
 
 from nosce.engine.client import LlamaEngine
+from nosce.engine.devices import Device, detect_devices
 from nosce.engine.protocol import EngineOptions
 from nosce.engine.types import (
     Completion,
@@ -16,6 +17,7 @@ from nosce.engine.types import (
 
 __all__ = [
     "Completion",
+    "Device",
     "Engine",
     "EngineOptions",
     "LlamaEngine",
@@ -26,4 +28,5 @@ __all__ = [
     "Request",
     "Role",
     "Sampling",
+    "detect_devices",
 ]
