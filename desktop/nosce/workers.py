@@ -101,6 +101,26 @@ class Worker:
         return WorkerDied(f"The {self._label} process stopped ({cause}).{detail}")
 
 
+def ask_once(
+    label: str,
+    target: str,
+    question: object,
+    seconds: float,
+    environment: dict[str, str] | None = None,
+) -> Any:
+    """A throwaway worker's one answer. It raises ``WorkerDied`` if that takes over ``seconds``."""
+    worker = Worker(label, target, environment)
+    deadline = threading.Timer(seconds, worker.close)
+    deadline.daemon = True
+    deadline.start()
+    try:
+        worker.send(question)
+        return worker.receive()
+    finally:
+        deadline.cancel()
+        worker.close()
+
+
 class Link:
     """The worker's end. The process exits as soon as its parent is gone, even in mid-job."""
 

@@ -21,6 +21,10 @@ class ScriptedEngine:
         self.closed = False
         self.info = ModelInfo("Scripted", "llama", 1_000_000, "Q8_0", 4096, 3, 0, "CPU")
 
+    @property
+    def loaded(self):
+        return self.info
+
     def generate(
         self, requests, *, priority=Priority.BACKGROUND, on_text=None, on_done=None, cancel=None
     ):

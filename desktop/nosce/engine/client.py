@@ -2,19 +2,27 @@
 
 import contextlib
 import itertools
+import logging
 import os
 import queue
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
+from typing import Any, TypeVar
 
-from nosce.engine.protocol import Answer, Cancel, Count, EngineOptions, Generate, Load
-from nosce.engine.types import Completion, Message, ModelInfo, Priority, Request
+from nosce.engine.offload import Offload
+from nosce.engine.protocol import Answer, Cancel, Count, EngineOptions, Generate, Load, Piece
+from nosce.engine.types import BadModel, Completion, Message, ModelInfo, Priority, Request
 from nosce.errors import Cancelled, NosceError
-from nosce.workers import Worker, WorkerDied
+from nosce.workers import Worker, WorkerDied, ask_once
+
+T = TypeVar("T")
 
 _CANCEL_POLL_SECONDS = 0.03
+_TEMPLATE_SECONDS = 120
+_WORKER = "nosce.engine.worker:serve"
 _WORKER_ENVIRONMENT = {
     # numpy's BLAS threads would only compete with llama.cpp's for the cores.
     "OPENBLAS_NUM_THREADS": "1",
@@ -22,32 +30,77 @@ _WORKER_ENVIRONMENT = {
     # decoding several times slower whenever anything else wants a core.
     "GOMP_SPINCOUNT": os.environ.get("GOMP_SPINCOUNT", "3000"),
 }
+# With these llama.cpp opens no GPU, and a faulty driver gets no chance to crash it.
+_CPU_ENVIRONMENT = _WORKER_ENVIRONMENT | {
+    "GGML_DISABLE_VULKAN": "1",
+    "CUDA_VISIBLE_DEVICES": "-1",
+    "GGML_METAL_DEVICES": "0",
+}
 
 _Inbox = queue.SimpleQueue[Answer]
+_log = logging.getLogger(__name__)
+
+
+@cache
+def can_think(path: Path) -> bool:
+    """Whether a model has a thinking mode. The first call blocks, but loads no weights."""
+    target = "nosce.engine.worker:tell_if_it_thinks"
+    return bool(_raised(ask_once("model", target, path, _TEMPLATE_SECONDS, _CPU_ENVIRONMENT)))
+
+
+@dataclass
+class _Run:
+    """A loaded worker. It is ``blamed`` once its death has counted against the GPU."""
+
+    worker: Worker
+    gpu_layers: int
+    blamed: bool = False
+
+
+@dataclass
+class _Streamed:
+    """How far a reply has come. After a crash it is replayed, and nothing is shown twice."""
+
+    tokens: list[int] = field(default_factory=list)
+    shown: int = 0
+    heard: int = 0
+
+    def news(self, piece: Piece) -> str:
+        text = piece.text[self.shown - self.heard :]
+        self.tokens += piece.tokens
+        self.heard += len(piece.text)
+        self.shown += len(text)
+        return text
 
 
 class LlamaEngine:
-    """A GGUF model in a worker process. The model loads at first use, and again after a crash."""
+    """A GGUF model in a worker process. The model loads at first use, and again after a crash.
+
+    After a crash on the GPU, calls go on by themselves with fewer layers there. Each load that
+    involves a GPU is logged, as a warning if it offloads less than was asked for.
+    """
 
     def __init__(self, path: Path | str, options: EngineOptions | None = None) -> None:
         self._load = Load(Path(path), options or EngineOptions())
+        self._offload = Offload(self._load)
         self._starting = threading.Lock()
         self._calls = itertools.count()
         self._worker: Worker | None = None
+        self._run: _Run | None = None
         self._inboxes: dict[int, tuple[Worker, _Inbox]] = {}
-        self._info: ModelInfo | None = None
         self._closed = False
+        self.loaded: ModelInfo | None = None
 
     @property
     def info(self) -> ModelInfo:
-        if self._info is None:
-            self._running_worker()
-        assert self._info is not None
-        return self._info
+        if self.loaded is None:
+            self._running()
+        assert self.loaded is not None
+        return self.loaded
 
     @property
     def pid(self) -> int:
-        return self._running_worker().pid
+        return self._running().worker.pid
 
     def generate(
         self,
@@ -59,34 +112,42 @@ class LlamaEngine:
         cancel: threading.Event | None = None,
     ) -> list[Completion]:
         done: dict[int, Completion] = {}
-        order = Generate(next(self._calls), tuple(requests), priority, stream=on_text is not None)
-        with self._sent(order) as (worker, inbox):
-            while len(done) < len(requests):
-                if cancel and cancel.is_set():
-                    worker.send(Cancel(order.call))
-                    cancel = None
-                try:
-                    answer = inbox.get(timeout=_CANCEL_POLL_SECONDS)
-                except queue.Empty:
-                    continue
-                match answer.value:
-                    case NosceError() as error:
-                        raise error
-                    case str(text) if on_text:
-                        on_text(answer.position, text)
-                    case Completion() as completion:
-                        done[answer.position] = completion
-                        if on_done:
-                            on_done(answer.position, completion)
-        return [done[position] for position in range(len(requests))]
+        streamed = [_Streamed() for _ in requests]
+
+        def finish_the_rest(worker: Worker) -> list[Completion]:
+            rest = [position for position in range(len(requests)) if position not in done]
+            for position in rest:
+                streamed[position].heard = 0
+            order = Generate(
+                next(self._calls),
+                tuple(requests[position] for position in rest),
+                priority,
+                stream=on_text is not None,
+                begun=tuple(tuple(streamed[position].tokens) for position in rest),
+            )
+            with self._sent(worker, order) as inbox:
+                answers = _answers(worker, order.call, inbox, cancel)
+                while len(done) < len(requests):
+                    answer = next(answers)
+                    position = rest[answer.position]
+                    match _raised(answer.value):
+                        case Piece() as piece if on_text:
+                            if text := streamed[position].news(piece):
+                                on_text(position, text)
+                        case Completion() as completion:
+                            done[position] = completion
+                            if on_done:
+                                on_done(position, completion)
+            return [done[position] for position in range(len(requests))]
+
+        return self._despite_the_gpu(finish_the_rest)
 
     def count_tokens(self, messages: Sequence[Message]) -> int:
-        with self._sent(Count(next(self._calls), tuple(messages))) as (_, inbox):
-            count = inbox.get().value
-        if isinstance(count, NosceError):
-            raise count
-        assert isinstance(count, int)
-        return count
+        def count(worker: Worker) -> int:
+            with self._sent(worker, Count(next(self._calls), tuple(messages))) as inbox:
+                return int(_raised(inbox.get().value))
+
+        return self._despite_the_gpu(count)
 
     def close(self) -> None:
         """Stop the worker, even in mid-load. Calls in progress raise ``Cancelled``."""
@@ -94,51 +155,94 @@ class LlamaEngine:
         if self._worker:
             self._worker.close()
 
+    def _despite_the_gpu(self, call: Callable[[Worker], T]) -> T:
+        run = self._running()
+        before, fell_back = self._offload.setback, False
+        while True:
+            try:
+                return call(run.worker)
+            except WorkerDied as error:
+                if self._closed:
+                    raise Cancelled from None
+                if run.worker.alive:  # Some other worker died, in one of the caller's callbacks.
+                    raise
+                with self._starting:
+                    if not run.gpu_layers:
+                        if fell_back:  # It dies on the CPU too, so the GPU was not at fault.
+                            self._offload.restore(before)
+                        raise
+                    if not run.blamed:
+                        self._offload.failed(run.gpu_layers, str(error))
+                    run.blamed = fell_back = True
+            run = self._running()
+
     @contextlib.contextmanager
-    def _sent(self, order: Generate | Count) -> Iterator[tuple[Worker, _Inbox]]:
-        worker = self._running_worker()
-        self._inboxes[order.call] = route = (worker, _Inbox())
+    def _sent(self, worker: Worker, order: Generate | Count) -> Iterator[_Inbox]:
+        inbox = _Inbox()
+        self._inboxes[order.call] = (worker, inbox)
         try:
             worker.send(order)
-            yield route
-        except BaseException as error:
+            yield inbox
+        except BaseException:
             with contextlib.suppress(WorkerDied):
                 worker.send(Cancel(order.call))
-            if self._closed and isinstance(error, WorkerDied):
-                raise Cancelled from None
             raise
         finally:
             del self._inboxes[order.call]
 
-    def _running_worker(self) -> Worker:
+    def _running(self) -> _Run:
         with self._starting:
-            if self._worker and self._worker.alive:
-                return self._worker
-            try:
-                return self._start()
-            except NosceError:
-                if self._closed or self._load.options.gpu_layers == 0:
+            if self._run and self._run.worker.alive:
+                return self._run
+            offload = self._offload
+            offload.begin()
+            before = offload.setback
+            while True:
+                try:
+                    self._run = self._start()
+                    return self._run
+                except Cancelled:
                     raise
-            # A driver, or too little GPU memory, may be at fault; ``info`` shows where it ended up.
-            self._load = replace(self._load, options=replace(self._load.options, gpu_layers=0))
-            return self._start()
+                except NosceError as error:
+                    if isinstance(error, BadModel) or not offload.involves_gpu:
+                        offload.restore(before)
+                        raise
+                    offload.failed(offload.layers, str(error))
+                offload.begin()
 
-    def _start(self) -> Worker:
+    def _start(self) -> _Run:
         if self._closed:
             raise Cancelled
-        worker = Worker("model", "nosce.engine.worker:serve", _WORKER_ENVIRONMENT)
-        self._worker = worker
+        load, environment = self._load, _WORKER_ENVIRONMENT
+        if not self._offload.involves_gpu:
+            load = replace(load, options=replace(load.options, gpu_layers=0))
+            environment = _CPU_ENVIRONMENT
+        worker = self._worker = Worker("model", _WORKER, environment)
         try:
-            worker.send(self._load)
-            loaded = worker.receive()
-        except WorkerDied as error:
-            loaded = error
-        if self._closed or isinstance(loaded, NosceError):
+            if self._closed:
+                raise Cancelled
+            info = self.loaded = self._offload.explained(self._negotiate(worker, load))
+        except BaseException:
             worker.close()
-            raise Cancelled if self._closed else loaded
-        self._info = loaded
+            if self._closed:
+                raise Cancelled from None
+            raise
+        if info.shortfall or info.layers_offloaded:
+            _log.log(logging.WARNING if info.shortfall else logging.INFO, info.placement)
         threading.Thread(target=self._deliver, args=(worker,), daemon=True).start()
-        return worker
+        return _Run(worker, self._offload.layers)
+
+    def _negotiate(self, worker: Worker, load: Load) -> ModelInfo:
+        offload = self._offload
+        worker.send(load)
+        offload.found(devices := worker.receive())
+        if devices:
+            with offload.at_risk():
+                offload.choose(_raised(worker.receive()))
+        with offload.at_risk() if offload.layers else contextlib.nullcontext():
+            worker.send(offload.layers)
+            info: ModelInfo = _raised(worker.receive())
+        return info
 
     def _deliver(self, worker: Worker) -> None:
         try:
@@ -150,3 +254,21 @@ class LlamaEngine:
             for call, (owner, inbox) in self._inboxes.copy().items():
                 if owner is worker:
                     inbox.put(Answer(call, 0, error))
+
+
+def _answers(
+    worker: Worker, call: int, inbox: _Inbox, cancel: threading.Event | None
+) -> Iterator[Answer]:
+    while True:
+        if cancel and cancel.is_set():
+            worker.send(Cancel(call))
+            cancel = None
+        with contextlib.suppress(queue.Empty):
+            yield inbox.get(timeout=_CANCEL_POLL_SECONDS)
+
+
+def _raised(answer: Any) -> Any:
+    """The answer, unless it is an error."""
+    if isinstance(answer, NosceError):
+        raise answer
+    return answer

@@ -1,10 +1,10 @@
 """The GPUs that this build of llama.cpp can use."""
 
-import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from nosce.workers import Worker, WorkerDied
+from nosce.workers import WorkerDied, ask_once
 
 _PROBE_SECONDS = 30
 
@@ -22,18 +22,13 @@ class Device:
 
 @cache
 def detect_devices() -> tuple[Device, ...]:
-    """The GPUs as they were at the first call, which blocks. None if a driver crashes or hangs."""
+    """The GPUs as they were at the first call, which blocks. Empty if a driver crashes or hangs."""
     try:
-        worker = Worker("GPU probe", "nosce.engine.ggml:probe")
-    except OSError:
+        return tuple(ask_once("GPU probe", "nosce.engine.ggml:probe", None, _PROBE_SECONDS))
+    except (OSError, WorkerDied):
         return ()
-    deadline = threading.Timer(_PROBE_SECONDS, worker.close)
-    deadline.daemon = True
-    deadline.start()
-    try:
-        return tuple(worker.receive())
-    except WorkerDied:
-        return ()
-    finally:
-        deadline.cancel()
-        worker.close()
+
+
+def in_use(devices: Sequence[Device]) -> list[Device]:
+    """llama.cpp leaves an integrated GPU out if there is any other."""
+    return [device for device in devices if not device.integrated] or list(devices)

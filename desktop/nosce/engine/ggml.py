@@ -1,7 +1,8 @@
-"""ggml's list of devices, which llama-cpp-python does not wrap. Worker process only."""
+"""ggml's lists of devices and tensors, which llama-cpp-python lacks. Worker process only."""
 
 import ctypes
-from ctypes import c_char_p, c_int, c_size_t, c_void_p
+import os
+from ctypes import c_bool, c_char_p, c_int, c_int64, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any
 
@@ -9,26 +10,49 @@ import llama_cpp
 from llama_cpp._ctypes_extensions import load_shared_library
 
 from nosce.engine.devices import Device
+from nosce.engine.types import BadModel
 from nosce.workers import Link
 
 _GPU, _INTEGRATED_GPU = 1, 2
 
 
+class _GgufParams(ctypes.Structure):
+    _fields_ = (("no_alloc", c_bool), ("context", c_void_p))
+
+
 def _bind(library: str, name: str, result: Any, *arguments: Any) -> Any:
     # Windows finds a function only in the library that defines it.
     folder = Path(llama_cpp.llama_cpp._base_path)
-    function = getattr(load_shared_library(library, folder), f"ggml_backend_{name}")
+    function = getattr(load_shared_library(library, folder), name)
     function.restype, function.argtypes = result, arguments
     return function
 
 
-_count = _bind("ggml", "dev_count", c_size_t)
-_get = _bind("ggml", "dev_get", c_void_p, c_size_t)
-_kind = _bind("ggml-base", "dev_type", c_int, c_void_p)
-_description = _bind("ggml-base", "dev_description", c_char_p, c_void_p)
-_memory = _bind("ggml-base", "dev_memory", None, c_void_p, c_void_p, c_void_p)
-_backend = _bind("ggml-base", "dev_backend_reg", c_void_p, c_void_p)
-_backend_name = _bind("ggml-base", "reg_name", c_char_p, c_void_p)
+_count = _bind("ggml", "ggml_backend_dev_count", c_size_t)
+_get = _bind("ggml", "ggml_backend_dev_get", c_void_p, c_size_t)
+_kind = _bind("ggml-base", "ggml_backend_dev_type", c_int, c_void_p)
+_description = _bind("ggml-base", "ggml_backend_dev_description", c_char_p, c_void_p)
+_memory = _bind("ggml-base", "ggml_backend_dev_memory", None, c_void_p, c_void_p, c_void_p)
+_backend = _bind("ggml-base", "ggml_backend_dev_backend_reg", c_void_p, c_void_p)
+_backend_name = _bind("ggml-base", "ggml_backend_reg_name", c_char_p, c_void_p)
+_open = _bind("ggml-base", "gguf_init_from_file", c_void_p, c_char_p, _GgufParams)
+_close = _bind("ggml-base", "gguf_free", None, c_void_p)
+_tensors = _bind("ggml-base", "gguf_get_n_tensors", c_int64, c_void_p)
+_tensor_name = _bind("ggml-base", "gguf_get_tensor_name", c_char_p, c_void_p, c_int64)
+_tensor_size = _bind("ggml-base", "gguf_get_tensor_size", c_size_t, c_void_p, c_int64)
+
+
+def tensor_sizes(path: Path) -> dict[str, int]:
+    """In bytes, by name."""
+    file = _open(os.fsencode(path), _GgufParams(no_alloc=True))
+    if not file:
+        raise BadModel(f"Cannot read {path.name}.")
+    sizes = {
+        _tensor_name(file, index).decode(errors="replace"): _tensor_size(file, index)
+        for index in range(_tensors(file))
+    }
+    _close(file)
+    return sizes
 
 
 def gpus() -> tuple[Device, ...]:
@@ -39,6 +63,7 @@ def gpus() -> tuple[Device, ...]:
 
 
 def probe(link: Link) -> None:
+    link.receive()
     link.send(gpus())
 
 

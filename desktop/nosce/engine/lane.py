@@ -2,26 +2,31 @@
 
 Each slot is a sequence in a unified KV cache. A slot keeps its tokens after its job ends, and a
 new job starts from the longest prefix that any slot holds, whose cells are shared, not copied.
+A recurrent state cannot be wound back, so it serves only a prompt that extends all that it holds.
 """
 
 import itertools
 import time
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from nosce.engine.job import Job
-from nosce.engine.model import Model, llama, logged_error
+from nosce.engine.model import Model, is_recurrent, llama, logged_error
 from nosce.engine.types import Priority
 from nosce.errors import NosceError
 
+_CHAT_SLOTS = 2  # The reply, and a second look at its question that leaves the reply cached.
+_BATCH_SLOTS = 16
+_RECURRENT_SLOTS = 4  # Each holds a whole state of its own.
 _MAX_BATCH = 512
 _MIN_CHUNK = 16
 # Cancelling and pre-empting happen between steps, so prompts are read in chunks of about this long.
 _STEP_SECONDS = 0.3
 # A job waits for another to read their common prefix if that saves at least this many tokens.
 _WORTH_WAITING = 8
-_CACHE_FULL = 1
+_CACHE_FULL, _BAD_BATCH = 1, -1
 
 
 @dataclass(eq=False)
@@ -39,15 +44,25 @@ def _common_length(first: list[int], second: list[int]) -> int:
     return min(len(first), len(second))
 
 
+def context_params(context: int, slots: int, threads: int) -> Any:
+    params = llama.llama_context_default_params()
+    params.n_ctx = context
+    params.n_batch = params.n_ubatch = _MAX_BATCH
+    params.n_seq_max = params.n_outputs_max = slots
+    params.n_threads = params.n_threads_batch = threads
+    params.kv_unified = True
+    params.swa_full = True  # Or a sliding window would at once drop cells that a prefix needs.
+    return params
+
+
+def slot_counts(handle: Any) -> tuple[int, int]:
+    """Of the lane for chat, and of the lane for batches."""
+    return _CHAT_SLOTS, _RECURRENT_SLOTS if is_recurrent(handle) else _BATCH_SLOTS
+
+
 class Lane:
     def __init__(self, model: Model, slots: int, threads: int) -> None:
-        params = llama.llama_context_default_params()
-        params.n_ctx = model.info.context
-        params.n_batch = params.n_ubatch = _MAX_BATCH
-        params.n_seq_max = params.n_outputs_max = slots
-        params.n_threads = params.n_threads_batch = threads
-        params.kv_unified = True
-        params.swa_full = True  # Or a sliding window would drop cells that a shared prefix needs.
+        params = context_params(model.info.context, slots, threads)
         self._context = llama.llama_init_from_model(model.handle, params)
         if not self._context:
             raise NosceError(
@@ -85,6 +100,8 @@ class Lane:
         if status == 0:
             self._advance(work)
             self._fit_chunk(sum(len(tokens) for _, _, tokens in work), started)
+        elif status < _BAD_BATCH and self._model.info.layers_offloaded:
+            raise SystemExit(logged_error())  # The client starts again, with less on the GPU.
         elif status != _CACHE_FULL or not self._make_room():
             error = NosceError(f"The model could not run: {logged_error()}")
             for slot, job, _ in work:
@@ -105,21 +122,32 @@ class Lane:
                 self._seat(job, source, shared)
 
     def _best_prefix(self, job: Job) -> tuple[_Slot, int]:
-        if not self._model.can_share_prefix:
-            return self._slots[0], 0
         head = job.tokens[:-1]  # The last token must be decoded, for its logits.
-        lengths = {slot: _common_length(slot.cached, head) for slot in self._slots}
+        lengths = {slot: self._usable_length(slot, head) for slot in self._slots}
         return max(lengths.items(), key=lambda pair: pair[1])
+
+    def _usable_length(self, slot: _Slot, head: list[int]) -> int:
+        length = _common_length(slot.cached, head)
+        if not self._model.can_share_prefix:
+            return length if length == len(slot.cached) and not slot.job else 0
+        if length and (window := self._model.window):
+            # Cells that have slid out of a slot's window get overwritten, however big the cache.
+            oldest = llama.llama_memory_seq_pos_min(self._memory, slot.sequence)
+            return length if 0 <= oldest <= max(0, length - window) else 0
+        return length
 
     def _prefix_is_coming(self, job: Job, shared: int) -> bool:
         return self._model.can_share_prefix and any(
-            _common_length(slot.job.tokens, job.tokens[:-1]) >= shared + _WORTH_WAITING
+            _common_length(slot.job.tokens, job.tokens[:-1])
+            >= max(shared + _WORTH_WAITING, len(slot.cached) + 1)
             for slot in self._slots
             if slot.job and slot.job.priority == job.priority
         )
 
     def _seat(self, job: Job, source: _Slot, shared: int) -> None:
         slot = min((slot for slot in self._slots if not slot.job), key=lambda slot: slot.last_used)
+        if shared and not self._model.can_share_prefix:
+            slot = source
         if slot is source:
             self._truncate(slot, shared)
         else:

@@ -4,18 +4,21 @@ import ctypes
 import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import llama_cpp
 
+from nosce.engine.devices import Device
 from nosce.engine.protocol import Load
-from nosce.engine.template import ChatTemplate
-from nosce.engine.types import Message, ModelInfo
+from nosce.engine.template import END_THINK, THINK, ChatTemplate
+from nosce.engine.types import BadModel, Message, ModelInfo
 from nosce.errors import NosceError
 
 llama: Any = llama_cpp  # Its ctypes signatures say less than they seem to.
 
 _LOG_ERROR = 4
+_NO_DEVICES = ctypes.c_void_p()
 _log: list[tuple[int, str]] = []
 
 
@@ -32,61 +35,104 @@ def logged_error() -> str:
     return errors[0] if errors else "llama.cpp gave no reason"
 
 
+def take_log() -> str:
+    """llama.cpp says nowhere else what it offloaded, or how big its buffers are."""
+    lines = "\n".join(text for _, text in _log)
+    _log.clear()
+    return lines
+
+
+def logged_bytes(pattern: str, log: str) -> int:
+    """The sum of the sizes that follow the pattern."""
+    return int(sum(map(float, re.findall(rf"{pattern} = +([\d.]+) MiB", log))) * 2**20)
+
+
+def gpu_buffers(log: str) -> int:
+    # A GPU's buffers carry its number: CUDA0, but CUDA_Host and CPU_Mapped.
+    return logged_bytes(r" [A-Za-z]+\d\w* +\w+ buffer size", log)
+
+
+def open_model(path: Path, gpu_layers: int, **settings: object) -> Any:
+    """llama.cpp's handle on the weights. ``settings`` are more of its parameters."""
+    llama.llama_log_set(_keep_log, None)
+    llama.llama_backend_init()
+    _log.clear()
+    params = llama.llama_model_default_params()
+    params.n_gpu_layers = gpu_layers
+    if not gpu_layers:  # Or big batches would still be sent to the GPU.
+        params.devices = ctypes.addressof(_NO_DEVICES)
+    for name, value in settings.items():
+        setattr(params, name, value)
+    handle = llama.llama_model_load_from_file(os.fsencode(path), params)
+    if not handle:
+        raise NosceError(f"Cannot load {path.name}: {logged_error()}")
+    return handle
+
+
+def template_source(handle: Any, path: Path) -> str:
+    source: bytes | None = llama.llama_model_chat_template(handle, None)
+    if not source:
+        raise BadModel(f"{path.name} has no chat template, so it is not a chat model.")
+    return source.decode(errors="replace")
+
+
+def is_recurrent(handle: Any) -> bool:
+    """Wholly, or in some layers."""
+    return bool(llama.llama_model_is_recurrent(handle) or llama.llama_model_is_hybrid(handle))
+
+
+def context_size(handle: Any, load: Load) -> int:
+    return min(load.options.context, llama.llama_model_n_ctx_train(handle) or load.options.context)
+
+
 class Model:
-    def __init__(self, load: Load) -> None:
-        llama.llama_log_set(_keep_log, None)
-        llama.llama_backend_init()
-        params = llama.llama_model_default_params()
-        params.n_gpu_layers = -1 if load.options.gpu_layers is None else load.options.gpu_layers
-        self.handle = llama.llama_model_load_from_file(os.fsencode(load.path), params)
-        if not self.handle:
-            raise NosceError(f"Cannot load {load.path.name}: {logged_error()}")
+    """``window`` is how many tokens its sliding-window layers see, or 0 if it has none."""
+
+    def __init__(self, load: Load, gpu_layers: int, devices: Sequence[Device]) -> None:
+        self.handle = open_model(load.path, gpu_layers)
         self.vocab = llama.llama_model_get_vocab(self.handle)
         self.vocab_size: int = llama.llama_vocab_n_tokens(self.vocab)
         self._bos: int = llama.llama_vocab_bos(self.vocab)
         self._pieces: dict[int, bytes] = {}
-        source = llama.llama_model_chat_template(self.handle, None)
-        if not source:
-            raise NosceError(f"{load.path.name} has no chat template, so it is not a chat model.")
         self._template = ChatTemplate(
-            source.decode(),
+            template_source(self.handle, load.path),
             bos=self._spelling(self._bos),
             eos=self._spelling(llama.llama_vocab_eos(self.vocab)),
             control_texts=self._control_texts(),
         )
-        # A recurrent state cannot be wound back to a prefix.
-        self.can_share_prefix = not (
-            llama.llama_model_is_recurrent(self.handle) or llama.llama_model_is_hybrid(self.handle)
-        )
-        self.info = self._describe(load)
+        self.thinks = self._template.thinks
+        self.can_share_prefix = not is_recurrent(self.handle)
+        self.window: int = llama.llama_model_n_swa(self.handle)
+        self.info = self._describe(load, devices)
 
     def prompt(
         self, messages: Sequence[Message], prefill: str = "", thinking: bool = False
     ) -> tuple[str, list[int]]:
         """The rendered prompt, and its tokens."""
         pieces = self._template.render(messages, prefill, thinking)
-        tokens = [token for piece in pieces for token in self._tokenize(piece)]
+        tokens = [token for piece in pieces for token in self.tokenize(piece)]
         if llama.llama_vocab_get_add_bos(self.vocab) and tokens[:1] != [self._bos]:
             tokens.insert(0, self._bos)
         return "".join(pieces), tokens
 
     def continuation(self, text: str) -> list[int]:
         """The tokens of a text that follows a prompt."""
-        return [token for piece in self._template.pieces(text) for token in self._tokenize(piece)]
+        return [token for piece in self._template.pieces(text) for token in self.tokenize(piece)]
 
     def piece(self, token: int) -> bytes:
-        """A token's bytes, which may be part of a character. Control tokens have none."""
+        """A token's bytes, maybe part of a character. Control tokens have none, bar think tags."""
         if token not in self._pieces:
-            size = -llama.llama_token_to_piece(self.vocab, token, None, 0, 0, False)
+            shown = self._spelling(token) in (THINK, END_THINK)
+            size = -llama.llama_token_to_piece(self.vocab, token, None, 0, 0, shown)
             buffer = ctypes.create_string_buffer(size)
-            llama.llama_token_to_piece(self.vocab, token, buffer, size, 0, False)
+            llama.llama_token_to_piece(self.vocab, token, buffer, size, 0, shown)
             self._pieces[token] = buffer.raw
         return self._pieces[token]
 
     def ends_reply(self, token: int) -> bool:
         return bool(llama.llama_vocab_is_eog(self.vocab, token))
 
-    def _tokenize(self, text: str) -> list[int]:
+    def tokenize(self, text: str) -> list[int]:
         data = text.encode(errors="replace")
         room = len(data) + 8
         buffer = (llama.llama_token * room)()
@@ -113,21 +159,19 @@ class Model:
         llama.llama_model_meta_val_str(self.handle, key.encode(), buffer, len(buffer))
         return buffer.value.decode(errors="replace")
 
-    def _describe(self, load: Load) -> ModelInfo:
-        # The log is the only place where llama.cpp says what it really offloaded.
-        log = "\n".join(text for _, text in _log)
-        devices = re.findall(r"using device \S+ \((.+)\) \(", log)
+    def _describe(self, load: Load, devices: Sequence[Device]) -> ModelInfo:
+        log = take_log()
         offloaded = re.search(r"offloaded (\d+)/\d+ layers", log)
         layers_offloaded = int(offloaded[1]) if offloaded and devices else 0
         file_type = llama.llama_ftype_name(llama.llama_model_ftype(self.handle)).decode()
-        trained_context = llama.llama_model_n_ctx_train(self.handle) or load.options.context
         return ModelInfo(
             name=self._metadata("general.name") or load.path.stem,
             architecture=self._metadata("general.architecture"),
             parameters=llama.llama_model_n_params(self.handle),
             quantization=re.sub(r" - (\w)\w+", r"_\1", file_type),
-            context=min(load.options.context, trained_context),
+            context=context_size(self.handle, load),
             layers=llama.llama_model_n_layer(self.handle) + 1,
             layers_offloaded=layers_offloaded,
-            device=", ".join(devices) if layers_offloaded else "CPU",
+            device=", ".join(each.name for each in devices) if layers_offloaded else "CPU",
+            gpu_bytes=gpu_buffers(log),
         )

@@ -9,25 +9,57 @@ from nosce.errors import NosceError
 
 @dataclass(frozen=True)
 class EngineOptions:
-    """``gpu_layers`` of None offloads every layer; ``threads`` of None uses every physical core."""
+    """``gpu_layers`` of None offloads as many as fit; ``threads`` of None uses every physical core.
+
+    ``setbacks`` is a folder in which failures of the GPU are remembered for later starts.
+    """
 
     context: int = 4096
     gpu_layers: int | None = None
     threads: int | None = None
+    setbacks: Path | None = None
 
 
 @dataclass(frozen=True)
 class Load:
+    """The worker answers with its GPUs and, if it has any, with the model's ``Needs``.
+
+    It is then told how many layers to offload, and answers with the ``ModelInfo``.
+    """
+
     path: Path
     options: EngineOptions
 
 
 @dataclass(frozen=True)
+class Needs:
+    """Bytes of GPU memory.
+
+    ``layers`` has the weights and caches of each, in the order in which llama.cpp offloads them.
+    ``buffers`` are needed however many those are.
+    """
+
+    layers: tuple[int, ...]
+    buffers: int
+
+
+@dataclass(frozen=True)
 class Generate:
+    """``begun`` has, for each request, the tokens that a worker chose before it died."""
+
     call: int
     requests: tuple[Request, ...]
     priority: Priority
     stream: bool
+    begun: tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Streamed text, and the tokens chosen since the last piece."""
+
+    text: str
+    tokens: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -47,4 +79,4 @@ class Answer:
 
     call: int
     position: int
-    value: str | Completion | int | NosceError
+    value: Piece | Completion | int | NosceError

@@ -56,16 +56,20 @@ class Sampler:
         for step in steps:
             llama.llama_sampler_chain_add(self._chain, step)
 
-    def choose(self, logits: Logits) -> int | None:
-        """The next token, or None if the grammar allows none."""
+    def choose(self, logits: Logits, *, free: bool = False) -> int | None:
+        """The next token, or None if the grammar allows none. A ``free`` one is outside it."""
         token = int(logits.argmax()) if self._plain_greedy else self._draw(_candidates(logits))
-        if self._grammar:
-            # Checking one token is far cheaper than masking the vocabulary, and usually enough.
-            if not self._allowed(np.array([(token, 0, 0)], _CANDIDATE)).size:
-                allowed = self._allowed(_candidates(logits))
-                if not allowed.size:
-                    return None
-                token = self._draw(allowed)
+        bound = self._grammar and not free
+        # Checking one token is far cheaper than masking the vocabulary, and usually enough.
+        if bound and not self._allowed(np.array([(token, 0, 0)], _CANDIDATE)).size:
+            allowed = self._allowed(_candidates(logits))
+            if not allowed.size:
+                return None
+            token = self._draw(allowed)
+        return self.accept(token, free=free)
+
+    def accept(self, token: int, *, free: bool = False) -> int:
+        if self._grammar and not free:
             llama.llama_sampler_accept(self._grammar, token)
         llama.llama_sampler_accept(self._chain, token)
         return token

@@ -37,6 +37,13 @@ class TextStream:
         """The rest, at the end of a reply. A character that was cut in half is dropped."""
         return self._release(len(self._held))
 
+    def begin_part(self, separator: str, stops: tuple[str, ...]) -> str:
+        """Go on after the separator, with other stop texts. Returns the text that this frees."""
+        self._held += separator
+        self._stops, self.stopped = tuple(stop for stop in stops if stop), False
+        self._decoder.reset()
+        return self.flush()
+
     def _release(self, length: int) -> str:
         released, self._held = self._held[:length], self._held[length:]
         self.text += released

@@ -16,6 +16,10 @@ class PromptTooLong(NosceError):
     """A prompt leaves no room for a reply in the model's context."""
 
 
+class BadModel(NosceError):
+    """The model's file is at fault, so another device would do no better."""
+
+
 class Priority(IntEnum):
     """Work of a lower value runs first, and holds up the rest at the next decode step."""
 
@@ -51,6 +55,8 @@ class Request:
 
     ``prefill`` is text that the reply is made to start with; it is not part of the completion.
     ``thinking`` lets a model that can reason first do so, between ``<think>`` tags in the text.
+    With a ``thinking_budget`` as well, the engine ends the reasoning after that many tokens at
+    most, and ``max_tokens``, ``grammar``, ``stop``, ``prefill`` and ``forced`` apply to the answer.
     ``forced`` is a reply to score instead of sampling one: its ``logprobs`` come back.
     ``grammar`` is GBNF with a ``root`` rule. A ``stop`` text ends the reply and is left out of it.
     """
@@ -64,6 +70,7 @@ class Request:
     logprobs: bool = False
     forced: str = ""
     thinking: bool = False
+    thinking_budget: int | None = None
 
 
 @dataclass(frozen=True)
@@ -88,7 +95,11 @@ class Completion:
 
 @dataclass(frozen=True)
 class ModelInfo:
-    """What was really loaded. ``context`` is in tokens; ``layers`` counts the output layer."""
+    """What was really loaded. ``context`` is in tokens; ``layers`` counts the output layer.
+
+    ``gpu_bytes`` is what the weights, caches and buffers take on the GPUs. ``shortfall`` says why
+    fewer layers are offloaded than were asked for, and ``fell_back`` that a failure is the reason.
+    """
 
     name: str
     architecture: str
@@ -98,6 +109,18 @@ class ModelInfo:
     layers: int
     layers_offloaded: int
     device: str
+    gpu_bytes: int = 0
+    shortfall: str = ""
+    fell_back: bool = False
+
+    @property
+    def placement(self) -> str:
+        """Where the model runs and why, in a sentence or two."""
+        where = "The model runs on the CPU."
+        if self.layers_offloaded:
+            share = f"{self.layers_offloaded} of {self.layers} layers"
+            where = f"{self.device} runs {share}, in {self.gpu_bytes / 1e9:.2f} GB."
+        return f"{where} {self.shortfall}".rstrip()
 
 
 class Engine(Protocol):
@@ -105,6 +128,11 @@ class Engine(Protocol):
 
     @property
     def info(self) -> ModelInfo: ...
+
+    @property
+    def loaded(self) -> ModelInfo | None:
+        """``info`` without the wait: None before the first load. A fall-back changes both."""
+        ...
 
     def generate(
         self,

@@ -1,20 +1,21 @@
 """The main loop of the llama.cpp worker process."""
 
 import os
+from dataclasses import replace
 
 import psutil
 
+from nosce.engine.devices import in_use
+from nosce.engine.ggml import gpus
 from nosce.engine.job import Job
-from nosce.engine.lane import Lane
-from nosce.engine.model import Model
+from nosce.engine.lane import Lane, slot_counts
+from nosce.engine.model import Model, gpu_buffers, open_model, take_log, template_source
+from nosce.engine.needs import measure
 from nosce.engine.protocol import Answer, Cancel, Count, Generate, Load
+from nosce.engine.template import ChatTemplate
 from nosce.engine.types import Priority
 from nosce.errors import NosceError
 from nosce.workers import Link
-
-_CHAT_SLOTS = 2  # The reply, and a second look at its question that leaves the reply cached.
-_BATCH_SLOTS = 16
-_RECURRENT_SLOTS = 4  # Each holds a whole state of its own.
 
 
 def serve(link: Link) -> None:
@@ -27,6 +28,15 @@ def serve(link: Link) -> None:
     server.run()
 
 
+def tell_if_it_thinks(link: Link) -> None:
+    path = link.receive()
+    try:
+        source = template_source(open_model(path, 0, vocab_only=True), path)
+        link.send(ChatTemplate(source, "", "", ()).thinks)
+    except NosceError as error:
+        link.send(error)
+
+
 def _default_threads() -> int:
     cores = psutil.cpu_count(logical=False) or os.cpu_count() or 1
     if hasattr(os, "sched_getaffinity"):
@@ -37,11 +47,14 @@ def _default_threads() -> int:
 class _Server:
     def __init__(self, link: Link, load: Load) -> None:
         self._link = link
-        self.model = Model(load)
+        devices = () if load.options.gpu_layers == 0 else gpus()
+        link.send(devices)
+        if devices:
+            link.send(measure(load))
+        self.model = model = Model(load, link.receive(), in_use(devices))
         threads = load.options.threads or _default_threads()
-        slots = _BATCH_SLOTS if self.model.can_share_prefix else _RECURRENT_SLOTS
-        self._chat = Lane(self.model, _CHAT_SLOTS, threads)
-        self._batch = Lane(self.model, slots, threads)
+        self._chat, self._batch = (Lane(model, n, threads) for n in slot_counts(model.handle))
+        model.info = replace(model.info, gpu_bytes=model.info.gpu_bytes + gpu_buffers(take_log()))
 
     def run(self) -> None:
         while True:

@@ -1,0 +1,135 @@
+"""However a reply is reached, its log-probabilities are those of a context that held nothing."""
+
+import random
+import string
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from llama_cpp import Llama
+
+from nosce.engine import EngineOptions, LlamaEngine, Message, Priority, Request
+from support.tiny_models import BLOCKS, WINDOW, write_model
+
+CONTEXT = 512
+RECURRENT = ("mamba", "lfm2")
+# The cache holds 16-bit floats, which are summed in another order in each layout.
+TOLERANCE = 0.02
+
+
+def words(seed, length):
+    return "".join(random.Random(seed).choices(string.ascii_lowercase, k=length))
+
+
+def asking(text, reply_length=8):
+    """Every letter is a token. The reply is forced, so that a near tie cannot change it."""
+    return Request((Message("user", text),), reply_length, forced=words(text, reply_length))
+
+
+class Rig:
+    def __init__(self, path, architecture):
+        self.architecture, self.recurrent = architecture, architecture in RECURRENT
+        self.engine = LlamaEngine(path, EngineOptions(context=CONTEXT, threads=1))
+        self.plain = Llama(
+            str(path), n_ctx=CONTEXT, n_threads=1, n_threads_batch=1, logits_all=True, verbose=False
+        )
+
+    def afresh(self, done):
+        """By llama-cpp-python's own class, with one sequence and an empty cache."""
+        tokens = self.plain.tokenize((done.prompt + done.text).encode(), False, special=True)
+        self.plain._ctx.kv_cache_clear()
+        self.plain.reset()
+        self.plain.eval(tokens)
+        rows = np.arange(done.prompt_tokens - 1, len(tokens) - 1)
+        return Llama.logits_to_logprobs(self.plain.scores[rows])[
+            np.arange(len(rows)), tokens[done.prompt_tokens :]
+        ]
+
+    def check(self, requests, **options):
+        completions = self.engine.generate(requests, **options)
+        for done in completions:
+            assert len(done.logprobs) == len(done.text)
+            assert done.logprobs == pytest.approx(self.afresh(done), abs=TOLERANCE)
+        return completions
+
+
+@pytest.fixture(scope="module", params=BLOCKS)
+def rig(request, tmp_path_factory):
+    path = tmp_path_factory.mktemp(request.param) / "tiny.gguf"
+    rig = Rig(write_model(path, request.param), request.param)
+    yield rig
+    rig.engine.close()
+    rig.plain.close()
+
+
+def test_it_loads_and_a_far_earlier_token_matters(rig):
+    assert rig.engine.info.architecture == rig.architecture
+    one = asking("aaaa" + words("far", 2 * WINDOW))
+    other = replace(one, messages=(Message("user", "zzzz" + words("far", 2 * WINDOW)),))
+    first, second = rig.check([one, other])
+    assert first.logprobs != pytest.approx(second.logprobs, abs=TOLERANCE)
+
+
+def test_the_same_prompt_again(rig):
+    request = asking(words("again", 4 * WINDOW))
+    [cold], [warm] = (rig.check([request], priority=Priority.CHAT) for _ in range(2))
+    assert cold.cached_tokens < 10
+    assert warm.cached_tokens == (0 if rig.recurrent else warm.prompt_tokens - 1)
+
+
+def test_a_conversation_goes_on_from_the_cache(rig):
+    first = asking(words("talk", 3 * WINDOW))
+    [said] = rig.check([first], priority=Priority.CHAT)
+    turns = (*first.messages, Message("assistant", said.text), Message("user", "and"))
+    [more] = rig.check([replace(first, messages=turns)], priority=Priority.CHAT)
+    assert more.cached_tokens == said.prompt_tokens + said.tokens - 1
+
+
+def test_a_batch_with_a_common_prefix(rig):
+    prefix = words("common", 3 * WINDOW)
+    completions = rig.check([asking(prefix + words(n, 3 + n % 5), 4 + n % 3) for n in range(20)])
+    shared = sum(done.cached_tokens >= len(prefix) for done in completions)
+    assert shared == (0 if rig.recurrent else 19)
+
+
+def test_a_prefix_whose_cells_have_been_used_again(rig):
+    """A sliding window gives up a slot's early cells, while the slot still lists their tokens."""
+    for seed in range(2):
+        text = words(f"long {seed}", 10 * WINDOW)
+        for request in asking(text), asking(text[:-1], 9 * WINDOW), asking(text[: 3 * WINDOW]):
+            rig.check([request], priority=Priority.CHAT)
+        rig.check([asking(text[::-1], 9 * WINDOW)], priority=Priority.CHAT)
+        rig.check([asking(text[::-1][: 3 * WINDOW])], priority=Priority.CHAT)
+
+
+def test_a_batch_too_big_for_the_cache(rig):
+    completions = rig.check([asking(words(n % 4, 130) + str(n), 40) for n in range(8)])
+    assert {done.tokens for done in completions} == {40}
+
+
+@pytest.mark.parametrize("priority", [Priority.CHAT, Priority.URGENT])
+def test_a_batch_that_is_overtaken(rig, priority):
+    interrupted = []
+
+    def interrupt(*_):
+        if not interrupted:
+            interrupted.append(True)
+            rig.check([asking(words(f"urgent {n}", 40)) for n in range(3)], priority=priority)
+
+    prefix = words(f"slow {priority}", 2 * WINDOW)
+    completions = rig.check([asking(f"{prefix}{n}", 60) for n in range(16)], on_text=interrupt)
+    assert interrupted
+    assert {done.tokens for done in completions} == {60}
+
+
+def test_what_a_cancelled_batch_leaves_behind(rig):
+    cancel = threading.Event()
+    requests = [asking(words(f"stop {n}", 2 * WINDOW), 400) for n in range(16)]
+    stopped = rig.check(requests, on_text=lambda *_: cancel.set(), cancel=cancel)
+    assert "cancelled" in {done.finish for done in stopped}
+    going_on = [
+        replace(request, prefill=done.text[:300] + "x", forced="onwards")
+        for request, done in zip(requests, stopped, strict=True)
+    ]
+    rig.check(going_on[:4] + [replace(request, forced="anew") for request in requests[:4]])
