@@ -3,6 +3,8 @@
 python3 packaging/launch.py [nosce arguments]
 python3 packaging/launch.py --test [pytest arguments]
 python3 packaging/launch.py --bundle
+
+A leading `--backend auto|cpu|cuda|metal|vulkan` chooses llama.cpp's build, for later starts too.
 """
 
 # An old Python must get as far as the message below, so this file uses no new syntax.

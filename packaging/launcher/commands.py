@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from launcher import system
+from launcher.choice import backend_chosen, split_backend
 from launcher.environment import Environment
 from launcher.shell import Command, SetupError, say
 
@@ -25,11 +26,13 @@ _CHECKS = {
 
 
 def main(arguments: list[str]) -> int:
-    job = {"--test": _test, "--bundle": _bundle}.get(arguments[0]) if arguments else None
     environment = Environment(ROOT)
     try:
+        backend, arguments = split_backend(arguments)
+        job = {"--test": _test, "--bundle": _bundle}.get(arguments[0]) if arguments else None
         window = bool(job) or opens_window(arguments)
-        environment.prepare(environment.steps(window=window, tools=bool(job)))
+        with backend_chosen(backend, environment.backend_file):
+            environment.prepare(environment.steps(window=window, tools=bool(job)))
         if job:
             return job(environment.python, arguments[1:])
         return _start(environment.python, arguments)

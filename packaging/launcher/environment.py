@@ -41,6 +41,7 @@ class Environment:
         self._root = root
         self._folder = root / ".venv"
         self._stamp_file = self._folder / "nosce-setup.json"
+        self.backend_file = self._folder / "nosce-backend"
         self.python = self._folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
         # -I: a package on PYTHONPATH must not count as installed.
         self._pip: Command = [self.python, "-I", "-m", "pip", "--disable-pip-version-check"]

@@ -41,6 +41,16 @@ def detect() -> Hardware:
     )
 
 
+def old_vulkan_headers() -> Path | None:
+    """Their folder, if they lack an extension that llama.cpp uses, as Debian 12's do."""
+    folder = Path(os.environ.get("VULKAN_SDK") or "/usr") / "include" / "vulkan"
+    try:
+        header = (folder / "vulkan_core.h").read_bytes()
+    except OSError:
+        return None
+    return None if b"VK_EXT_layer_settings" in header else folder
+
+
 def nvidia_gpus() -> str:
     """A line for each card that the driver can reach."""
     return (output_of(["nvidia-smi", "--query-gpu=name", "--format=csv,noheader"]) or "").strip()
@@ -69,9 +79,9 @@ def best_backend(hardware: Hardware) -> str:
     if (hardware.nvidia_gpu or hardware.other_gpu) and hardware.vulkan_sdk:
         return "vulkan"
     if hardware.nvidia_gpu:
-        say("To use the NVIDIA GPU, install the CUDA Toolkit and set NOSCE_BACKEND=cuda.")
+        say("To use the NVIDIA GPU, install the CUDA Toolkit and start with --backend cuda.")
     elif hardware.other_gpu:
-        say("To use the GPU, install the Vulkan SDK and set NOSCE_BACKEND=vulkan.")
+        say("To use the GPU, install the Vulkan SDK and start with --backend vulkan.")
     return "cpu"
 
 

@@ -61,6 +61,12 @@ class BuildFailed(SetupError):
 def _cached_or_built(pip: Command, pin: str, backend: str) -> Path:
     folder = wheel_folder(pin, backend)
     if not any(folder.glob("*.whl")):
+        # The compiler would find this out too, but only after every shader.
+        if backend == "vulkan" and (headers := hardware.old_vulkan_headers()):
+            raise BuildFailed(
+                f"The Vulkan headers in {headers} are too old for llama.cpp. Install a current "
+                "Vulkan SDK, set VULKAN_SDK to its folder, and start with --backend vulkan."
+            )
         system.require([system.COMPILER], "build llama.cpp")
         draft = folder.with_name(f"{folder.name}.partial")
         shutil.rmtree(draft, ignore_errors=True)
@@ -99,9 +105,14 @@ def _build(pip: Command, pin: str, backend: str, folder: Path) -> None:
             errors="replace",
         ) as build,
     ):
-        shown = -1
+        shown, most_steps = -1, 0
         for line in build.stdout or ():
             kept.write(line)
+            # Vulkan's shader compiler is a short build inside the build, with its own counter.
+            steps = int(step[2] or 0) if (step := _STEP.match(line)) else 0
+            if steps < most_steps // 2:
+                continue
+            most_steps = max(most_steps, steps)
             if (percent := percent_built(line)) is not None and percent // 5 > shown:
                 shown = percent // 5
                 say(f"  llama.cpp: {percent}% built")

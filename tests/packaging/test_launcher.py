@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from launcher import hardware, llama, system
+from launcher import commands, hardware, llama, system
 from launcher.commands import ROOT, opens_window
 from launcher.environment import Environment, Step
 from launcher.hardware import Hardware
@@ -69,6 +69,44 @@ def test_an_unknown_backend_is_refused(monkeypatch):
         hardware.requested_backend()
 
 
+class TestBackendFlag:
+    @pytest.fixture
+    def launch(self, tmp_path, monkeypatch):
+        """Returns the back end that was set up and Nosce's arguments. CUDA does not build."""
+        (tmp_path / ".venv").mkdir()
+
+        def steps(*_, **__):
+            if hardware.requested_backend() == "cuda":
+                raise SetupError("no nvcc")
+            return []
+
+        def launch(*arguments, variable=""):
+            monkeypatch.setenv("NOSCE_BACKEND", variable)
+            return commands.main(list(arguments))
+
+        monkeypatch.setattr(commands, "ROOT", tmp_path)
+        monkeypatch.setattr(Environment, "steps", steps)
+        monkeypatch.setattr(commands, "_start", lambda _, a: (hardware.requested_backend(), a))
+        return launch
+
+    def test_it_sticks_until_another_is_chosen(self, launch):
+        assert launch("--backend", "Vulkan", "devices") == ("vulkan", ["devices"])
+        assert launch("ask", "--backend") == ("vulkan", ["ask", "--backend"])
+        assert launch(variable="cpu") == ("cpu", [])
+        assert launch() == ("vulkan", [])
+        assert launch("--backend=auto", variable="cpu") == launch() == (None, [])
+
+    @pytest.mark.parametrize(
+        ("arguments", "cause"),
+        [(["cuda"], "no nvcc"), (["abacus"], "auto, cpu"), ([], "auto, cpu")],
+    )
+    def test_one_that_fails_is_named_and_does_not_stick(self, launch, capsys, arguments, cause):
+        launch("--backend", "metal")
+        assert launch("--backend", *arguments) == 1
+        assert cause in capsys.readouterr().err
+        assert launch() == ("metal", [])
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="Linux package managers")
 class TestSystemPackages:
     @pytest.fixture
@@ -122,7 +160,7 @@ class TestWheelCache:
         script = tmp_path / "pip.py"
         script.write_text(
             "import os, pathlib, sys\n"
-            "print('  [1/2] g++ -c ggml.c')\n"
+            "print('  [50/100] g++ -c ggml.c\\n  [2/2] a build within the build')\n"
             "if 'CUDA' in os.environ['CMAKE_ARGS']: sys.exit('nvcc: error: too new')\n"
             "pathlib.Path(sys.argv[sys.argv.index('--wheel-dir') + 1], 'built.whl').touch()\n"
         )
@@ -135,7 +173,7 @@ class TestWheelCache:
         monkeypatch.setenv("NOSCE_BACKEND", "cpu")
         built = llama.wheel(pip, PIN)
         out, err = capfd.readouterr()
-        assert (out, "50% built" in err) == ("", True)
+        assert (out, "50% built" in err, "100%" in err) == ("", True, False)
         assert llama.wheel(pip, PIN) == built
         assert capfd.readouterr().err == ""
 
@@ -145,6 +183,17 @@ class TestWheelCache:
         monkeypatch.setenv("NOSCE_BACKEND", "cuda")
         with pytest.raises(SetupError, match="nvcc: error: too new"):
             llama.wheel(pip, PIN)
+
+    def test_old_vulkan_headers_are_named_before_the_build(self, pip, tmp_path, monkeypatch):
+        monkeypatch.setenv("NOSCE_BACKEND", "vulkan")
+        monkeypatch.setenv("VULKAN_SDK", str(tmp_path))
+        header = tmp_path / "include" / "vulkan" / "vulkan_core.h"
+        header.parent.mkdir(parents=True)
+        header.write_text("#define VK_KHR_surface 1")
+        with pytest.raises(SetupError, match="too old"):
+            llama.wheel(pip, PIN)
+        header.write_text("#define VK_EXT_layer_settings 1")
+        assert llama.wheel(pip, PIN).parent == llama.wheel_folder(PIN, "vulkan")
 
     def test_each_version_backend_flag_and_processor_has_its_own(self, monkeypatch):
         builds = [(PIN, "cpu"), (PIN, "vulkan"), (f"{PIN}.1", "cpu")]
