@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from nosce import exchange
-from nosce.answering import trial_version
+from nosce.answering import TrialEngine, trial_budget, trial_version
 from nosce.chat import (
     Answer,
     Asking,
@@ -22,7 +22,7 @@ from nosce.chat import (
     Thoughts,
     check_message,
 )
-from nosce.engine import Engine, EngineOptions, LlamaEngine, Message, ModelInfo
+from nosce.engine import Engine, EngineOptions, LlamaEngine, Message, ModelInfo, forget_setbacks
 from nosce.errors import Cancelled, NosceError
 from nosce.inquiry import (
     Away,
@@ -45,6 +45,8 @@ from nosce.selfmodel import Agenda, Beliefs, Confidence
 from nosce.selfmodel.facts import facts_about
 from nosce.settings import change_settings, load_settings
 from nosce.weights import STARTER, Library, ModelFile
+
+_SETBACKS = "gpu"
 
 
 class NoModel(NosceError):
@@ -83,6 +85,7 @@ class Mind:
         self.turns = Turns(self.home)
         self._wait_for_encoder, self._make_engine = wait_for_encoder, make_engine
         self._asked_for = model or os.environ.get("NOSCE_MODEL")
+        self.gpu_layers: int | None = None  # In place of the setting, from the next load.
         self._model: ModelFile | None = None
         self._engine: Engine | None = None
         self._confidence: Confidence | None = None
@@ -133,6 +136,17 @@ class Mind:
         self.beliefs.hold_facts(facts_about(info))
         return info
 
+    @property
+    def loaded(self) -> ModelInfo | None:
+        """What is loaded now, which changes if the GPU fails. It never blocks."""
+        engine = self._engine
+        return engine.loaded if engine else None
+
+    def retry_gpu(self) -> None:
+        """Forget that the GPU has failed. The model loads afresh at its next use."""
+        self._unload()
+        forget_setbacks(self.home / _SETBACKS)
+
     def add_model(
         self, source: str, quant: str | None = None, on_progress: OnProgress = ignore
     ) -> ModelFile:
@@ -175,7 +189,8 @@ class Mind:
     @property
     def beliefs(self) -> Beliefs:
         """Those of the model in use."""
-        return Beliefs(self.record, self.memories, f"{self.model().sha256}:{trial_version()}")
+        version = trial_version(self._trial_budget())
+        return Beliefs(self.record, self.memories, f"{self.model().sha256}:{version}")
 
     @property
     def confidence(self) -> Confidence:
@@ -334,10 +349,16 @@ class Mind:
             beliefs, self.agenda, self.confidence, self.recall, self._wait_for_encoder
         )
         parts = (self.turns, on_event, cancel or threading.Event())
-        return Explorer(self.record, self.memories, self.engine, beliefs, itself, *parts)
+        engine = TrialEngine(self.engine, self._trial_budget())
+        return Explorer(self.record, self.memories, engine, beliefs, itself, *parts)
+
+    def _trial_budget(self) -> int:
+        return trial_budget(self.model().path, self.settings.thinking)
 
     def _engine_options(self) -> EngineOptions:
-        return EngineOptions(self.settings.context, self.settings.gpu_layers, self.settings.threads)
+        settings = self.settings
+        layers = settings.gpu_layers if self.gpu_layers is None else self.gpu_layers
+        return EngineOptions(settings.context, layers, settings.threads, self.home / _SETBACKS)
 
     def _unload(self) -> None:
         engine, self._engine = self._engine, None

@@ -16,7 +16,7 @@ class Settings(BaseModel):
 
     model: str | None = None
     context: int = Field(default=4096, ge=1024, le=262_144)
-    gpu_layers: int | None = Field(default=None, ge=0, description="None offloads every layer.")
+    gpu_layers: int | None = Field(default=None, ge=0, description="None offloads all that fit.")
     threads: int | None = Field(
         default=None, ge=1, le=512, description="None uses every physical core."
     )
@@ -24,7 +24,7 @@ class Settings(BaseModel):
     top_p: float = Field(default=0.95, gt=0, le=1)
     repeat_penalty: float = Field(default=1.0, ge=1, le=2)
     max_reply_tokens: int = Field(default=768, ge=16, le=32_768)
-    thinking: bool = Field(default=False, description="Let a model that can reason do so in chat.")
+    thinking: bool = Field(default=False, description="A model that can reason does so first.")
     warn_below: float = Field(default=0.4, ge=0, le=1, description="Confidence that counts as low.")
     decline_when_unsure: bool = False
     know_user: bool = Field(default=False, description="Unattended runs study the user too.")

@@ -104,11 +104,14 @@ def test_detecting_devices_survives_a_probe_that_hangs(monkeypatch):
 def test_as_many_as_fit_unless_the_user_says_otherwise(gpu, load):
     gpu.arrange(replace(GPU, free=513 * MIB))
     fitted = load()
-    assert (fitted.layers_offloaded, fitted.fell_back) == (4, False)
-    assert "4 of 9 layers" in fitted.placement
+    assert (fitted.layers_offloaded, fitted.fell_back) == (
+        5,
+        False,
+    )  # The output layer, and four of 214 kB.
+    assert "5 of 9 layers" in fitted.placement
     assert "GB is free" in fitted.placement
     assert load(gpu_layers=99).shortfall == load(gpu_layers=0).shortfall == ""
-    assert gpu.starts() == [4, 9, None]
+    assert gpu.starts() == [5, 9, None]
 
 
 @pytest.mark.parametrize(("fault", "cause"), [("load_dies", "was lost"), ("load_fails", "memory")])

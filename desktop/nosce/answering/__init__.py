@@ -2,7 +2,7 @@
 
 from nosce.answering.budget import Fitted, fit
 from nosce.answering.prompt import build_request, trial_request, trial_version
-from nosce.answering.reasoning import split_reasoning
+from nosce.answering.reasoning import TrialEngine, split_reasoning, trial_budget, with_thinking
 from nosce.answering.signals import (
     claim_of,
     declines,
@@ -19,6 +19,7 @@ __all__ = [
     "Fitted",
     "Portrait",
     "Strategy",
+    "TrialEngine",
     "build_request",
     "chosen",
     "claim_of",
@@ -30,6 +31,8 @@ __all__ = [
     "short_answer_request",
     "signals_of",
     "split_reasoning",
+    "trial_budget",
     "trial_request",
     "trial_version",
+    "with_thinking",
 ]

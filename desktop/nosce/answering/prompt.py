@@ -30,7 +30,8 @@ def trial_request(prompt: str, max_tokens: int) -> Request:
     return build_request(prompt, max_tokens=max_tokens)
 
 
-def trial_version() -> str:
-    """Names the wording around every trial. Evidence holds for one such wording only."""
+def trial_version(thinking_budget: int = 0) -> str:
+    """Names the wording around every trial, and any thinking. Evidence holds for one such only."""
     wording = "\n".join(message.content for message in trial_request("", 0).messages)
-    return hashlib.sha256(wording.encode()).hexdigest()[:8]
+    version = hashlib.sha256(wording.encode()).hexdigest()[:8]
+    return f"think{thinking_budget}:{version}" if thinking_budget else version

@@ -1,6 +1,51 @@
-"""Parts a thinking model's reasoning from its reply."""
+"""A thinking model's reasoning: how much a trial gets, and how it is parted from the reply."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from nosce.engine import Completion, Engine, Message, ModelInfo, Request, can_think
 
 _OPEN, _CLOSE = "<think>", "</think>"
+_TRIAL_BUDGET = 256
+
+
+def trial_budget(model: Path, thinking: bool) -> int:
+    """The tokens of reasoning that a trial gets: none unless the model can think, and may."""
+    return _TRIAL_BUDGET if thinking and can_think(model) else 0
+
+
+@dataclass(frozen=True)
+class TrialEngine:
+    """An engine, with the budget of the trials that run on it. It changes no request itself."""
+
+    engine: Engine
+    thinking_budget: int
+
+    @property
+    def info(self) -> ModelInfo:
+        return self.engine.info
+
+    @property
+    def loaded(self) -> ModelInfo | None:
+        return self.engine.loaded
+
+    def generate(self, requests: Sequence[Request], **options: Any) -> list[Completion]:
+        return self.engine.generate(requests, **options)
+
+    def count_tokens(self, messages: Sequence[Message]) -> int:
+        return self.engine.count_tokens(messages)
+
+    def close(self) -> None:
+        self.engine.close()
+
+
+def with_thinking(trial: Request, engine: Engine) -> Request:
+    """The request of a trial, with as much thinking as trials on this engine get."""
+    if isinstance(engine, TrialEngine) and engine.thinking_budget:
+        return replace(trial, thinking=True, thinking_budget=engine.thinking_budget)
+    return trial
 
 
 def split_reasoning(text: str) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from nosce import __version__
-from nosce.cli import chat, exchange, inquiry, memory, models, report
+from nosce.cli import chat, devices, exchange, inquiry, memory, models, report
 from nosce.cli.common import Invocation, Json, Model, say
 from nosce.errors import NosceError
 
@@ -20,6 +20,7 @@ app.command()(chat.mark)
 app.command("import")(exchange.import_)
 app.command()(exchange.export)
 app.command()(report.report)
+app.command()(devices.devices)
 app.add_typer(inquiry.app)
 app.add_typer(memory.app, name="memory")
 app.add_typer(models.app, name="models")
@@ -29,16 +30,22 @@ app.add_typer(models.app, name="models")
 def _start(
     context: typer.Context,
     model: Model = None,
+    gpu_layers: Annotated[
+        int | None,
+        typer.Option(min=0, metavar="N", help="Layers to offload, for the command that follows."),
+    ] = None,
     as_json: Json = False,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """An offline assistant that remembers you and tests itself. No command opens the window."""
     invocation: Invocation = context.obj
-    invocation.model, invocation.as_json = model, as_json
+    invocation.model, invocation.as_json, invocation.gpu_layers = model, as_json, gpu_layers
     if version:
         print(f"nosce {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
+        if gpu_layers is not None:
+            raise NosceError("--gpu-layers needs a command. For the window, use its Settings.")
         raise typer.Exit(invocation.open_window(model))
 
 

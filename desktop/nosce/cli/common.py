@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -39,6 +40,7 @@ class Invocation:
     open_window: Callable[[str | None], int]
     model: str | None = None
     as_json: bool = False
+    gpu_layers: int | None = None
 
 
 def write(text: str, end: str = "\n") -> None:
@@ -49,6 +51,11 @@ def write(text: str, end: str = "\n") -> None:
 def say(message: str) -> None:
     """Progress and messages go to standard error."""
     print(_CONTROL.sub("", message), file=sys.stderr, flush=True)
+
+
+class _Said(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
 
 
 class Command:
@@ -90,5 +97,9 @@ def command(context: typer.Context, as_json: bool, model: str | None = None) -> 
     from nosce.mind import Mind
 
     invocation: Invocation = context.obj
+    log = logging.getLogger("nosce.engine")  # It says what was offloaded.
+    log.handlers = [_Said()]
+    log.setLevel(logging.INFO)
     with Mind(model=model or invocation.model) as mind:
+        mind.gpu_layers = invocation.gpu_layers
         yield Command(mind, as_json or invocation.as_json)

@@ -86,7 +86,7 @@ class Offload:
         whole = sum(self._needs.layers) + self._needs.buffers + _HEADROOM_BYTES * len(devices)
         free = sum(device.free for device in devices)
         shortfall = (
-            f"All layers need {whole / 1e9:.1f} GB of GPU memory; {free / 1e9:.1f} GB is free."
+            f"All layers need {whole / 1e9:.2f} GB of GPU memory; {free / 1e9:.2f} GB is free."
         )
         return replace(info, shortfall=shortfall)
 

@@ -12,6 +12,7 @@ from nosce.answering import (
     short_answer_request,
     signals_of,
     split_reasoning,
+    with_thinking,
 )
 from nosce.answering.tools import find_tool_call
 from nosce.engine import Completion, Message, PromptTooLong, Request
@@ -61,7 +62,7 @@ def run_trials(
 
     try:
         while waiting:
-            groups = {n: _requests(item, strategy, rated) for n, (item, _) in waiting.items()}
+            groups = {n: _requests(item, strategy, rated, step) for n, (item, _) in waiting.items()}
             _generate(groups, step, conclude)
     except PromptTooLong:
         if "questions" in hypothesis.test:
@@ -97,12 +98,12 @@ def _generate(
     step.generate([request for group in groups.values() for request in group], collect)
 
 
-def _requests(item: Item, strategy: Strategy, rated: bool) -> list[Request]:
+def _requests(item: Item, strategy: Strategy, rated: bool, step: Step) -> list[Request]:
     """The direct request; then the strategy's, or else the second look that confidence needs."""
     direct = build_request(
         item.prompt, max_tokens=item.max_tokens, history=item.history, sampling=item.sampling
     )
-    direct = replace(direct, grammar=item.grammar)
+    direct = with_thinking(replace(direct, grammar=item.grammar), step.engine)
     if strategy == "direct" and rated:
         return [replace(direct, logprobs=True), short_answer_request(direct)]
     return [direct] if strategy in ("direct", "tool") else [direct, *requests_for(strategy, direct)]

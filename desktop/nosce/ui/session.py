@@ -22,7 +22,7 @@ Phase = Literal["finding", "missing", "loading", "ready", "failed"]
 _POLL_MS = 1000
 _JOIN_SECONDS = 10
 _TYPING_SECONDS = 5
-_ENGINE_SETTINGS = {"context", "gpu_layers", "threads"}
+_ENGINE_SETTINGS = {"context", "gpu_layers", "threads", "thinking"}  # The last changes the owner.
 
 
 class Session(QObject):
@@ -149,6 +149,8 @@ class Session(QObject):
                 self._version = version
                 self.background.latest("count", lambda _: self.mind.memories.count(), self._counted)
                 self.record_changed.emit()
+        if self.phase == "ready":
+            self.info = self.mind.loaded or self.info
         self.status_changed.emit()
 
     def _counted(self, count: int) -> None:

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QStatusBar
 
+from nosce.engine import ModelInfo
 from nosce.ui.session import Session
 from nosce.ui.widgets import label, tooltip
 from nosce.ui.words import counted
@@ -23,6 +24,7 @@ class StatusBar(QStatusBar):
     def _refresh(self) -> None:
         session = self._session
         self.model.setText("  ·  ".join(self._model_facts()))
+        self.model.setToolTip(tooltip(session.info.placement if session.info else ""))
         problem = session.mind.recall.problem
         if session.mind.recall.ready:
             recall = "Recall by meaning and keywords"
@@ -43,8 +45,14 @@ class StatusBar(QStatusBar):
         facts += [
             info.quantization,
             info.device,
-            f"{info.layers_offloaded} of {info.layers} layers offloaded",
+            f"{info.layers_offloaded} of {info.layers} layers offloaded{_reason(info)}",
         ]
         if session.tokens_per_second > 0:
             facts.append(f"{session.tokens_per_second:.1f} tokens/s")
         return facts
+
+
+def _reason(info: ModelInfo) -> str:
+    if info.fell_back:
+        return " (GPU failure: see Settings)"
+    return " (see Settings)" if info.shortfall else ""

@@ -9,6 +9,7 @@ from nosce.settings import Settings
 from nosce.ui.session import Session
 from nosce.ui.settings.controls import Choice, Number, NumberBox, Switch, field
 from nosce.ui.settings.keys import KeysDialog
+from nosce.ui.settings.offload import OffloadRow
 from nosce.ui.widgets import Notice, button, card, column, heading, label, row, scrolling
 
 _THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
@@ -33,7 +34,12 @@ _SECTIONS: dict[str, list[Number | Choice]] = {
         ),
     ],
     "Replies": [
-        Choice("thinking", "Thinking", "A model that can reason does so first. It takes longer."),
+        Choice(
+            "thinking",
+            "Thinking",
+            "A model that can reason does so first, in trials too, and keeps those beliefs apart. "
+            "It takes longer.",
+        ),
         Number("temperature", "Temperature", "At 0 it always picks the likeliest word.", 0, 2, 0.1),
         Number("top_p", "Top-p", "Lower keeps to likelier words.", 0.01, 1, 0.05),
         Number("repeat_penalty", "Repeat penalty", "Above 1 discourages repeats.", 1, 2, 0.05),
@@ -63,7 +69,15 @@ _SECTIONS: dict[str, list[Number | Choice]] = {
         Number(
             "context", "Context", "Tokens read at once. More needs more RAM.", 1024, 262_144, 1024
         ),
-        Number("gpu_layers", "GPU layers", "0 keeps the model on the CPU.", -1, 999, 1, "All"),
+        Number(
+            "gpu_layers",
+            "GPU layers",
+            "Automatic offloads all that fit. 0 keeps to the CPU.",
+            -1,
+            999,
+            1,
+            "Automatic",
+        ),
         Number("threads", "Threads", "Automatic uses every physical core.", 0, 512, 1, "Automatic"),
     ],
 }
@@ -90,6 +104,8 @@ class SettingsView(QFrame):
             form.addSpacing(4)
             form.addWidget(label(title, "section"))
             form.addWidget(card(*fields, spacing=10))
+        self.offload = OffloadRow(session)
+        form.addWidget(card(self.offload))
         form.addStretch(1)
         top = heading("Settings", f"Your data is kept in {session.mind.home}")
         top.setContentsMargins(28, 22, 28, 4)
