@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from nosce import chat, exchange, inquiry, memory, selfmodel
-from nosce.answering import trial_version
-from nosce.engine import Engine, EngineOptions, LlamaEngine, Message, ModelInfo
+from nosce.answering import TrialEngine, trial_budget, trial_version
+from nosce.engine import Engine, EngineOptions, LlamaEngine, Message, ModelInfo, forget_setbacks
 from nosce.errors import Cancelled, NosceError
 from nosce.memory import Memories, Memory, seed
 from nosce.paths import home_dir, models_dir
@@ -24,6 +24,8 @@ from nosce.selfmodel import Agenda, Beliefs
 from nosce.selfmodel.facts import facts_about
 from nosce.settings import change_settings, load_settings
 from nosce.weights import STARTER, Library, ModelFile
+
+_SETBACKS = "gpu"
 
 
 class NoModel(NosceError):
@@ -61,6 +63,7 @@ class Mind:
         self._encoder = encoder
         self._recall: memory.Recall | None = None
         self._recall_lock = threading.Lock()
+        self.gpu_layers: int | None = None  # In place of the setting, from the next load.
         self._model: ModelFile | None = None
         self._engine: Engine | None = None
         self._confidence: selfmodel.Confidence | None = None
@@ -112,6 +115,17 @@ class Mind:
         info = self.engine.info
         self.beliefs.hold_facts(facts_about(info))
         return info
+
+    @property
+    def loaded(self) -> ModelInfo | None:
+        """What is loaded now, which changes if the GPU fails. It never blocks."""
+        engine = self._engine
+        return engine.loaded if engine else None
+
+    def retry_gpu(self) -> None:
+        """Forget that the GPU has failed. The model loads afresh at its next use."""
+        self._unload()
+        forget_setbacks(self.home / _SETBACKS)
 
     def add_model(
         self, source: str, quant: str | None = None, on_progress: OnProgress = ignore
@@ -177,7 +191,8 @@ class Mind:
     @property
     def beliefs(self) -> Beliefs:
         """Those of the model in use."""
-        return Beliefs(self.record, self.memories, f"{self.model().sha256}:{trial_version()}")
+        version = trial_version(self._trial_budget())
+        return Beliefs(self.record, self.memories, f"{self.model().sha256}:{version}")
 
     @property
     def confidence(self) -> selfmodel.Confidence:
@@ -338,10 +353,16 @@ class Mind:
             beliefs, self.agenda, self.confidence, self.recall, self._wait_for_encoder
         )
         parts = (self.turns, on_event, cancel or threading.Event())
-        return inquiry.Explorer(self.record, self.memories, self.engine, beliefs, itself, *parts)
+        engine = TrialEngine(self.engine, self._trial_budget())
+        return inquiry.Explorer(self.record, self.memories, engine, beliefs, itself, *parts)
+
+    def _trial_budget(self) -> int:
+        return trial_budget(self.model().path, self.settings.thinking)
 
     def _engine_options(self) -> EngineOptions:
-        return EngineOptions(self.settings.context, self.settings.gpu_layers, self.settings.threads)
+        settings = self.settings
+        layers = settings.gpu_layers if self.gpu_layers is None else self.gpu_layers
+        return EngineOptions(settings.context, layers, settings.threads, self.home / _SETBACKS)
 
     def _unload(self) -> None:
         engine, self._engine = self._engine, None

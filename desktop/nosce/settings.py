@@ -37,9 +37,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
 NAMES = Settings.__struct_fields__
 MEANINGS = {
-    "gpu_layers": "None offloads every layer.",
+    "gpu_layers": "None offloads all that fit.",
     "threads": "None uses every physical core.",
-    "thinking": "Let a model that can reason do so in chat.",
+    "thinking": "A model that can reason does so first.",
     "warn_below": "Confidence that counts as low.",
     "know_user": "Unattended runs study the user too.",
     "allow_rewrites": "The model's rewrites of the constitution need no approval.",

@@ -1,6 +1,6 @@
 from .budget import Fitted, fit
 from .prompt import build_request, trial_request, trial_version
-from .reasoning import split_reasoning
+from .reasoning import TrialEngine, split_reasoning, trial_budget, with_thinking
 from .signals import (
     claim_of,
     declines,
@@ -17,6 +17,7 @@ __all__ = [
     "Fitted",
     "Portrait",
     "Strategy",
+    "TrialEngine",
     "build_request",
     "chosen",
     "claim_of",
@@ -28,6 +29,8 @@ __all__ = [
     "short_answer_request",
     "signals_of",
     "split_reasoning",
+    "trial_budget",
     "trial_request",
     "trial_version",
+    "with_thinking",
 ]

@@ -1,7 +1,9 @@
 """The llama.cpp worker process, and the client through which the rest of Nosce uses it."""
 
-from nosce.engine.client import LlamaEngine
+from nosce.engine.client import LlamaEngine, can_think
+from nosce.engine.devices import Device, detect_devices
 from nosce.engine.protocol import EngineOptions
+from nosce.engine.setbacks import forget_setbacks
 from nosce.engine.types import (
     Completion,
     Engine,
@@ -16,6 +18,7 @@ from nosce.engine.types import (
 
 __all__ = [
     "Completion",
+    "Device",
     "Engine",
     "EngineOptions",
     "LlamaEngine",
@@ -26,4 +29,7 @@ __all__ = [
     "Request",
     "Role",
     "Sampling",
+    "can_think",
+    "detect_devices",
+    "forget_setbacks",
 ]

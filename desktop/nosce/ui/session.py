@@ -28,7 +28,7 @@ _POLL_MS = 1000
 _FIRST_PAINT_MS = 150
 _JOIN_SECONDS = 10
 _TYPING_SECONDS = 5
-_ENGINE_SETTINGS = {"context", "gpu_layers", "threads"}
+_ENGINE_SETTINGS = {"context", "gpu_layers", "threads", "thinking"}  # The last changes the owner.
 
 
 class Session(QObject):
@@ -159,6 +159,8 @@ class Session(QObject):
                 self._version = version
                 self.background.latest("count", lambda _: self.mind.memories.count(), self._counted)
                 self.record_changed.emit()
+        if self.phase == "ready":
+            self.info = self.mind.loaded or self.info
         self.status_changed.emit()
 
     def _warm_up(self) -> None:
