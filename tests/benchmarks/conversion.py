@@ -16,7 +16,7 @@ from support import conversion
 
 
 def main():
-    repositories = {entry.name: entry.repository for entry in catalogue()}
+    repositories = {entry.name: entry.repository for entry in catalogue() if not entry.file}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", nargs="*", default=list(repositories))
     parser.add_argument("--quants", nargs="+", default=["F16", "Q8_0", "Q4_K_M"])

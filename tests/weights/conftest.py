@@ -4,6 +4,18 @@ import pytest
 
 from nosce.weights import Library
 from support.conversion import write_checkpoint
+from support.hub import move_user, serving_as_the_hub
+
+
+@pytest.fixture
+def user(tmp_path, monkeypatch):
+    return move_user(monkeypatch, tmp_path / "user")
+
+
+@pytest.fixture
+def hub(user, monkeypatch):
+    with serving_as_the_hub(monkeypatch) as hub:
+        yield hub
 
 
 @pytest.fixture(scope="session")
@@ -42,5 +54,6 @@ def library(library_folder):
 
 @pytest.fixture
 def stored_files(library_folder):
-    """What is in the library's folder, apart from its locks and hashes."""
-    return lambda: sorted({p.name for p in library_folder.glob("*")} - {".locks", ".hashes"})
+    """What is in the library's folder, apart from its locks, hashes and unfinished downloads."""
+    apart = {".locks", ".hashes", ".unfinished"}
+    return lambda: sorted({p.name for p in library_folder.glob("*")} - apart)

@@ -1,27 +1,10 @@
-import gguf
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nosce.errors import NosceError
 from nosce.weights.header import check_chat_gguf
-
-
-def write_gguf(path, template="{{ messages }}", weights=True, parts=0):
-    writer = gguf.GGUFWriter(path, "llama")
-    writer.add_token_list(["a", "b"])
-    writer.add_token_scores([0.5, 1.5])
-    writer.add_uint16("split.count", parts)
-    if template:
-        writer.add_chat_template(template)
-    if weights:
-        writer.add_tensor("token_embd.weight", np.zeros((2, 8), np.float32))
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
-    return path
+from support.headers import write_gguf
 
 
 @pytest.mark.parametrize(
@@ -32,6 +15,8 @@ def write_gguf(path, template="{{ messages }}", weights=True, parts=0):
         (b"<!DOCTYPE html><title>Sign in</title>", "web page"),
         (b"version https://git-lfs.github.com/spec/v1", "Git LFS pointer"),
         (b"GGUF\x09\0\0\0", "version 9"),
+        (b"tjgg\3\0\0\0", "older GGML format"),
+        (b"PK\3\4", "an archive"),
     ],
 )
 def test_other_files_are_named_for_what_they_are(tmp_path, contents, cause):
@@ -46,6 +31,13 @@ def test_other_files_are_named_for_what_they_are(tmp_path, contents, cause):
         ({"template": None}, "no chat template"),
         ({"weights": False}, "no weights"),
         ({"parts": 3}, "one of 3 parts"),
+        ({"general__finetune": "Base"}, "it is a base model"),
+        ({"general__type": "adapter"}, "a LoRA adapter"),
+        ({"architecture": "clip", "template": None}, "a projector"),
+        ({"architecture": "nomic-bert", "template": None}, "an embedding model"),
+        ({"architecture": "qwen3", "qwen3__pooling_type": 3}, "an embedding model"),
+        ({"architecture": "qwen3", "qwen3__pooling_type": 4}, "a reranker"),
+        ({"architecture": "flux", "template": None}, r"no vocabulary \(flux\)"),
     ],
 )
 def test_a_gguf_file_that_cannot_chat_is_refused(tmp_path, design, cause):

@@ -81,6 +81,15 @@ def test_no_name_is_taken_from_another_model_or_the_catalogue(library, tiny_gguf
     assert added == ["my_model", "my-model", "my-model-2", f"{STARTER}-2"]
 
 
+def test_a_model_listed_before_the_catalogue_took_its_name_is_not_replaced(
+    library, library_folder, tiny_gguf
+):
+    model = library.add(str(tiny_gguf))
+    (library_folder / "my-model.json").rename(library_folder / "qwen3-8b.json")
+    os.utime(tiny_gguf, (1, 1))
+    assert library.resolve("qwen3-8b").sha256 == model.sha256
+
+
 def test_a_path_is_hashed_once_and_again_when_it_changes(library, library_folder, tiny_gguf):
     first = library.resolve(str(tiny_gguf))
     assert library.installed() == []

@@ -13,8 +13,9 @@ from nosce.errors import NosceError
 from nosce.progress import OnProgress, Progress
 from nosce.weights.architecture import Llama, Slot
 from nosce.weights.checkpoint import StoredTensor, list_tensors, weight_files
+from nosce.weights.download import require_space
 from nosce.weights.formats import FLOAT_FORMATS
-from nosce.weights.sources import Source, read_json, require_space
+from nosce.weights.sources import Source, read_json
 from nosce.weights.vocabulary import Vocabulary
 
 _FILE_TYPES = {

@@ -1,4 +1,6 @@
-"""The number formats that a model can be converted to."""
+"""The number formats that a model can be converted to, or is published in."""
+
+import re
 
 from nosce.errors import NosceError
 
@@ -12,6 +14,15 @@ QUANTS = (
     *("Q4_K_M", "Q5_0", "Q5_1", "Q5_K_S", "Q5_K_M", "Q6_K", "Q8_0"),
     *FLOAT_FORMATS,
 )
+_IN_A_NAME = re.compile(
+    r"(?<![A-Z0-9])((?:UD-)?[IT]?Q\d(?:_[A-Z0-9]{1,3})*|MXFP4|B?FP?(?:16|32))(?![A-Z0-9])"
+)
+
+
+def quant_of(file: str) -> str:
+    """The format that a GGUF file's name gives; empty if it gives none."""
+    named: list[str] = _IN_A_NAME.findall(file.upper())
+    return re.sub("^FP", "F", named[-1]) if named else ""
 
 
 def quant_named(name: str | None) -> str:

@@ -3,9 +3,12 @@
 ``gguf.GGUFReader`` makes an array for every token, which takes seconds. This walks past them.
 """
 
+import codecs
 import math
 import mmap
+import stat
 import struct
+from contextlib import suppress
 from pathlib import Path
 
 from nosce.errors import NosceError
@@ -26,6 +29,18 @@ _NUMBERS = {
     12: "d",
 }
 _MAX_DIMENSIONS = 4
+_COMPANIONS = {
+    "adapter": "a LoRA adapter, which only adjusts another model. Add one that has it merged in",
+    "mmproj": "a projector, which lets another model see or hear. Add that model's own file",
+    "imatrix": "an importance matrix, which is used in quantizing a model",
+}
+_POOLED, _RANKED = (1, 2, 3), 4
+
+Metadata = dict[str, str | int | None]
+
+
+class NoTemplate(NosceError):
+    """A language model that does not say how a chat is written out for it."""
 
 
 class _Cursor:
@@ -102,10 +117,10 @@ def _tensor_end(cursor: _Cursor) -> int:
     return int(offset + elements // block * block_bytes)
 
 
-def _check_contents(path: Path, data: mmap.mmap) -> None:
+def _check_contents(name: object, data: mmap.mmap, whole: bool) -> None:
     cursor = _Cursor(data, len(_MAGIC))
     if (version := cursor.number("I")) not in (2, 3):
-        raise NosceError(f"{path} is GGUF version {version}; Nosce reads versions 2 and 3.")
+        raise NosceError(f"{name} is GGUF version {version}; Nosce reads versions 2 and 3.")
     tensors, fields = cursor.count(24), cursor.count(13)
     metadata = {cursor.text(): cursor.value() for _ in range(fields)}
     data_bytes = max((_tensor_end(cursor) for _ in range(tensors)), default=0)
@@ -113,48 +128,92 @@ def _check_contents(path: Path, data: mmap.mmap) -> None:
     if not isinstance(alignment, int) or alignment <= 0:
         raise ValueError(f"its alignment is {alignment!r}")
     expected = cursor.position + -cursor.position % alignment + data_bytes
-    if tensors and len(data) < expected:
+    if whole and tensors and len(data) < expected:
         raise NosceError(
-            f"{path} is cut short: it has {len(data):,} of {expected:,} bytes. Download it again."
+            f"{name} is cut short: it has {len(data):,} of {expected:,} bytes. Download it again."
         )
     if (parts := metadata.get("split.count", 0)) not in (0, 1):
         raise NosceError(
-            f"{path} is one of {parts} parts of a model. "
+            f"{name} is one of {parts} parts of a model. "
             "Join them with `llama-gguf-split --merge` and add the result."
         )
     if not tensors:
-        raise NosceError(f"{path} is not a chat model: it holds no weights.")
+        raise NosceError(f"{name} is not a chat model: it holds no weights.")
+    if kind := _other_kind(metadata):
+        raise NosceError(f"{name} is not a chat model: it is {kind}.")
     if not metadata.get("tokenizer.chat_template"):
-        raise NosceError(
-            f"{path} is not a chat model: it has no chat template. "
-            "Look for the model's Instruct or Chat version."
+        raise NoTemplate(
+            f"{name} is not a chat model: it has no chat template, so it is probably a base "
+            "model. Look for the model's Instruct or Chat version."
         )
 
 
-def check_chat_gguf(path: Path) -> None:
+def _other_kind(metadata: Metadata) -> str | None:
+    """Some of these carry the template of the chat model that they are related to."""
+    architecture = str(metadata.get("general.architecture", "unknown"))
+    kind = "mmproj" if architecture == "clip" else str(metadata.get("general.type"))
+    pooling = metadata.get(f"{architecture}.pooling_type")
+    if kind in _COMPANIONS:
+        return _COMPANIONS[kind]
+    if pooling == _RANKED:
+        return "a reranker, which scores texts and writes none"
+    if pooling in _POOLED or "bert" in architecture or architecture == "t5encoder":
+        return "an embedding model, which turns text into numbers and writes none"
+    if "tokenizer.ggml.tokens" not in metadata:
+        return f"a model with no vocabulary ({architecture}), such as one for pictures or sound"
+    if str(metadata.get("general.finetune")).lower() in ("base", "pt"):
+        return "a base model, which only continues text. Look for its Instruct or Chat version"
+    return None
+
+
+def check_chat_gguf(path: Path, name: str = "") -> None:
     """Raise a ``NosceError`` that says what the file is, unless it is a whole chat model."""
     try:
-        with path.open("rb") as file:
-            start = file.read(64)
-            if not start:
-                raise NosceError(f"{path} is empty. Download it again.")
-            if not _MAGIC.startswith(start[: len(_MAGIC)]):
-                raise NosceError(f"{path} is not a GGUF model file.{_hint(path, start)}")
-            with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-                _check_contents(path, data)
+        _check(path, name or path, whole=True)
     except EOFError:
-        raise NosceError(f"{path} is cut short within its header. Download it again.") from None
+        cause = "is cut short within its header. Download it again."
+        raise NosceError(f"{name or path} {cause}") from None
+
+
+def check_start(path: Path, name: str) -> None:
+    """The same, as far as can be told from the start of a file that is still arriving."""
+    with suppress(EOFError):
+        _check(path, name, whole=False)
+
+
+def is_web_page(start: bytes) -> bool:
+    opening = start.removeprefix(codecs.BOM_UTF8).lstrip()[:16].lower()
+    return opening.startswith((b"<!doctype", b"<html", b"<head", b"<body", b"<!--", b"<?xml"))
+
+
+def _check(path: Path, name: object, whole: bool) -> None:
+    try:
+        # Opening a pipe would wait for ever.
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise NosceError(f"{name} is not a file.")
+        with path.open("rb") as file:
+            start = file.read(256)
+            if not start:
+                raise NosceError(f"{name} is empty. Download it again.")
+            if not _MAGIC.startswith(start[: len(_MAGIC)]):
+                raise NosceError(f"{name} is not a GGUF model file.{_hint(path, start)}")
+            with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+                _check_contents(name, data, whole)
     except ValueError as error:
-        raise NosceError(f"{path} is damaged: {error}. Download it again.") from None
+        raise NosceError(f"{name} is damaged: {error}. Download it again.") from None
     except OSError as error:
         raise NosceError(f"Cannot read {path}: {error.strerror}.") from None
 
 
 def _hint(path: Path, start: bytes) -> str:
-    if start.lstrip().lower().startswith((b"<!doctype", b"<html")):
+    if is_web_page(start):
         return " It is a web page."
     if start.startswith(b"version https://git-lfs"):
         return " It is a Git LFS pointer: run `git lfs pull` to get the model."
-    if path.suffix == ".safetensors":
-        return " To convert a safetensors model, add the folder that holds it."
+    if start.startswith((b"lmgg", b"fmgg", b"tjgg")):
+        return " It is in the older GGML format, which llama.cpp no longer reads."
+    if start.startswith((b"PK\x03\x04", b"\x1f\x8b")):
+        return " It is an archive. If there is a GGUF file inside, unpack that and add it."
+    if path.suffix == ".safetensors" or start[8:10] == b'{"':
+        return " To convert a safetensors model, add the folder or repository that holds it."
     return ""

@@ -1,41 +1,110 @@
-"""Runs a download and conversion in a worker, where a crash harms nothing and a stop is instant."""
+"""Runs look-ups, downloads and conversions in a worker, where a crash harms nothing and a stop is
+instant."""
 
 from concurrent import futures
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import ClassVar, Protocol, TypeVar, cast
 
 from nosce.errors import NosceError
 from nosce.progress import OnProgress, Progress
+from nosce.weights.header import check_chat_gguf, check_start
+from nosce.weights.links import HubLink
+from nosce.weights.listing import Listing
+from nosce.weights.remote import DownloadFailed, Remote, Unusable
 from nosce.workers import Link, Worker
+
+T_co = TypeVar("T_co", covariant=True)
 
 _REPORT_EVERY_S = 0.1
 
 
+class Work(Protocol[T_co]):
+    label: ClassVar[str]
+
+    @property
+    def source(self) -> object:
+        """What messages call the model."""
+
+    def run(self, on_progress: OnProgress) -> T_co: ...
+
+
 @dataclass(frozen=True)
 class Job:
-    """``source`` is a folder or a hub name. The job writes only in the folder of ``target``."""
+    """Converts a folder or a hub name.
 
+    It writes only in the folder of ``target``, and in ``parts``, where downloaded weights go.
+    """
+
+    label: ClassVar[str] = "conversion"
     source: Path | str
     quant: str
     target: Path
+    parts: Path | None = None
+    revision: str | None = None
+
+    def run(self, on_progress: OnProgress) -> None:
+        from nosce.weights.convert import convert
+        from nosce.weights.sources import FolderSource, Source, open_repository
+
+        if isinstance(self.source, Path):
+            source: Source = FolderSource(self.source)
+        else:
+            scratch = self.target.parent
+            source = open_repository(self.source, scratch, on_progress, self.parts, self.revision)
+        convert(source, Path(self.source).name, self.quant, self.target, on_progress)
 
 
-def run_job(job: Job, on_progress: OnProgress) -> None:
-    """Block until the target is written. ``on_progress`` is called even while nothing moves."""
+@dataclass(frozen=True)
+class LookUp:
+    label: ClassVar[str] = "download"
+    source: HubLink
+    usual_file: str = ""
+
+    def run(self, on_progress: OnProgress) -> Remote | Path | None:
+        from nosce.weights.hub import look_up
+
+        return look_up(self.source, self.usual_file)
+
+
+@dataclass(frozen=True)
+class Fetch:
+    """Downloads a GGUF file into ``parts``, and checks it."""
+
+    label: ClassVar[str] = "download"
+    source: str
+    remote: Remote
+    parts: Path
+
+    def run(self, on_progress: OnProgress) -> Listing:
+        from nosce.weights.download import Download
+
+        name = self.remote.name or "it"
+        download = Download(self.remote, self.parts, partial(check_start, name=name))
+        digest = download.run(on_progress)
+        check_chat_gguf(download.path, name)
+        status = download.path.stat()
+        return Listing(download.path, digest, status.st_size, status.st_mtime_ns, self.source)
+
+
+def run_job(job: Work[T_co], on_progress: OnProgress) -> T_co:
+    """Block until it is done. ``on_progress`` is called even while nothing moves."""
     on_progress(Progress("Preparing"))
-    worker = Worker("conversion", f"{__name__}:serve")
+    worker = Worker(job.label, f"{__name__}:serve", {"HF_HUB_DISABLE_TELEMETRY": "1"})
     try:
         worker.send(job)
         while isinstance(message := worker.receive(), Progress):
             on_progress(message)
     finally:
         worker.close()
-    if message is not None:
-        raise NosceError(f"Cannot add {job.source}: {message}.")
+    if isinstance(message, NosceError):
+        raise type(message)(f"Cannot add {job.source}: {str(message).removesuffix('.')}.")
+    return cast(T_co, message)
 
 
 def serve(link: Link) -> None:
-    """The worker: sends progress, then None, or the reason that the job failed."""
+    """The worker: sends progress, then the result, or the error that ended the job."""
     latest = Progress("Preparing")
 
     def note(progress: Progress) -> None:
@@ -49,26 +118,21 @@ def serve(link: Link) -> None:
     link.send(outcome.result())
 
 
-def _attempt(job: Job, on_progress: OnProgress) -> str | None:
-    from nosce.weights.convert import convert
-    from nosce.weights.sources import FolderSource, Source, open_repository
-
+def _attempt(job: Work[object], on_progress: OnProgress) -> object:
     try:
-        if isinstance(job.source, Path):
-            source: Source = FolderSource(job.source)
-        else:
-            source = open_repository(job.source, job.target.parent, on_progress)
-        convert(source, Path(job.source).name, job.quant, job.target, on_progress)
+        return job.run(on_progress)
+    except DownloadFailed as error:
+        return error
     except NosceError as error:
-        return str(error)
+        return Unusable(str(error))
     except OSError as error:
         place = f" ({error.filename})" if error.filename else ""
-        return f"{error.strerror or error}{place}"
+        return NosceError(f"{error.strerror or error}{place}")
     except ImportError as error:
-        return f"a part of Nosce is not installed ({error})"
+        return NosceError(f"a part of Nosce is not installed ({error})")
     except MemoryError:
-        return "there is not enough free memory to convert it"
+        return NosceError("there is not enough free memory to convert it")
     except Exception as error:
         # Anyone can have written a model's JSON files, and any field can have any shape.
-        return f"its files are not laid out as expected ({type(error).__name__}: {error})"
-    return None
+        fault = f"{type(error).__name__}: {error}"
+        return NosceError(f"its files are not laid out as expected ({fault})")

@@ -3,18 +3,20 @@
 import hashlib
 import itertools
 import os
-import re
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from nosce.errors import NosceError
+from nosce.errors import Cancelled, NosceError
 from nosce.progress import OnProgress, Progress, ignore
-from nosce.weights.entries import catalogue
-from nosce.weights.formats import DEFAULT_QUANT, quant_named
-from nosce.weights.job import Job, run_job
+from nosce.weights import fit
+from nosce.weights.elsewhere import Found, checked, held_elsewhere
+from nosce.weights.entries import CatalogueEntry, catalogue
+from nosce.weights.formats import quant_named
+from nosce.weights.job import Fetch, Job, run_job
+from nosce.weights.links import existing_path, name_from
 from nosce.weights.listing import (
     Listing,
     examine,
@@ -23,19 +25,35 @@ from nosce.weights.listing import (
     touched_only,
     write_listing,
 )
+from nosce.weights.parts import Unfinished, parts_folder, unfinished
+from nosce.weights.plan import Plan, entry_for, make_plan
+from nosce.weights.remote import Remote, Unreachable
 
-_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
-_MAX_NAME_BYTES = 150
+
+class EntryFailed(NosceError):
+    """A catalogue entry could not be added, and ``instead`` is the next best that fits.
+
+    A ``passing`` failure is the network's, and says nothing against the entry.
+    """
+
+    def __init__(self, cause: NosceError, instead: CatalogueEntry) -> None:
+        super().__init__(f"{cause} The next model that fits this computer is {instead.name}.")
+        self.cause, self.instead = cause, instead
+        self.passing = isinstance(cause, Unreachable)
 
 
 @dataclass(frozen=True)
 class ModelFile:
-    """A GGUF chat model. Beliefs belong to its ``sha256``; ``size`` is in bytes."""
+    """A GGUF chat model. Beliefs belong to its ``sha256``; ``size`` is in bytes.
+
+    Only a file that is ``owned``, since Nosce downloaded or converted it, is ever deleted.
+    """
 
     name: str
     path: Path
     sha256: str
     size: int
+    owned: bool = field(default=False, compare=False)
 
 
 class Library:
@@ -55,32 +73,52 @@ class Library:
                 models.append(_model(name, self._refresh(name, listing, ignore)))
         return models
 
+    def machine(self) -> fit.Machine:
+        with self._disk_errors():
+            return fit.this_machine(self._folder)
+
+    def offers(self, context: int = fit.USUAL_CONTEXT) -> list[fit.Offer]:
+        """The catalogue, with how each entry fits this computer at ``context`` tokens."""
+        here = [name for name, listing in self._listings().items() if listing.current]
+        downloaded = {each.name: each.size for each in self.unfinished()}
+        return fit.offers(self.machine(), context, here, downloaded)
+
+    def found(self) -> list[Found]:
+        """The models that other programs hold and the library does not, the usable ones first."""
+        with self._disk_errors():
+            new = [each for each in held_elsewhere() if not self._listed_as(each.path)]
+        return sorted(map(checked, new), key=lambda each: (bool(each.problem), each.name))
+
+    def unfinished(self) -> list[Unfinished]:
+        return unfinished(self._folder)
+
     def add(
         self, source: str, quant: str | None = None, on_progress: OnProgress = ignore
     ) -> ModelFile:
-        """Install a catalogue entry, a GGUF file, or a safetensors model's folder or hub name.
+        """Install a catalogue entry, a hub name, a link, a file, a folder or a ``found`` name.
 
-        A GGUF file is used where it is. Anything else is converted to ``quant``. A failed or
-        cancelled call leaves nothing behind.
+        A GGUF file on this computer is used where it is, and one elsewhere is downloaded.
+        Safetensors are converted to ``quant``. A failed or cancelled call leaves nothing behind
+        but an unfinished download, which the same call carries on with.
         """
-        with self._disk_errors():
-            for entry in catalogue():
-                if source.lower() in (entry.name, entry.repository.lower()):
-                    return self._add_converted(entry.name, entry.repository, quant, on_progress)
-            path = _existing_path(source)
-            if path and path.is_dir():
-                return self._add_converted(_name_from(path.name), path, quant, on_progress)
-            if path and quant is not None:
-                raise NosceError(f"{path} is used as it is: only safetensors can be quantized.")
-            if path:
-                return self._add_in_place(path, on_progress)
-            if _HUB_NAME.fullmatch(source) and not source.lower().endswith(".gguf"):
-                name = _name_from(source.partition("/")[2])
-                return self._add_converted(name, source, quant, on_progress)
-        raise NosceError(
-            f"'{source}' is not a file, a folder, a hub name (owner/model) or one of "
-            f"{', '.join(entry.name for entry in catalogue())}."
-        )
+        try:
+            with self._disk_errors():
+                here = {
+                    each.source: name for name, each in self._listings().items() if each.current
+                }
+                plan = make_plan(source, quant, here, on_progress)
+                if isinstance(plan, str):
+                    return _model(plan, self._listings()[plan])
+                if plan.quant is None and isinstance(plan.source, Path):
+                    return self._add_in_place(plan.name, plan.source, plan.origin, on_progress)
+                return self._add_own(plan, (source, quant), on_progress)
+        except Cancelled:
+            raise
+        except NosceError as error:
+            entry = entry_for(source)
+            if entry and not quant and (instead := fit.next_best(self.offers(), entry.name)):
+                raise EntryFailed(error, instead.entry) from None
+            raise
 
     def resolve(self, name_or_path: str, on_progress: OnProgress = ignore) -> ModelFile:
         """Find an installed name, a GGUF path, or a catalogue name, which is fetched if missing.
@@ -89,17 +127,18 @@ class Library:
         """
         name = name_or_path.lower()
         listing = self._listings().get(name)
-        fetchable = [entry.name for entry in catalogue()]
+        fetchable = {entry.name: entry.origin for entry in catalogue()}
         with self._disk_errors():
-            if name in fetchable and not (listing and listing.current):
+            lost = not listing or (listing.source == fetchable.get(name) and not listing.current)
+            if name in fetchable and lost:
                 return self.add(name, None, on_progress)
             if listing:
                 return _model(name, self._refresh(name, listing, on_progress))
-            if (path := _existing_path(name_or_path)) and path.is_dir():
+            if (path := existing_path(name_or_path)) and path.is_dir():
                 raise NosceError(f"{path} is a folder. Convert it first with `nosce models add`.")
             if path:
                 return self._listed_as(path) or _model(
-                    _name_from(path.stem), self._examine_once(path, on_progress)
+                    name_from(path.stem), self._examine_once(path, on_progress)
                 )
         known = ", ".join(sorted({*self._listings(), *fetchable}))
         raise NosceError(f"There is no model or file '{name_or_path}'. Choose from {known}.")
@@ -115,6 +154,18 @@ class Library:
                     self._file(name).unlink()
                     return _model(name, listing)
         raise NosceError(f"No model named '{name}' is installed.")
+
+    def discard(self, name: str) -> list[Unfinished]:
+        """Delete the unfinished downloads of that name, and return them."""
+
+        def in_use(_: Progress) -> None:
+            raise NosceError(f"{name} is being downloaded. Cancel that first.")
+
+        dropped = [each for each in self.unfinished() if each.name == name.lower()]
+        for each in dropped:
+            with self._disk_errors(), self._locked(each.name, in_use):
+                shutil.rmtree(each.path)
+        return dropped
 
     def _file(self, name: str) -> Path:
         return self._folder / f"{name}.json"
@@ -145,36 +196,43 @@ class Library:
                 write_listing(file, listing)
         return listing
 
-    def _add_in_place(self, path: Path, on_progress: OnProgress) -> ModelFile:
+    def _add_in_place(
+        self, name: str, path: Path, origin: str, on_progress: OnProgress
+    ) -> ModelFile:
         if model := self._listed_as(path):
             return model
-        listing = self._examine_once(path, on_progress)
-        return self._install(_name_from(path.stem), str(path), lambda *_: listing, on_progress)
+        listing = replace(self._examine_once(path, on_progress), source=origin)
+        return self._install(name, origin, lambda *_: listing, on_progress)
 
-    def _add_converted(
-        self, name: str, source: Path | str, quant: str | None, on_progress: OnProgress
+    def _add_own(
+        self, plan: Plan, request: tuple[str, str | None], on_progress: OnProgress
     ) -> ModelFile:
-        quant = quant_named(quant)
-        origin = f"{source} as {quant}"
+        """Download or convert it into the library's folder."""
 
         def make(name: str, previous: Listing | None) -> Listing:
-            # A folder may have changed since it was last converted.
-            if previous and isinstance(source, str):
+            # A folder may have changed since it was last converted, and a file under its address.
+            if previous and not isinstance(plan.source, Path) and plan.accepts(previous.sha256):
                 if previous.current:
                     return previous
                 if intact := touched_only(previous, on_progress):
                     return intact
-            with self._scratch(name) as scratch:
-                job = Job(source, quant, scratch / "model.gguf")
-                run_job(job, on_progress)
-                listing = examine(job.target, on_progress)
+            with (
+                self._scratch(name) as scratch,
+                parts_folder(self._folder, name, plan.origin, *request) as parts,
+            ):
+                if isinstance(plan.source, Remote):
+                    listing = run_job(Fetch(plan.origin, plan.source, parts), on_progress)
+                else:
+                    target = scratch / "model.gguf"
+                    quant = quant_named(plan.quant)
+                    run_job(Job(plan.source, quant, target, parts, plan.revision), on_progress)
+                    listing = examine(target, on_progress)
                 # With its hash in its name, the file cannot replace one that differs from it.
                 path = self._folder / f"{name}.{listing.sha256[:8]}.gguf"
-                move_durably(job.target, path)
-            return replace(listing, path=path, source=origin, made=True)
+                move_durably(listing.path, path)
+            return replace(listing, path=path, source=plan.origin, made=True)
 
-        suffix = "" if quant == DEFAULT_QUANT else f"-{quant.lower()}"
-        return self._install(name + suffix, origin, make, on_progress)
+        return self._install(plan.name, plan.origin, make, on_progress)
 
     def _install(
         self,
@@ -184,7 +242,7 @@ class Library:
         on_progress: OnProgress,
     ) -> ModelFile:
         """List what ``make`` returns, under the first name that no other model has."""
-        reserved = {entry.name: f"{entry.repository} as {DEFAULT_QUANT}" for entry in catalogue()}
+        reserved = {entry.name: entry.origin for entry in catalogue()}
         for number in itertools.count(1):
             name = wanted if number == 1 else f"{wanted}-{number}"
             if reserved.get(name, origin) != origin:
@@ -239,15 +297,4 @@ class Library:
 
 
 def _model(name: str, listing: Listing) -> ModelFile:
-    return ModelFile(name, listing.path, listing.sha256, listing.size)
-
-
-def _existing_path(text: str) -> Path | None:
-    # Links stay unresolved: in the hub's cache, only the link has the file's name.
-    path = os.path.abspath(os.path.expanduser(text))  # noqa: PTH100, PTH111
-    return Path(path) if text and os.path.exists(path) else None  # noqa: PTH110
-
-
-def _name_from(title: str) -> str:
-    name = re.sub(r"[^\w.]+", "-", title.lower()).encode()[:_MAX_NAME_BYTES]
-    return name.decode(errors="ignore").strip("-.") or "model"
+    return ModelFile(name, listing.path, listing.sha256, listing.size, listing.made)

@@ -3,10 +3,12 @@
 import hashlib
 import json
 import os
+import re
 import uuid
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from nosce.errors import NosceError
 from nosce.progress import OnProgress, Progress
 from nosce.weights.header import check_chat_gguf
 
@@ -38,17 +40,21 @@ def examine(path: Path, on_progress: OnProgress) -> Listing:
     """Check and hash a GGUF file, which reads all of it."""
     check_chat_gguf(path)
     status = path.stat()
-    return Listing(path, _sha256(path, on_progress), status.st_size, status.st_mtime_ns, str(path))
+    digest = hash_of(path, on_progress)
+    # Ollama names a file after its hash.
+    if re.fullmatch(r"sha256-[0-9a-f]{64}", path.name) and path.name != f"sha256-{digest}":
+        raise NosceError(f"{path} is damaged: its SHA-256 is not its name. Download it again.")
+    return Listing(path, digest, status.st_size, status.st_mtime_ns, str(path))
 
 
 def touched_only(listing: Listing, on_progress: OnProgress) -> Listing | None:
     """The listing brought up to date, if only the file's time has changed, as in a copy."""
-    if not listing.path.is_file() or _sha256(listing.path, on_progress) != listing.sha256:
+    if not listing.path.is_file() or hash_of(listing.path, on_progress) != listing.sha256:
         return None
     return replace(listing, modified_ns=listing.path.stat().st_mtime_ns)
 
 
-def _sha256(path: Path, on_progress: OnProgress) -> str:
+def hash_of(path: Path, on_progress: OnProgress) -> str:
     digest, size = hashlib.sha256(), path.stat().st_size
     with path.open("rb") as file:
         while chunk := file.read(_CHUNK_BYTES):

@@ -1,0 +1,159 @@
+"""The GGUF files that other programs keep on this computer. Nothing here writes."""
+
+import functools
+import itertools
+import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from nosce.errors import NosceError
+from nosce.textfiles import read_text
+from nosce.weights.choice import model_files
+from nosce.weights.header import NoTemplate, check_chat_gguf
+from nosce.weights.links import name_from
+
+_DEEPEST = 5
+_OLLAMA_WEIGHTS = "application/vnd.ollama.image.model"
+_OLLAMA_SERVICES = ("/usr/share/ollama/.ollama/models", "/var/lib/ollama/models")
+
+
+@dataclass(frozen=True)
+class Found:
+    """``problem`` says why Nosce cannot use the file, and is empty if it can."""
+
+    name: str
+    path: Path
+    program: str
+    size: int
+    problem: str = ""
+
+
+def held_elsewhere() -> list[Found]:
+    """Each file once, under a name of its own, and not yet checked."""
+    found: dict[str, Found] = {}
+    seen = set()
+    for program, search in _PROGRAMS.items():
+        for title, path in search():
+            with suppress(OSError, ValueError):  # A link to nothing, or a file that has just gone.
+                size, real = path.stat().st_size, path.resolve()
+                if real not in seen:
+                    seen.add(real)
+                    wanted = name_from(title)
+                    numbered = (wanted if n == 1 else f"{wanted}-{n}" for n in itertools.count(1))
+                    name = next(name for name in numbered if name not in found)
+                    found[name] = Found(name, path, program, size)
+    return list(found.values())
+
+
+def checked(found: Found) -> Found:
+    """With its ``problem``, which takes reading the file's header."""
+    try:
+        modified = found.path.stat().st_mtime_ns
+    except OSError:
+        modified = 0
+    return replace(found, problem=_problem(found, modified))
+
+
+@functools.lru_cache(maxsize=256)
+def _problem(found: Found, modified_ns: int) -> str:
+    try:
+        check_chat_gguf(found.path, "It")
+    except NosceError as error:
+        if isinstance(error, NoTemplate) and found.program == "Ollama":
+            return (
+                "It has no chat template: Ollama keeps one beside it, in a form that only Ollama "
+                "reads. Add the same model from the hub."
+            )
+        return str(error)
+    return ""
+
+
+def _lm_studio() -> Iterator[tuple[str, Path]]:
+    user = Path.home()
+    homes = _folders(_text(user / ".lmstudio-home-pointer").strip('"'))
+    for home in (*homes, user / ".lmstudio", user / ".cache" / "lm-studio"):
+        chosen = _folders(_json(home / "settings.json").get("downloadsFolder"))
+        for folder in (*chosen, home / "models"):
+            yield from _ggufs(folder)
+
+
+def _jan() -> Iterator[tuple[str, Path]]:
+    data = platformdirs.user_data_path(roaming=True)
+    config = platformdirs.user_config_path(roaming=True)
+    flatpak = Path.home() / ".var" / "app" / "ai.jan.Jan" / "data"
+    homes = [home / name for home in (data, config, flatpak) for name in ("Jan", "jan.ai.app")]
+    chosen = _folders(*(_json(home / "settings.json").get("data_folder") for home in homes))
+    for folder in (*chosen, *(home / "data" for home in homes), Path.home() / "jan"):
+        yield from _ggufs(folder / "llamacpp" / "models")
+        yield from _ggufs(folder / "models")
+
+
+def _ollama() -> Iterator[tuple[str, Path]]:
+    for store in _folders(os.environ.get("OLLAMA_MODELS"), "~/.ollama/models", *_OLLAMA_SERVICES):
+        # A manifest is at manifests/REGISTRY/OWNER/MODEL/TAG.
+        for manifest in _files(store / "manifests"):
+            layers = _json(manifest).get("layers")
+            for layer in layers if isinstance(layers, list) else []:
+                if isinstance(layer, dict) and layer.get("mediaType") == _OLLAMA_WEIGHTS:
+                    blob = Path(str(layer.get("digest")).replace(":", "-")).name
+                    tag = "" if manifest.name == "latest" else manifest.name
+                    yield f"{manifest.parent.name} {tag} ollama", store / "blobs" / blob
+
+
+def _hub_cache() -> Iterator[tuple[str, Path]]:
+    setting = os.environ.get
+    home = setting("HF_HOME") or f"{setting('XDG_CACHE_HOME') or '~/.cache'}/huggingface"
+    for cache in _folders(
+        setting("HF_HUB_CACHE") or setting("HUGGINGFACE_HUB_CACHE") or f"{home}/hub"
+    ):
+        with suppress(OSError):
+            for repository in sorted(cache.glob("models--*")):
+                yield from _ggufs(repository / "snapshots", repository.name.rpartition("--")[2])
+
+
+_PROGRAMS = {"LM Studio": _lm_studio, "Ollama": _ollama, "Jan": _jan, "Hub cache": _hub_cache}
+
+
+def _ggufs(folder: Path, owner: str = "") -> Iterator[tuple[str, Path]]:
+    for path in _files(folder):
+        if model_files([path.name]):
+            # Jan calls every file model.gguf, and names its folder.
+            nameless = path.stem.lower() == "model"
+            yield (owner or path.parent.name) if nameless else path.stem, path
+
+
+def _files(folder: Path, depth: int = _DEEPEST) -> Iterator[Path]:
+    """Through links, since people keep models on other disks."""
+    with suppress(OSError, ValueError):
+        for path in sorted(folder.iterdir()):
+            if path.is_file():
+                yield path
+            elif depth:
+                yield from _files(path, depth - 1)
+
+
+def _folders(*texts: object) -> list[Path]:
+    paths = (os.path.expanduser(text.strip()) for text in texts if isinstance(text, str))  # noqa: PTH111
+    return [Path(path) for path in paths if Path(path).is_absolute()]
+
+
+def _text(file: Path) -> str:
+    try:
+        return read_text(file).strip()
+    except NosceError:
+        return ""
+
+
+def _json(file: Path) -> dict[str, Any]:
+    """Empty if it is missing or damaged: another program's file must not stop the search."""
+    try:
+        value = json.loads(_text(file))
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,124 @@
+"""Works out what adding a source comes to: which file, under what name."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from nosce.errors import NosceError
+from nosce.progress import OnProgress
+from nosce.weights.choice import choose_file, model_files
+from nosce.weights.elsewhere import checked, held_elsewhere
+from nosce.weights.entries import CatalogueEntry, catalogue
+from nosce.weights.formats import DEFAULT_QUANT, quant_named, quant_of
+from nosce.weights.job import LookUp, run_job
+from nosce.weights.links import HubLink, WebLink, existing_path, name_from, parse_link
+from nosce.weights.remote import Remote
+
+
+@dataclass(frozen=True)
+class Plan:
+    """With a ``quant``, ``source`` is a folder or a hub name to convert; without, a GGUF file.
+
+    ``origin`` tells whether a listed model is this one.
+    """
+
+    name: str
+    origin: str
+    source: Path | str | Remote
+    quant: str | None = None
+    revision: str | None = None
+
+    def accepts(self, sha256: str) -> bool:
+        """Whether an earlier download will do. Only a hash that the user gave rules it out."""
+        given = isinstance(self.source, Remote) and not self.source.on_hub and self.source.sha256
+        return not given or given == sha256
+
+
+def entry_for(source: str) -> CatalogueEntry | None:
+    wanted = source.strip().lower()
+    return next((e for e in catalogue() if wanted in (e.name, e.repository.lower())), None)
+
+
+def make_plan(
+    source: str, quant: str | None, here: Mapping[str, str], on_progress: OnProgress
+) -> Plan | str:
+    """``here`` has the installed names by origin. One that will do is returned, with no look-up."""
+    if entry := entry_for(source):
+        return _from_hub(HubLink(entry.repository, quant), here, on_progress)
+    if path := existing_path(source):
+        return _from_folder(path, quant) if path.is_dir() else _from_file(path, quant)
+    link = parse_link(source)
+    if isinstance(link, HubLink):
+        if quant and link.quant and quant.upper() != link.quant.upper():
+            raise NosceError(f"{source} asks for {link.quant}, so it cannot also be {quant}.")
+        return _from_hub(replace(link, quant=quant or link.quant), here, on_progress)
+    if isinstance(link, WebLink):
+        _refuse_quant(link, quant)
+        remote = Remote(link.url, link.file, sha256=link.sha256)
+        return Plan(name_from(link.file), str(link), remote)
+    for found in held_elsewhere():
+        if found.name == source.strip().lower():
+            return _from_file(found.path, quant)
+    raise NosceError(
+        f"'{source}' is not a file, a folder, a link, a hub name (owner/model) or one of "
+        f"{', '.join(entry.name for entry in catalogue())}."
+    )
+
+
+def _from_file(path: Path, quant: str | None) -> Plan:
+    _refuse_quant(path, quant)
+    found = next((checked(each) for each in held_elsewhere() if each.path == path), None)
+    if found and found.problem:
+        raise NosceError(f"Cannot add {found.name} ({path}). {found.problem}")
+    return Plan(found.name if found else name_from(path.stem), str(path), path)
+
+
+def _from_folder(folder: Path, quant: str | None) -> Plan:
+    names = [path.name for path in folder.iterdir()]
+    if (files := model_files(names)) and not any(n.endswith(".safetensors") for n in names):
+        try:
+            file = choose_file(files, quant)
+        except NosceError as error:
+            raise NosceError(f"Cannot add {folder}: {error}.") from None
+        return _from_file(folder / file, None)
+    return _conversion(name_from(folder.name), folder, quant)
+
+
+def _from_hub(link: HubLink, here: Mapping[str, str], on_progress: OnProgress) -> Plan | str:
+    entry = entry_for(link.repository)
+    name = entry.name if entry else name_from(link.repository.partition("/")[2])
+    if entry:
+        link = replace(link, repository=entry.repository)
+        if not entry.file:
+            return _conversion(name, link.repository, link.quant, link.revision)
+        if link.path == entry.file and not link.quant:
+            link = replace(link, path="")
+        if not link.path:
+            link = replace(link, quant=link.quant or entry.quant)
+    origin = f"{link} as {(link.quant or DEFAULT_QUANT).upper()}"
+    if not link.path and origin in here:
+        return here[origin]
+    usual = entry if entry and origin == entry.origin else None
+    file = run_job(LookUp(link, usual.file if usual else ""), on_progress)
+    if file is None:
+        return _conversion(name, link.repository, link.quant, link.revision)
+    if usual:
+        return Plan(name, origin, file)
+    stem = PurePosixPath(file.name).stem
+    if entry or stem.lower().startswith(("model", "ggml-model")):
+        stem = f"{name.removesuffix('-gguf')} {quant_of(file.name)}"
+    return Plan(name_from(stem), f"{link}/{file.name}", file)
+
+
+def _conversion(
+    name: str, source: Path | str, quant: str | None, revision: str | None = None
+) -> Plan:
+    quant = quant_named(quant)
+    suffix = "" if quant == DEFAULT_QUANT else f"-{quant.lower()}"
+    origin = f"{source}@{revision}" if revision else source
+    return Plan(name + suffix, f"{origin} as {quant}", source, quant, revision)
+
+
+def _refuse_quant(file: object, quant: str | None) -> None:
+    if quant is not None:
+        raise NosceError(f"{file} is used as it is: only safetensors can be quantized.")
