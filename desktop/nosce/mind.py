@@ -49,7 +49,10 @@ from nosce.weights import STARTER, Library, ModelFile
 
 class NoModel(NosceError):
     def __init__(self) -> None:
-        super().__init__(f"No model is installed. To get a small one: nosce models add {STARTER}")
+        super().__init__(
+            "No model is installed. `nosce models catalogue` shows the best for this computer. "
+            f"For a quick look with a weak one: nosce models add {STARTER}"
+        )
 
 
 class Mind:

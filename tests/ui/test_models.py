@@ -1,17 +1,33 @@
-import time
-
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QProgressBar, QPushButton
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QLabel, QMessageBox, QProgressBar, QPushButton
 
-from nosce.progress import Progress
-from nosce.weights import STARTER
+from nosce.weights import STARTER, Library, Machine
+from support.headers import write_gguf
+from support.hub import move_user, serving_as_the_hub
 
 
 @pytest.fixture
-def window(open_window, open_mind, tmp_path, monkeypatch):
-    """With an empty library."""
+def user(tmp_path, monkeypatch):
+    return move_user(monkeypatch, tmp_path / "user")
+
+
+@pytest.fixture
+def hub(user, tmp_path, monkeypatch):
+    """It has one of the catalogue's models: the second best for a computer with 8 GB."""
+    folder = write_gguf(tmp_path / "hub" / "Phi-Q4_K_M.gguf", size=100_000).parent
+    write_gguf(folder / "Phi-Q8_0.gguf")
+    with serving_as_the_hub(monkeypatch) as hub:
+        hub.repositories = {"unsloth/Phi-4-mini-instruct-GGUF": folder, "maker/Phi": folder}
+        yield hub
+
+
+@pytest.fixture
+def window(open_window, open_mind, user, tmp_path, monkeypatch):
+    """With an empty library, on a computer with 8 GB."""
     monkeypatch.setenv("NOSCE_MODELS", str(tmp_path / "models"))
+    monkeypatch.setattr(Library, "machine", lambda _: Machine(8_200_000_000, 10**11))
     return open_window(open_mind(model=None, wait_for_encoder=False))
 
 
@@ -26,23 +42,92 @@ def named(parent, name):
     return next((b for b in buttons if b.accessibleName() == name and b.isVisible()), None)
 
 
-def test_the_starter_is_offered_and_its_download_can_be_cancelled(window, click, until):
-    asked = []
+def installed(window):
+    return [model.name for model in window.models.state.installed]
 
-    def slow_download(source, quant, on_progress):
-        asked.append(source)
-        while True:
-            on_progress(Progress("Downloading", 3_000_000_000, 6_000_000_000))
-            time.sleep(0.01)
 
-    window.session.mind.library.add = slow_download
+def test_the_welcome_offers_the_best_then_the_next_and_resumes(window, hub, click, until):
+    welcome = window.welcome
+    until(welcome.download.isEnabled)
+    assert welcome.offer.entry.name == "qwen3-4b"
     assert not window.panel.step.isEnabled()
-    click(window.welcome.download)
-    until(lambda: window.welcome.progress.findChild(QProgressBar).value() == 500)
-    click(window.welcome.progress.cancel)
-    until(window.welcome.download.isEnabled)
-    assert asked == [STARTER]
-    assert not window.welcome.notice.text
+    click(welcome.download)
+    until(lambda: named(welcome, "Download Phi-4 mini"))
+    assert "HTTP 404" in welcome.notice.text
+
+    hub.stall_at = 0.5
+    click(welcome.download)
+    until(lambda: welcome.progress.findChild(QProgressBar).value() == 500)
+    click(welcome.progress.cancel)
+    until(lambda: named(welcome, "Resume Phi-4 mini"))
+    assert not welcome.notice.text
+
+    hub.stall_at = None
+    click(welcome.download)
+    until(lambda: window.session.phase == "ready")
+    assert window.session.model.name == "phi-4-mini"
+    assert hub.starts == [0, window.session.model.size // 2]
+
+
+def test_a_busy_hub_does_not_talk_the_welcome_down_to_a_weaker_model(window, hub, click, until):
+    welcome, hub.listing_status = window.welcome, 429
+    until(welcome.download.isEnabled)
+    click(welcome.download)
+    until(lambda: named(welcome, "Get Phi-4 mini") and welcome.download.isEnabled())
+    assert welcome.offer.entry.name == "qwen3-4b"
+    click(welcome.starter)
+    until(lambda: "SmolLM2-360M" in welcome.notice.text)
+    assert welcome.offer.entry.name == STARTER
+
+
+def test_the_catalogue_says_what_fits_and_offers_the_next(window, hub, click, until):
+    window.show_view("Models")
+    until(lambda: named(window.models, "Download Qwen3 4B Instruct"))
+    best = named(window.models, "Download Qwen3 4B Instruct")
+    largest = named(window.models, "Download Qwen3 8B")
+    assert "Recommended" in [each.text() for each in best.parent().findChildren(QLabel)]
+    assert any("tight fit" in each.text() for each in largest.parent().findChildren(QLabel))
+    click(best)
+    until(lambda: named(window.models, "Get Phi-4 mini"))
+    click(window.models.notice.action)
+    until(lambda: installed(window) == ["phi-4-mini"])
+
+
+def test_a_chosen_size_is_downloaded_and_an_unfinished_one_discarded(
+    window, hub, qtbot, click, until
+):
+    hub.drop_at, hub.broken = 0.6, True
+    window.models.quant.setCurrentText("Q8_0")
+    add(window, qtbot, "maker/Phi")
+    until(lambda: named(window.models, "Discard phi-q8_0"))
+    click(named(window.models, "Discard phi-q8_0"))
+    until(lambda: not window.models.state.unfinished)
+    assert window.session.mind.library.unfinished() == []
+
+
+def test_another_program_s_model_is_added_where_it_is(window, user, small_model, click, until):
+    path = user / ".lmstudio/models/maker/Small/Small.gguf"
+    path.parent.mkdir(parents=True)
+    path.symlink_to(small_model.path)
+    window.models.state.survey()
+    until(window.welcome.found.isVisible)
+    click(window.welcome.found)
+    until(lambda: named(window.models, "Add small"))
+    click(named(window.models, "Add small"))
+    until(lambda: window.session.phase == "ready")
+    assert window.session.model.path == path
+
+
+def test_everything_in_one_drop_is_added_or_explained(window, hub, tmp_path, until):
+    (tmp_path / "empty.gguf").touch()
+    folder = write_gguf(tmp_path / "folder" / "one.gguf").parent
+    paths = (tmp_path / "empty.gguf", folder, write_gguf(tmp_path / "two.gguf"))
+    data = QMimeData()
+    data.setUrls([*(QUrl.fromLocalFile(str(path)) for path in paths), QUrl(f"{hub.url}/maker/Phi")])
+    event = QDropEvent(QPointF(), Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier)
+    assert window.drops.eventFilter(window, event)
+    until(lambda: installed(window) == ["one", "phi-q4_k_m", "two"])
+    assert "empty.gguf is empty" in window.models.notice.text
 
 
 def test_a_file_is_added_used_and_removed(window, small_model, qtbot, click, until):

@@ -1,5 +1,7 @@
 """``nosce models``."""
 
+import shlex
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,10 +16,20 @@ app = typer.Typer(help="Add, choose and remove models.", rich_markup_mode=None)
 Name = Annotated[str, typer.Argument(metavar="NAME")]
 
 
+def _size(number_of_bytes: int) -> str:
+    return f"{number_of_bytes / 1e6:,.0f} MB"
+
+
 def _show(run: Command, model: "ModelFile", note: str) -> None:
     run.emit(
-        {"name": model.name, "path": str(model.path), "size": model.size, "sha256": model.sha256},
-        f"{model.name}  {model.size / 1e6:,.0f} MB  {model.path}  {note}".rstrip(),
+        {
+            "name": model.name,
+            "path": str(model.path),
+            "size": model.size,
+            "sha256": model.sha256,
+            "owned": model.owned,
+        },
+        f"{model.name}  {_size(model.size)}  {model.path}  {note}".rstrip(),
     )
 
 
@@ -26,13 +38,66 @@ def add(
     context: typer.Context,
     source: Annotated[str, typer.Argument(metavar="SOURCE")],
     quant: Annotated[
-        str | None, typer.Option(metavar="Q", help="The quantization, such as Q4_K_M.")
+        str | None,
+        typer.Option(
+            metavar="Q", help="The quantization to download or convert to, such as Q4_K_M."
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Add a catalogue entry, a GGUF file, or a Llama safetensors model (hub name or folder)."""
+    """Add a catalogue entry, a hub name (owner/model[:Q]), a link, a file or a folder.
+
+    A name that `found` lists works too. An interrupted download carries on where it stopped.
+    """
     with command(context, as_json) as run:
         _show(run, run.mind.add_model(source, quant, run.progress), "added")
+
+
+@app.command()
+def catalogue(context: typer.Context, as_json: Json = False) -> None:
+    """List the models that can be fetched by name, and how each fits this computer."""
+    with command(context, as_json) as run:
+        library = run.mind.library
+        say(f"This computer has {library.machine()}.")
+        for offer in library.offers(run.mind.settings.context):
+            entry = offer.entry
+            fields = {
+                "name": entry.name,
+                "title": entry.title,
+                "repository": entry.repository,
+                "description": entry.description,
+                "size": entry.download_bytes,
+                "licence": entry.licence,
+                "memory": offer.memory,
+                "disk": offer.disk,
+                "fit": offer.fit,
+                "fits": offer.fits,
+                "recommended": offer.recommended,
+                "installed": offer.installed,
+            }
+            marks = "".join(f"  ({mark})" for mark in ("recommended", "installed") if fields[mark])
+            run.emit(
+                fields,
+                f"{entry.name:<13} {_size(entry.download_bytes):>8}  {entry.licence:<11} "
+                f"{offer.verdict}{marks}\n    {entry.description}",
+            )
+
+
+@app.command()
+def found(context: typer.Context, as_json: Json = False) -> None:
+    """List the models in LM Studio, Ollama, Jan and the hub's cache that are not added yet."""
+    with command(context, as_json) as run:
+        models = run.mind.library.found()
+        for model in models:
+            run.emit(
+                asdict(model) | {"path": str(model.path), "problem": model.problem or None},
+                f"{model.name}  {_size(model.size)}  {model.program}  {model.path}"
+                + (f"\n    {model.problem}" if model.problem else ""),
+            )
+        if not models:
+            say("LM Studio, Ollama, Jan and the hub's cache hold no model that is not added yet.")
+        elif not models[0].problem:
+            say(f"To use one where it is: nosce models add {models[0].name}")
 
 
 @app.command("list")
@@ -46,6 +111,10 @@ def list_(context: typer.Context, as_json: Json = False) -> None:
             _show(run, model, "in use" if model.name == run.mind.settings.model else "")
         if not installed:
             say(str(NoModel()))
+        for each in run.mind.library.unfinished():
+            again = shlex.join([each.source, *(["--quant", each.quant] if each.quant else [])])
+            say(f"{each.name} is unfinished at {_size(each.size)}.")
+            say(f"To resume: nosce models add {again}")
 
 
 @app.command()
@@ -57,6 +126,15 @@ def use(context: typer.Context, name: Name, as_json: Json = False) -> None:
 
 @app.command()
 def remove(context: typer.Context, name: Name, as_json: Json = False) -> None:
-    """Remove a model. Its file is deleted only if Nosce made it, and its beliefs are kept."""
+    """Remove a model or an unfinished download. Only files that Nosce fetched or made are deleted.
+
+    The model's beliefs are kept.
+    """
     with command(context, as_json) as run:
-        _show(run, run.mind.remove_model(name), "removed")
+        discarded = run.mind.library.discard(name)
+        for each in discarded:
+            fields = {"name": each.name, "path": str(each.path), "size": each.size}
+            run.emit(fields, f"{each.name}  {_size(each.size)}  unfinished download discarded")
+        if not discarded:
+            model = run.mind.remove_model(name)
+            _show(run, model, "removed" if model.owned else "removed; the file stays")

@@ -128,13 +128,10 @@ class Window(QMainWindow):
         self.show_view("Memory")
         self.memory.add_files(paths)
 
-    def _add_models(self, paths: list[Path]) -> None:
+    def _add_models(self, sources: list[Path | str]) -> None:
         self.show_view("Models")
-        for path in paths:
-            if self.models.state.busy:
-                self.notice.warn(f"Models are added one at a time, so {path.name} was not.")
-                return
-            self.models.state.add(str(path))
+        for source in sources:
+            self.models.state.add(str(source))
 
     def _add_shortcuts(self) -> None:
         loop = self.inquiry.state

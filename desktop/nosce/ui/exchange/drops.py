@@ -1,4 +1,4 @@
-"""Files that are dropped on the window, sorted by what they are."""
+"""Files and links that are dropped on the window, sorted by what they are."""
 
 from pathlib import Path
 
@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from nosce.memory.document_text import SUFFIXES
 from nosce.ui.widgets import column, label
+from nosce.weights import links_to_a_model
 
+_MODEL_SUFFIXES = (".gguf", ".safetensors")
 _PROMISES = {
     "exports": "import the chats",
     "documents": "add the documents to memory",
@@ -61,15 +63,24 @@ class Drops(QFrame):
         self.show()
 
 
-def _sorted(event: QDropEvent) -> dict[str, list[Path]]:
-    found: dict[str, list[Path]] = {}
+def _sorted(event: QDropEvent) -> dict[str, list[Path | str]]:
+    found: dict[str, list[Path | str]] = {}
     if event.possibleActions() & Qt.DropAction.CopyAction:
-        for path in (
-            Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()
-        ):
-            suffix = "" if path.is_dir() else path.suffix.lower()
-            kind = (
-                "models" if suffix == ".gguf" else "documents" if suffix in SUFFIXES else "exports"
-            )
-            found.setdefault(kind, []).append(path)
+        for url in event.mimeData().urls():
+            if url.isLocalFile():
+                path = Path(url.toLocalFile())
+                found.setdefault(_kind(path), []).append(path)
+            elif links_to_a_model(link := bytes(url.toEncoded().data()).decode()):
+                found.setdefault("models", []).append(link)
     return found
+
+
+def _kind(path: Path) -> str:
+    if path.is_dir():
+        holds_model = any(any(path.glob(f"*{suffix}")) for suffix in _MODEL_SUFFIXES)
+        return "models" if holds_model else "exports"
+    suffix = path.suffix.lower()
+    # Ollama's files have only a hash for a name.
+    if suffix in _MODEL_SUFFIXES or (not suffix and path.name.startswith("sha256-")):
+        return "models"
+    return "documents" if suffix in SUFFIXES else "exports"

@@ -1,11 +1,13 @@
 """The Models view."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QFrame, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import QComboBox, QFileDialog, QFrame, QLineEdit, QMessageBox, QWidget
 
+from nosce.ui.models.cards import found_card, installed_card, offer_card, unfinished_card
 from nosce.ui.models.state import ModelsState
 from nosce.ui.widgets import (
     Notice,
@@ -18,37 +20,68 @@ from nosce.ui.widgets import (
     label,
     row,
     scrolling,
-    tooltip,
 )
-from nosce.ui.words import size
-from nosce.weights import CatalogueEntry, ModelFile
+from nosce.weights import QUANTS, ModelFile
+
+
+class Section(QFrame):
+    """A titled list of cards, which is hidden while it has none."""
+
+    def __init__(self, title: str, note: str = "") -> None:
+        super().__init__()
+        self.note = label(note, "small", wrap=True)
+        self.note.setVisible(bool(note))
+        self._cards = column()
+        self._shown: object = None
+        top = column(label(title, "section"), self.note, spacing=2)
+        self.setLayout(column(top, self._cards, margins=(0, 12, 0, 0)))
+        self.hide()
+
+    def fill(self, shown: object, cards: Iterable[QWidget]) -> None:
+        """The cards are made only if what they show has changed, since focus would be lost."""
+        if shown != self._shown:
+            self._shown = shown
+            clear(self._cards)
+            for each in cards:
+                self._cards.addWidget(each)
+            self.setVisible(self._cards.count() > 0)
 
 
 class ModelsView(QFrame):
     def __init__(self, state: ModelsState) -> None:
         super().__init__()
         self.state = state
-        self._shown: object = None
         self.progress, self.notice = ProgressStrip(), Notice()
-        self.source = QLineEdit(placeholderText="A hub name (owner/model), or a path")
+        self.source = QLineEdit(placeholderText="A hub name (owner/model), a link or a path")
         self.source.setAccessibleName("The model to add")
         self.source.returnPressed.connect(self._add_typed)
-        self._adder = card(
-            label(
-                "A GGUF file is used where it is. A Llama-architecture safetensors model, in a "
-                "folder or on the Hugging Face hub, is converted.",
-                "muted",
-                wrap=True,
-            ),
+        self.quant = QComboBox()
+        self.quant.setAccessibleName("Quantization")
+        self.quant.addItem("Usual size")
+        for quant in QUANTS:
+            self.quant.addItem(quant, quant)
+        self.quant.setToolTip("The quantization to download or convert to. Q4_K_M is a good one.")
+        adder = card(
+            row(self.source, self.quant, button("Add", self._add_typed)),
             row(
-                self.source,
-                button("Add", self._add_typed),
-                button("File…", self._add_file, name="Add a GGUF file"),
-                button("Folder…", self._add_folder, name="Add a safetensors folder"),
+                label(
+                    "Or drop a GGUF file on the window. It is used where it is.", "small", wrap=True
+                ),
+                button("File…", self._add_file, "link", name="Add a GGUF file"),
+                button("Folder…", self._add_folder, "link", name="Add a safetensors folder"),
             ),
-            spacing=10,
         )
-        self._installed, self._offered = column(), column()
+        self._installed = Section("Installed")
+        self._unfinished = Section("Unfinished downloads")
+        self._offered = Section("Catalogue", "Looking at this computer…")
+        self._found = Section(
+            "Already on this computer",
+            "Other programs keep these. Nosce uses them where they are, and never deletes them.",
+        )
+        self._unusable = Section("On this computer, but not usable")
+        self._sections = (
+            *(self._installed, self._unfinished, self._found, self._offered, self._unusable),
+        )
         top = column(
             heading("Models", "Each model has beliefs of its own. They all share one memory."),
             self.notice,
@@ -56,83 +89,62 @@ class ModelsView(QFrame):
             spacing=14,
             margins=(28, 22, 28, 6),
         )
-        sections = column(
-            *(label("Installed", "section"), self._installed, 10),
-            *(label("Catalogue", "section"), self._offered, 10),
-            *(label("Add your own", "section"), self._adder, None),
-            margins=(28, 4, 18, 20),
-        )
+        sections = column(adder, *self._sections, None, margins=(28, 4, 18, 20))
         self.setLayout(column(top, scrolling(sections)))
         self.progress.cancelled.connect(state.cancel)
         state.changed.connect(self._refresh)
         state.added.connect(self._added)
-        state.failed.connect(self.notice.warn)
+        state.failed.connect(self._warn)
         state.progressed.connect(self._show_progress)
         state.session.model_changed.connect(self._explain)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.state.refresh()
+        self.state.survey()
 
     def _show_progress(self) -> None:
         self.progress.display(self.state.progress)
 
+    def _warn(self, problem: str) -> None:
+        if failure := self.state.failure:
+            entry = failure.instead
+            self.notice.warn(problem, f"Get {entry.title}", partial(self.state.add, entry.name))
+        else:
+            self.notice.warn(problem)
+
     def _explain(self) -> None:
         session = self.state.session
-        self.notice.warn(session.problem, "Try again", session.load_model)
+        # A dropped file's failure stays on show while the one dropped with it loads.
+        if session.problem or not self.state.problems:
+            self.notice.warn(session.problem, "Try again", session.load_model)
 
     def _refresh(self) -> None:
         state = self.state
-        shown = (state.installed, state.session.model, state.busy)
-        if shown == self._shown:
-            return
-        self._shown = shown
-        self._adder.setEnabled(not state.busy)
-        clear(self._installed)
-        clear(self._offered)
-        for model in state.installed:
-            self._installed.addWidget(self._installed_card(model))
-        if not state.installed:
-            self._installed.addWidget(label("None yet. Download one, or add your own.", "muted"))
-        for entry in state.catalogue:
-            self._offered.addWidget(self._offer_card(entry))
-
-    def _installed_card(self, model: ModelFile) -> QWidget:
-        if model == self.state.session.model:
-            use: QWidget = label("✓ In use", "strong")
-            use.setProperty("tone", "good")
-        else:
-            use = button("Use", partial(self.state.use, model.name), name=f"Use {model.name}")
-        remove = button("Remove", partial(self._confirm, model), name=f"Remove {model.name}")
-        made = self._card(model.name, f"{size(model.size)} · {model.path.name}", use, remove)
-        made.setToolTip(tooltip(str(model.path)))
-        return made
-
-    def _offer_card(self, entry: CatalogueEntry) -> QWidget:
-        if any(model.name == entry.name for model in self.state.installed):
-            action: QWidget = label("Installed", "muted")
-        else:
-            add = partial(self.state.add, entry.name)
-            action = button("Download", add, "", "download-simple", f"Download {entry.title}")
-        facts = f"{entry.description}\n{size(entry.download_bytes)} download · {entry.licence}"
-        return self._card(entry.title, facts, action)
-
-    def _card(self, title: str, facts: str, *actions: QWidget) -> QWidget:
-        text = column(
-            label(title, "strong", wrap=True), label(facts, "small", wrap=True), spacing=3
+        usable = [each for each in state.found if not each.problem]
+        unusable = [each for each in state.found if each.problem]
+        paused = [] if state.busy else state.unfinished
+        self._installed.fill(
+            (state.installed, state.session.model),
+            (installed_card(state, each, self._confirm) for each in state.installed),
         )
-        line = row(text, *actions, spacing=12)
-        line.setStretch(0, 1)
-        made = card(line)
-        made.setEnabled(not self.state.busy)
-        return made
+        self._unfinished.fill(paused, (unfinished_card(state, each) for each in paused))
+        self._found.fill(usable, (found_card(state, each) for each in usable))
+        self._offered.fill(
+            (state.offers, state.unfinished), (offer_card(state, each) for each in state.offers)
+        )
+        self._unusable.fill(unusable, (found_card(state, each) for each in unusable))
+        if state.machine:
+            self._offered.note.setText(f"This computer has {state.machine}.")
+        for section in self._sections:
+            section.setEnabled(not state.busy)
 
     def _confirm(self, model: ModelFile) -> None:
         box = QMessageBox(self)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.setWindowTitle("Remove a model")
         box.setTextFormat(Qt.TextFormat.PlainText)
+        fate = "is deleted" if model.owned else "stays where it is"
         box.setText(
-            f"Remove {model.name}?\n\nIts file is deleted only if Nosce made it. "
+            f"Remove {model.name}?\n\nIts file {fate}. "
             "Its beliefs are kept, in case you add it again."
         )
         remove = box.addButton("Remove", QMessageBox.ButtonRole.DestructiveRole)
@@ -142,17 +154,18 @@ class ModelsView(QFrame):
 
     def _add_typed(self) -> None:
         if source := self.source.text().strip():
-            self.state.add(source)
+            self.state.add(source, self.quant.currentData())
 
     def _added(self, source: str) -> None:
         if self.source.text().strip() == source:
             self.source.clear()
+            self.quant.setCurrentIndex(0)
 
     def _add_file(self) -> None:
         kinds = "GGUF models (*.gguf);;All files (*)"
-        if path := QFileDialog.getOpenFileName(self, "Add a GGUF file", "", kinds)[0]:
+        for path in QFileDialog.getOpenFileNames(self, "Add a GGUF file", "", kinds)[0]:
             self.state.add(path)
 
     def _add_folder(self) -> None:
         if path := QFileDialog.getExistingDirectory(self, "Add a safetensors folder"):
-            self.state.add(path)
+            self.state.add(path, self.quant.currentData())
