@@ -58,7 +58,7 @@ def refusal(response: Any, on_hub: bool) -> DownloadFailed:
 
 def lost_connection(error: Exception, on_hub: bool) -> Unreachable:
     return Unreachable(
-        f"the connection to {_host(on_hub)} failed ({error or type(error).__name__}). "
+        f"the connection to {_host(on_hub)} failed ({str(error) or type(error).__name__}). "
         "Check the network and try again"
     )
 

@@ -1,8 +1,10 @@
 """The installed models, those on offer, and the ones that are being added."""
 
+import re
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from PySide6.QtCore import QObject, Signal
 
@@ -47,6 +49,7 @@ class ModelsState(QObject):
         self.failure: EntryFailed | None = None
         self.problems: list[str] = []
         self._waiting: deque[tuple[str, str | None]] = deque()
+        self._adding = ""
         self._surveyed = False
         self._progress: Progress | None = None
         self._job: Job | None = None
@@ -65,7 +68,7 @@ class ModelsState(QObject):
             return None
         stage = progress.stage
         if stage == "Downloading":
-            stage += f" {size(progress.done)}"
+            stage += f" {self._adding}".rstrip() + f" · {size(progress.done)}"
             stage += f" of {size(progress.total)}" if progress.total else ""
         if self._waiting:
             stage += f" ({len(self._waiting)} more to add)"
@@ -118,6 +121,8 @@ class ModelsState(QObject):
 
     def _add_next(self) -> None:
         source, quant = self._waiting.popleft()
+        titles = {entry.name: entry.title for entry in self.catalogue}
+        self._adding = titles.get(source) or PurePosixPath(re.split("[?#]", source)[0]).name
         mind, use = self.session.mind, self.session.phase in ("missing", "failed")
 
         def add(job: Job) -> bool:
@@ -149,7 +154,7 @@ class ModelsState(QObject):
         self.progressed.emit()
 
     def _ended(self, reload: bool) -> None:
-        self._job = None
+        self._job, self._adding = None, ""
         self._progressed(None)
         if reload:
             self.session.load_model()

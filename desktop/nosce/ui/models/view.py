@@ -52,7 +52,7 @@ class ModelsView(QFrame):
         super().__init__()
         self.state = state
         self.progress, self.notice = ProgressStrip(), Notice()
-        self.source = QLineEdit(placeholderText="A hub name (owner/model), a link or a path")
+        self.source = QLineEdit(placeholderText="Add by hub name (owner/model), link or path")
         self.source.setAccessibleName("The model to add")
         self.source.returnPressed.connect(self._add_typed)
         self.quant = QComboBox()
@@ -61,16 +61,13 @@ class ModelsView(QFrame):
         for quant in QUANTS:
             self.quant.addItem(quant, quant)
         self.quant.setToolTip("The quantization to download or convert to. Q4_K_M is a good one.")
-        adder = card(
-            row(self.source, self.quant, button("Add", self._add_typed)),
-            row(
-                label(
-                    "Or drop a GGUF file on the window. It is used where it is.", "small", wrap=True
-                ),
-                button("File…", self._add_file, "link", name="Add a GGUF file"),
-                button("Folder…", self._add_folder, "link", name="Add a safetensors folder"),
-            ),
+        files = row(
+            label("Or drop a GGUF file on the window. It is used where it is.", "small", wrap=True),
+            button("File…", self._add_file, "link", name="Add a GGUF file"),
+            button("Folder…", self._add_folder, "link", name="Add a safetensors folder"),
         )
+        files.setStretch(0, 1)
+        adder = card(row(self.source, self.quant, button("Add", self._add_typed)), files)
         self._installed = Section("Installed")
         self._unfinished = Section("Unfinished downloads")
         self._offered = Section("Catalogue", "Looking at this computer…")
@@ -80,7 +77,11 @@ class ModelsView(QFrame):
         )
         self._unusable = Section("On this computer, but not usable")
         self._sections = (
-            *(self._installed, self._unfinished, self._found, self._offered, self._unusable),
+            self._installed,
+            self._unfinished,
+            self._found,
+            self._offered,
+            self._unusable,
         )
         top = column(
             heading("Models", "Each model has beliefs of its own. They all share one memory."),

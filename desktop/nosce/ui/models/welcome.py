@@ -60,7 +60,7 @@ class Welcome(QFrame):
         offer = card(self._why, self._about, 4, row(self.download, other, None), self.progress)
         others = column(row(None, self.found, None), row(None, self.starter, None), spacing=0)
         content = column(None, logo, title, about, 10, self.notice, offer, others, None, spacing=10)
-        self.setLayout(centred(content, (28, 20, 28, 20), widest=480))
+        self.setLayout(centred(content, (28, 20, 28, 20), widest=540))
         self.progress.cancelled.connect(state.cancel)
         state.failed.connect(self._warn)
         state.changed.connect(self._refresh)
