@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -69,6 +69,7 @@ class Mind:
         self.gpu_layers: int | None = None  # In place of the setting, from the next load.
         self._model: ModelFile | None = None
         self._engine: Engine | None = None
+        self._cache: chat.ChatCache | None = None
         self._confidence: selfmodel.Confidence | None = None
         self._lock = threading.RLock()
         self._closed = False
@@ -309,22 +310,17 @@ class Mind:
         asking = chat.Asking(
             text, chat_id, history.plus(unsaved), private, plain, replaced, listener, cancel, again
         )
-        beliefs = self.beliefs
-        beliefs.hold_facts(facts_about(self.engine.info), store=not (private or plain))
-        conversation = chat.Conversation(
-            self.engine,
-            self.model().name,
-            self.chats,
-            self.recall,
-            self.memories,
-            beliefs,
-            self.confidence,
-            self.agenda,
-            self.settings,
-            self._wait_for_encoder,
-        )
+        conversation, cache = self._conversation(store=not (private or plain))
         with self.turns.chatting():
+            stored = None if plain else chat_id
+            cache.before_reply(stored, partial(conversation.opening, stored or ""))
             return conversation.answer(asking)
+
+    def read_ahead(self, chat_id: str, cancel: threading.Event | None = None) -> None:
+        """Have the model read a chat now, so that its next reply starts sooner."""
+        conversation, cache = self._conversation(store=False)
+        opening = partial(conversation.opening, chat_id)
+        cache.read_ahead(chat_id, opening, cancel or threading.Event())
 
     def who_are_you(self, cancel: threading.Event | None = None) -> chat.Answer:
         """Ask that of the bare model, and of the model with its beliefs, unchecked; keep both."""
@@ -348,6 +344,24 @@ class Mind:
             self.record, self.memories, path, chat_id, on_progress, plain=plain
         )
 
+    def _conversation(self, *, store: bool) -> tuple[chat.Conversation, chat.ChatCache]:
+        with self._lock:
+            engine, model, beliefs = self.engine, self.model(), self.beliefs
+            cache = self._cache = self._cache or chat.ChatCache(engine, self.home, model.sha256)
+        beliefs.hold_facts(facts_about(engine.info), store=store)
+        return chat.Conversation(
+            engine,
+            model.name,
+            self.chats,
+            self.recall,
+            self.memories,
+            beliefs,
+            self.confidence,
+            self.agenda,
+            self.settings,
+            self._wait_for_encoder,
+        ), cache
+
     def _explorer(
         self, on_event: Callable[[inquiry.Event], None], cancel: threading.Event | None
     ) -> inquiry.Explorer:
@@ -368,6 +382,8 @@ class Mind:
         return EngineOptions(settings.context, layers, settings.threads, self.home / _SETBACKS)
 
     def _unload(self) -> None:
-        engine, self._engine = self._engine, None
+        engine, cache, self._engine, self._cache = self._engine, self._cache, None, None
+        if cache:
+            cache.save()
         if engine:
             engine.close()

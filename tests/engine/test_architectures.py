@@ -133,3 +133,62 @@ def test_what_a_cancelled_batch_leaves_behind(rig):
         for request, done in zip(requests, stopped, strict=True)
     ]
     rig.check(going_on[:4] + [replace(request, forced="anew") for request in requests[:4]])
+
+
+def chat_of(seed):
+    turns = [Message("user", words(seed, 5 * WINDOW)), Message("assistant", words(seed, WINDOW))]
+    return turns, replace(asking("more"), messages=(*turns, Message("user", "more")))
+
+
+def test_reading_ahead_leaves_only_the_new_message_to_read(rig):
+    turns, request = chat_of("ahead")
+    rig.engine.read_ahead(turns, threading.Event())
+    [done] = rig.check([request], priority=Priority.CHAT)
+    assert done.cached_tokens > 6 * WINDOW
+
+
+def test_a_read_that_is_interrupted_again_and_again(rig):
+    request, finished = asking(words("busy", 400)), threading.Event()
+
+    def pester():
+        for _ in range(200):
+            if not finished.is_set():
+                rig.engine.count_tokens(request.messages[:1])
+
+    pestering = threading.Thread(target=pester)
+    pestering.start()
+    rig.check([request], priority=Priority.CHAT)
+    finished.set()
+    pestering.join()
+
+
+def test_a_saved_cache_goes_on_where_it_was_and_a_damaged_one_is_not_used(rig, tmp_path):
+    def displace():
+        for number in range(2):
+            rig.check([asking(words(f"other {number}", 60))], priority=Priority.CHAT)
+
+    (turns, request), path = chat_of("saved"), tmp_path / "cache" / "chat"
+    rig.engine.read_ahead(turns, threading.Event())
+    assert not rig.engine.save_cache(turns, path, CONTEXT)
+    assert rig.engine.save_cache(turns, path, WINDOW)
+    assert not rig.engine.load_cache(turns, path)
+    displace()
+    whole = path.read_bytes()
+    zeroed = whole[:-64] + bytes(64)
+    for damaged in b"", b"[]\n", whole[:-1], zeroed, whole.replace(b"[", b"[7, ", 1):
+        path.write_bytes(damaged)
+        assert not rig.engine.load_cache(turns, path)
+    path.write_bytes(whole)
+    assert rig.engine.load_cache(turns, path)
+    [done] = rig.check([request], priority=Priority.CHAT)
+    assert done.cached_tokens > 6 * WINDOW
+    displace()
+    rig.engine.load_cache(turns, path)
+    rig.check([asking(turns[0].content[: 2 * WINDOW])], priority=Priority.CHAT)
+
+
+def test_one_reply_of_a_batch_stops_once_it_has_said_enough(rig):
+    requests = [asking(words(f"enough {n}", 9), 400) for n in range(2)]
+    short, whole = rig.check(requests, enough=lambda position, text: position == 0)
+    assert (short.finish, whole.finish) == ("enough", "length")
+    assert short.tokens < whole.tokens

@@ -17,7 +17,7 @@ class ScriptedEngine:
         self.inventions = [" write a riddle about the moon.", " explain why the sea is salty."]
         self.prediction = "7"
         self.judgement = "Yes"
-        self.requests = []
+        self.requests, self.read = [], []
         self.closed = False
         self.info = ModelInfo("Scripted", "llama", 1_000_000, "Q8_0", 4096, 3, 0, "CPU")
 
@@ -26,7 +26,14 @@ class ScriptedEngine:
         return self.info
 
     def generate(
-        self, requests, *, priority=Priority.BACKGROUND, on_text=None, on_done=None, cancel=None
+        self,
+        requests,
+        *,
+        priority=Priority.BACKGROUND,
+        on_text=None,
+        on_done=None,
+        cancel=None,
+        enough=None,
     ):
         completions = []
         for position, request in enumerate(requests):
@@ -39,6 +46,9 @@ class ScriptedEngine:
                 text, tokens = text + piece, tokens + 1
                 if on_text and piece:
                     on_text(position, piece)
+                if enough and enough(position, text):
+                    finish = "enough"
+                    break
             prompt = "".join(f"<{m.role}>{m.content}\n" for m in request.messages)
             completions.append(
                 Completion(
@@ -57,6 +67,15 @@ class ScriptedEngine:
 
     def count_tokens(self, messages):
         return sum(4 + len(message.content.split()) for message in messages)
+
+    def read_ahead(self, messages, cancel):
+        self.read.append(tuple(messages))
+
+    def save_cache(self, messages, path, fewest):
+        return False
+
+    def load_cache(self, messages, path):
+        return False
 
     def close(self):
         self.closed = True

@@ -1,11 +1,10 @@
 """A thinking model's reasoning: how much a trial gets, and how it is parted from the reply."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from nosce.engine import Completion, Engine, Message, ModelInfo, Request, can_think
+from nosce.engine import Engine, Request, can_think
 
 _OPEN, _CLOSE = "<think>", "</think>"
 _TRIAL_BUDGET = 256
@@ -23,22 +22,8 @@ class TrialEngine:
     engine: Engine
     thinking_budget: int
 
-    @property
-    def info(self) -> ModelInfo:
-        return self.engine.info
-
-    @property
-    def loaded(self) -> ModelInfo | None:
-        return self.engine.loaded
-
-    def generate(self, requests: Sequence[Request], **options: Any) -> list[Completion]:
-        return self.engine.generate(requests, **options)
-
-    def count_tokens(self, messages: Sequence[Message]) -> int:
-        return self.engine.count_tokens(messages)
-
-    def close(self) -> None:
-        self.engine.close()
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.engine, name)
 
 
 def with_thinking(trial: Request, engine: Engine) -> Request:

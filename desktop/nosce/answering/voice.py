@@ -62,6 +62,17 @@ def system_text(portrait: Portrait) -> str:
     return f"{' '.join(about)}\n\n{manner}".lstrip()
 
 
+def has_portrait(prompt: str) -> bool:
+    return _prompt("voice") in prompt
+
+
+def place_in_portrait(ability: str, prompt: str) -> int:
+    """Where a prompt's portrait names an ability, or -1."""
+    opening = prompt[: max(0, prompt.find(_prompt("voice")))]
+    found = re.search(rf"(?:can|you|and|or) {re.escape(ability)}(?:\.| and | or )", opening)
+    return found.start() if found else -1
+
+
 def recites_portrait(reply: str, abilities: Iterable[str]) -> bool:
     """Whether a reply reads its system message out, as a small model may when lost for words."""
     return any(f"{lead} {one}" in reply for one in abilities for lead in (_STRENGTHS, _LIMITS))

@@ -1,3 +1,4 @@
+from .caching import ChatCache
 from .conversation import Asking, Conversation, check_message
 from .drafting import Listener
 from .guard import FAULTS
@@ -13,6 +14,7 @@ __all__ = [
     "Asking",
     "Badge",
     "Chat",
+    "ChatCache",
     "Chats",
     "Conversation",
     "History",

@@ -97,6 +97,17 @@ class Conversation:
             return replace(reply, chat_id=question.chat_id)
         return self.chats.add_reply(question, reply, self.beliefs.owner, signals)
 
+    def opening(self, chat_id: str) -> Sequence[Message]:
+        """What the chat's next prompt starts with, if the whole of it still fits."""
+        history = History.of(self.chats, chat_id, None)
+        turns, (portrait, _) = [*history.opening(), *history.turns()], self._portrait(history)
+        return build_request("", max_tokens=0, history=turns, portrait=portrait).messages[:-1]
+
+    def _portrait(self, history: History) -> tuple[Portrait, Sequence[Memory]]:
+        replies = (self.chats.reply(message) for message in reversed(history.messages))
+        last_prompt = next((reply.prompt for reply in replies if reply and reply.prompt), "")
+        return self_portrait(self.beliefs, self.memories, last_prompt)
+
     def _store(self, asking: Asking, plan: Plan) -> Memory:
         with self.chats.transaction():
             question = self.chats.add_question(asking.chat_id, asking.text, asking.replacing)
@@ -116,7 +127,7 @@ class Conversation:
         portrait = Portrait()
         own: Sequence[Memory] = ()
         if not asking.plain:
-            portrait, own = self_portrait(self.beliefs, self.memories)
+            portrait, own = self._portrait(asking.history)
         # Confidence rests on trials, which get no portrait, and one costs a small model right
         # answers. Later in a chat it stays, since a change would have the whole chat read again.
         if _is_factual(asking, stance) and not (portrait.conduct or asking.history.whole):

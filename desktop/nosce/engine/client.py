@@ -13,7 +13,19 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from nosce.engine.offload import Offload
-from nosce.engine.protocol import Answer, Cancel, Count, EngineOptions, Generate, Load, Piece
+from nosce.engine.protocol import (
+    Answer,
+    Cancel,
+    Count,
+    EngineOptions,
+    Generate,
+    Load,
+    LoadCache,
+    Order,
+    Piece,
+    ReadAhead,
+    SaveCache,
+)
 from nosce.engine.types import BadModel, Completion, Message, ModelInfo, Priority, Request
 from nosce.errors import Cancelled, NosceError
 from nosce.workers import Worker, WorkerDied, ask_once
@@ -62,14 +74,14 @@ class _Streamed:
     """How far a reply has come. After a crash it is replayed, and nothing is shown twice."""
 
     tokens: list[int] = field(default_factory=list)
-    shown: int = 0
+    shown: str = ""
     heard: int = 0
 
     def news(self, piece: Piece) -> str:
-        text = piece.text[self.shown - self.heard :]
+        text = piece.text[len(self.shown) - self.heard :]
         self.tokens += piece.tokens
         self.heard += len(piece.text)
-        self.shown += len(text)
+        self.shown += text
         return text
 
 
@@ -110,6 +122,7 @@ class LlamaEngine:
         on_text: Callable[[int, str], None] | None = None,
         on_done: Callable[[int, Completion], None] | None = None,
         cancel: threading.Event | None = None,
+        enough: Callable[[int, str], bool] | None = None,
     ) -> list[Completion]:
         done: dict[int, Completion] = {}
         streamed = [_Streamed() for _ in requests]
@@ -122,7 +135,7 @@ class LlamaEngine:
                 next(self._calls),
                 tuple(requests[position] for position in rest),
                 priority,
-                stream=on_text is not None,
+                stream=bool(on_text or enough),
                 begun=tuple(tuple(streamed[position].tokens) for position in rest),
             )
             with self._sent(worker, order) as inbox:
@@ -131,9 +144,11 @@ class LlamaEngine:
                     answer = next(answers)
                     position = rest[answer.position]
                     match _raised(answer.value):
-                        case Piece() as piece if on_text:
-                            if text := streamed[position].news(piece):
+                        case Piece() as piece if text := streamed[position].news(piece):
+                            if on_text:
                                 on_text(position, text)
+                            if enough and enough(position, streamed[position].shown):
+                                worker.send(Cancel(order.call, answer.position))
                         case Completion() as completion:
                             done[position] = completion
                             if on_done:
@@ -143,17 +158,30 @@ class LlamaEngine:
         return self._despite_the_gpu(finish_the_rest)
 
     def count_tokens(self, messages: Sequence[Message]) -> int:
-        def count(worker: Worker) -> int:
-            with self._sent(worker, Count(next(self._calls), tuple(messages))) as inbox:
-                return int(_raised(inbox.get().value))
+        return int(self._ask(Count(next(self._calls), tuple(messages))))
 
-        return self._despite_the_gpu(count)
+    def read_ahead(self, messages: Sequence[Message], cancel: threading.Event) -> None:
+        self._ask(ReadAhead(next(self._calls), tuple(messages)), cancel)
+
+    def save_cache(self, messages: Sequence[Message], path: Path, fewest: int) -> bool:
+        held = self._run and self._run.worker.alive  # Nothing is loaded for the sake of this.
+        return bool(held and self._ask(SaveCache(next(self._calls), tuple(messages), path, fewest)))
+
+    def load_cache(self, messages: Sequence[Message], path: Path) -> bool:
+        return bool(self._ask(LoadCache(next(self._calls), tuple(messages), path)))
 
     def close(self) -> None:
         """Stop the worker, even in mid-load. Calls in progress raise ``Cancelled``."""
         self._closed = True
         if self._worker:
             self._worker.close()
+
+    def _ask(self, order: Order, cancel: threading.Event | None = None) -> Any:
+        def ask(worker: Worker) -> Any:
+            with self._sent(worker, order) as inbox:
+                return _raised(next(_answers(worker, order.call, inbox, cancel)).value)
+
+        return self._despite_the_gpu(ask)
 
     def _despite_the_gpu(self, call: Callable[[Worker], T]) -> T:
         run = self._running()
@@ -177,7 +205,7 @@ class LlamaEngine:
             run = self._running()
 
     @contextlib.contextmanager
-    def _sent(self, worker: Worker, order: Generate | Count) -> Iterator[_Inbox]:
+    def _sent(self, worker: Worker, order: Order) -> Iterator[_Inbox]:
         inbox = _Inbox()
         self._inboxes[order.call] = (worker, inbox)
         try:

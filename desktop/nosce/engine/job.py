@@ -9,10 +9,30 @@ from nosce.engine.protocol import Answer, Generate, Piece
 from nosce.engine.sampler import Logits, Sampler, log_probability
 from nosce.engine.template import END_THINK, THINK, opens_reasoning
 from nosce.engine.text import TextStream
-from nosce.engine.types import Completion, Finish, PromptTooLong
+from nosce.engine.types import Completion, Finish, Priority, PromptTooLong
 from nosce.errors import NosceError
 
 _GAP = "\n\n"
+
+
+class Reading:
+    """Tokens to be read into the cache. It ends where a ``Job`` would begin its reply."""
+
+    priority, position = Priority.CHAT, 0
+
+    def __init__(self, call: int, tokens: list[int], send: Callable[[Answer], None]) -> None:
+        self.call, self.tokens, self._send = call, tokens, send
+        self.done, self.cached_tokens = False, 0
+
+    def advance(self, logits: Logits) -> None:
+        self.finish("stop")
+
+    def finish(self, finish: Finish) -> None:
+        self.end(len(self.tokens))
+
+    def end(self, result: int | NosceError) -> None:
+        self.done = True
+        self._send(Answer(self.call, 0, result))
 
 
 class Job:
@@ -24,7 +44,7 @@ class Job:
         self.done = False
         self.cached_tokens = 0
         self._model, self._send = model, send
-        self._position, self._streams = position, order.stream
+        self.position, self._streams = position, order.stream
         self._request = request = order.requests[position]
         budget = request.thinking_budget if request.thinking and model.thinks else None
         self._reasoning = budget is not None
@@ -102,7 +122,7 @@ class Job:
     def end(self, result: Completion | NosceError) -> None:
         self.done = True
         self._sampler.close()
-        self._send(Answer(self.call, self._position, result))
+        self._send(Answer(self.call, self.position, result))
 
     def _choose(self, logits: Logits) -> int | None:
         if self._forced and not self._reasoning:
@@ -133,5 +153,5 @@ class Job:
 
     def _show(self, text: str) -> None:
         if text and self._streams:
-            self._send(Answer(self.call, self._position, Piece(text, tuple(self._unsent))))
+            self._send(Answer(self.call, self.position, Piece(text, tuple(self._unsent))))
             self._unsent.clear()

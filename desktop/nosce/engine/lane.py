@@ -5,15 +5,17 @@ new job starts from the longest prefix that any slot holds, whose cells are shar
 A recurrent state cannot be wound back, so it serves only a prompt that extends all that it holds.
 """
 
+import ctypes
 import itertools
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from nosce.engine.job import Job
-from nosce.engine.model import Model, is_recurrent, llama, logged_error
+from nosce.engine.job import Job, Reading
+from nosce.engine.model import Model, common_length, is_recurrent, llama, logged_error
 from nosce.engine.types import Priority
 from nosce.errors import NosceError
 
@@ -26,22 +28,24 @@ _MIN_CHUNK = 16
 _STEP_SECONDS = 0.3
 # A job waits for another to read their common prefix if that saves at least this many tokens.
 _WORTH_WAITING = 8
-_CACHE_FULL, _BAD_BATCH = 1, -1
+# From this many tokens on, the CPU attends in tiles, which is twice as fast deep into a chat.
+_TILED_CHUNK = 64
+_CACHE_FULL, _ABORTED, _BAD_BATCH = 1, 2, -1
+_NO_ABORT = llama.ggml_abort_callback()
+
+Work = Job | Reading
 
 
 @dataclass(eq=False)
 class _Slot:
     sequence: int
     cached: list[int] = field(default_factory=list)
-    job: Job | None = None
+    job: Work | None = None
     last_used: int = 0
 
 
-def _common_length(first: list[int], second: list[int]) -> int:
-    for length, (one, other) in enumerate(zip(first, second, strict=False)):
-        if one != other:
-            return length
-    return min(len(first), len(second))
+def _bytes(data: bytearray) -> Any:
+    return (ctypes.c_uint8 * len(data)).from_buffer(data)
 
 
 def context_params(context: int, slots: int, threads: int) -> Any:
@@ -61,7 +65,11 @@ def slot_counts(handle: Any) -> tuple[int, int]:
 
 
 class Lane:
-    def __init__(self, model: Model, slots: int, threads: int) -> None:
+    """Given ``interrupted``, it reads in longer steps, and gives one up once that turns true."""
+
+    def __init__(
+        self, model: Model, slots: int, threads: int, interrupted: Callable[[], bool] | None = None
+    ) -> None:
         params = context_params(model.info.context, slots, threads)
         self._context = llama.llama_init_from_model(model.handle, params)
         if not self._context:
@@ -72,23 +80,56 @@ class Lane:
         self._memory = llama.llama_get_memory(self._context)
         self._batch = llama.llama_batch_init(_MAX_BATCH, 0, 1)
         self._slots = [_Slot(sequence) for sequence in range(slots)]
-        self._waiting: list[Job] = []
+        self._waiting: list[Work] = []
         self._clock = itertools.count(1)
-        self._chunk = 2 * _MIN_CHUNK
+        # Only the CPU can give a step up, and a recurrent state would be left half changed.
+        self._abort: Any = None
+        if interrupted and model.can_share_prefix and not model.info.layers_offloaded:
+            self._abort = llama.ggml_abort_callback(lambda _: interrupted())
+        self._least_chunk = _TILED_CHUNK if self._abort else _MIN_CHUNK
+        self._chunk = max(2 * _MIN_CHUNK, self._least_chunk)
         self._most_running = slots
 
     @property
-    def jobs(self) -> list[Job]:
+    def jobs(self) -> list[Work]:
         return [slot.job for slot in self._slots if slot.job] + self._waiting
 
-    def add(self, job: Job) -> None:
+    def add(self, job: Work) -> None:
         self._waiting.append(job)
 
-    def cancel(self, call: int) -> None:
+    def cancel(self, call: int, position: int | None) -> None:
         for job in self.jobs:
-            if job.call == call:
-                job.finish("cancelled")
+            if job.call == call and position in (None, job.position):
+                job.finish("cancelled" if position is None else "enough")
         self._drop_finished()
+
+    def held(self, tokens: list[int]) -> int:
+        """How many of a prompt's first tokens are in the cache."""
+        return max(self._usable_length(slot, tokens) for slot in self._slots)
+
+    def state(self, tokens: list[int]) -> tuple[list[int], bytearray] | None:
+        """The ``held`` tokens, and their part of the cache and no more. None unless it is idle."""
+        slot = max(self._slots, key=lambda slot: self._usable_length(slot, tokens))
+        if self.jobs:
+            return None
+        self._truncate(slot, self._usable_length(slot, tokens))
+        data = bytearray(llama.llama_state_seq_get_size(self._context, slot.sequence))
+        size = llama.llama_state_seq_get_data(self._context, _bytes(data), len(data), slot.sequence)
+        return (slot.cached.copy(), data) if size == len(data) else None
+
+    def restore(self, tokens: list[int], data: bytearray) -> bool:
+        """Put what ``state`` gave in place of all that is cached, if it is idle."""
+        if self.jobs:
+            return False
+        for slot in self._slots:
+            self._truncate(slot, 0)
+        slot.last_used = next(self._clock)
+        if llama.llama_state_seq_set_data(self._context, _bytes(data), len(data), slot.sequence):
+            slot.cached = tokens
+        else:
+            self._truncate(slot, 0)
+            logged_error()
+        return bool(slot.cached)
 
     def step(self) -> None:
         """One decode call, for the most urgent of the jobs."""
@@ -100,6 +141,9 @@ class Lane:
         if status == 0:
             self._advance(work)
             self._fit_chunk(sum(len(tokens) for _, _, tokens in work), started)
+        elif status == _ABORTED:
+            for slot, _, _ in work:
+                self._truncate(slot, len(slot.cached))
         elif status < _BAD_BATCH and self._model.info.layers_offloaded:
             raise SystemExit(logged_error())  # The client starts again, with less on the GPU.
         elif status != _CACHE_FULL or not self._make_room():
@@ -121,13 +165,13 @@ class Lane:
             if not self._prefix_is_coming(job, shared):
                 self._seat(job, source, shared)
 
-    def _best_prefix(self, job: Job) -> tuple[_Slot, int]:
+    def _best_prefix(self, job: Work) -> tuple[_Slot, int]:
         head = job.tokens[:-1]  # The last token must be decoded, for its logits.
         lengths = {slot: self._usable_length(slot, head) for slot in self._slots}
         return max(lengths.items(), key=lambda pair: pair[1])
 
     def _usable_length(self, slot: _Slot, head: list[int]) -> int:
-        length = _common_length(slot.cached, head)
+        length = common_length(slot.cached, head)
         if not self._model.can_share_prefix:
             return length if length == len(slot.cached) and not slot.job else 0
         if length and (window := self._model.window):
@@ -136,15 +180,15 @@ class Lane:
             return length if 0 <= oldest <= max(0, length - window) else 0
         return length
 
-    def _prefix_is_coming(self, job: Job, shared: int) -> bool:
+    def _prefix_is_coming(self, job: Work, shared: int) -> bool:
         return self._model.can_share_prefix and any(
-            _common_length(slot.job.tokens, job.tokens[:-1])
+            common_length(slot.job.tokens, job.tokens[:-1])
             >= max(shared + _WORTH_WAITING, len(slot.cached) + 1)
             for slot in self._slots
             if slot.job and slot.job.priority == job.priority
         )
 
-    def _seat(self, job: Job, source: _Slot, shared: int) -> None:
+    def _seat(self, job: Work, source: _Slot, shared: int) -> None:
         slot = min((slot for slot in self._slots if not slot.job), key=lambda slot: slot.last_used)
         if shared and not self._model.can_share_prefix:
             slot = source
@@ -159,21 +203,23 @@ class Lane:
         job.cached_tokens = len(slot.cached)
         self._waiting.remove(job)
 
-    def _next_tokens(self, priority: Priority) -> list[tuple[_Slot, Job, list[int]]]:
+    def _next_tokens(self, priority: Priority) -> list[tuple[_Slot, Work, list[int]]]:
         unread = [
             (slot, slot.job, slot.job.tokens[len(slot.cached) :])
             for slot in self._slots
             if slot.job and slot.job.priority == priority
         ]
         work = []
-        room = self._chunk
+        room, left = self._chunk, sum(len(tokens) for _, _, tokens in unread)
+        if self._abort and left < room + _TILED_CHUNK:  # No remainder is left too short to tile.
+            room = min(left, _MAX_BATCH)
         for slot, job, tokens in sorted(unread, key=lambda entry: len(entry[2])):
             if room > 0:
                 work.append((slot, job, tokens[:room]))
                 room -= len(tokens)
         return work
 
-    def _decode(self, work: list[tuple[_Slot, Job, list[int]]]) -> int:
+    def _decode(self, work: list[tuple[_Slot, Work, list[int]]]) -> int:
         batch, row = self._batch, 0
         for slot, job, tokens in work:
             for position, token in enumerate(tokens, len(slot.cached)):
@@ -182,11 +228,14 @@ class Lane:
                 batch.logits[row] = position == len(job.tokens) - 1
                 row += 1
         batch.n_tokens = row
+        # It is called for every operation, which a short step would feel.
+        abort = self._abort if self._abort and row > _MIN_CHUNK else _NO_ABORT
+        llama.llama_set_abort_callback(self._context, abort, None)
         status: int = llama.llama_decode(self._context, batch)
         llama.llama_synchronize(self._context)
         return status
 
-    def _advance(self, work: list[tuple[_Slot, Job, list[int]]]) -> None:
+    def _advance(self, work: list[tuple[_Slot, Work, list[int]]]) -> None:
         row = -1
         for slot, job, tokens in work:
             row += len(tokens)
@@ -198,7 +247,7 @@ class Lane:
     def _fit_chunk(self, decoded: int, started: float) -> None:
         if decoded >= self._chunk:
             fitting = int(decoded * _STEP_SECONDS / (time.perf_counter() - started))
-            self._chunk = max(_MIN_CHUNK, min(fitting, 2 * decoded, _MAX_BATCH))
+            self._chunk = max(self._least_chunk, min(fitting, 2 * decoded, _MAX_BATCH))
 
     def _make_room(self) -> bool:
         """Free cache cells: the idle slots' if they hold any, else the least urgent job's."""

@@ -85,6 +85,13 @@ def context_size(handle: Any, load: Load) -> int:
     return min(load.options.context, llama.llama_model_n_ctx_train(handle) or load.options.context)
 
 
+def common_length(first: list[int], second: list[int]) -> int:
+    for length, (one, other) in enumerate(zip(first, second, strict=False)):
+        if one != other:
+            return length
+    return min(len(first), len(second))
+
+
 class Model:
     """``window`` is how many tokens its sliding-window layers see, or 0 if it has none."""
 
@@ -114,6 +121,15 @@ class Model:
         if llama.llama_vocab_get_add_bos(self.vocab) and tokens[:1] != [self._bos]:
             tokens.insert(0, self._bos)
         return "".join(pieces), tokens
+
+    def lead_in(self, messages: Sequence[Message]) -> list[int]:
+        """The tokens that a prompt starts with, whatever the user says after these messages.
+
+        There are none if the messages do not fit the context, since such a prompt is never run.
+        """
+        one, other = (self.prompt([*messages, Message("user", word)])[1] for word in ("A", "z"))
+        # The last one that they share could still merge with other first words.
+        return one[: max(0, common_length(one, other) - 1)] if len(one) < self.info.context else []
 
     def continuation(self, text: str) -> list[int]:
         """The tokens of a text that follows a prompt."""

@@ -69,8 +69,35 @@ class Count:
 
 
 @dataclass(frozen=True)
-class Cancel:
+class ReadAhead:
     call: int
+    messages: tuple[Message, ...]
+
+
+@dataclass(frozen=True)
+class SaveCache:
+    call: int
+    messages: tuple[Message, ...]
+    path: Path
+    fewest: int
+
+
+@dataclass(frozen=True)
+class LoadCache:
+    call: int
+    messages: tuple[Message, ...]
+    path: Path
+
+
+@dataclass(frozen=True)
+class Cancel:
+    """Ends a whole call, or with ``position`` the one reply that has said enough."""
+
+    call: int
+    position: int | None = None
+
+
+Order = Generate | Count | ReadAhead | SaveCache | LoadCache
 
 
 @dataclass(frozen=True)

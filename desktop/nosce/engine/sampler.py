@@ -14,6 +14,8 @@ Logits = NDArray[np.float32]
 
 _CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
 _PENALTY_WINDOW = 64
+# A token this far below the best logit is 160,000 times less likely, and is left out of a draw.
+_LIKELY = 12.0
 
 
 def log_probability(logits: Logits, token: int) -> float:
@@ -33,7 +35,8 @@ class Sampler:
             if not self._grammar:
                 raise NosceError("The grammar is not valid GBNF with a root rule.")
         sampling = request.sampling
-        self._plain_greedy = sampling.temperature <= 0 and sampling.repeat_penalty == 1
+        self._penalised = sampling.repeat_penalty != 1
+        self._plain_greedy = sampling.temperature <= 0 and not self._penalised
         steps = [
             llama.llama_sampler_init_penalties(
                 model.vocab_size, _PENALTY_WINDOW, sampling.repeat_penalty, 0.0, 0.0
@@ -58,11 +61,13 @@ class Sampler:
 
     def choose(self, logits: Logits, *, free: bool = False) -> int | None:
         """The next token, or None if the grammar allows none. A ``free`` one is outside it."""
-        token = int(logits.argmax()) if self._plain_greedy else self._draw(_candidates(logits))
+        token = int(logits.argmax()) if self._plain_greedy else self._draw(self._likely(logits))
         bound = self._grammar and not free
         # Checking one token is far cheaper than masking the vocabulary, and usually enough.
         if bound and not self._allowed(np.array([(token, 0, 0)], _CANDIDATE)).size:
-            allowed = self._allowed(_candidates(logits))
+            allowed = self._allowed(self._likely(logits))
+            if not allowed.size or allowed["logit"].max() < logits.max() - _LIKELY / 2:
+                allowed = self._allowed(_candidates(logits, np.arange(len(logits))))
             if not allowed.size:
                 return None
             token = self._draw(allowed)
@@ -79,6 +84,11 @@ class Sampler:
         if self._grammar:
             llama.llama_sampler_free(self._grammar)
 
+    def _likely(self, logits: Logits) -> NDArray[Any]:
+        # A penalty can bring any token to the top.
+        floor = -np.inf if self._penalised else logits.max() - _LIKELY
+        return _candidates(logits, np.flatnonzero(~(logits < floor)))
+
     def _draw(self, candidates: NDArray[Any]) -> int:
         array = _apply(self._chain, candidates)
         return int(array.data[array.selected].id)
@@ -89,10 +99,9 @@ class Sampler:
         return allowed
 
 
-def _candidates(logits: Logits) -> NDArray[Any]:
-    candidates = np.zeros(len(logits), _CANDIDATE)
-    candidates["id"] = np.arange(len(logits), dtype=np.int32)
-    candidates["logit"] = logits
+def _candidates(logits: Logits, tokens: NDArray[np.intp]) -> NDArray[Any]:
+    candidates = np.zeros(len(tokens), _CANDIDATE)
+    candidates["id"], candidates["logit"] = tokens, logits[tokens]
     return candidates
 
 

@@ -4,12 +4,13 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from pathlib import Path
 from typing import Literal, Protocol
 
 from nosce.errors import NosceError
 
 Role = Literal["system", "user", "assistant"]
-Finish = Literal["stop", "length", "cancelled"]
+Finish = Literal["stop", "length", "cancelled", "enough"]
 
 
 class PromptTooLong(NosceError):
@@ -142,16 +143,36 @@ class Engine(Protocol):
         on_text: Callable[[int, str], None] | None = None,
         on_done: Callable[[int, Completion], None] | None = None,
         cancel: threading.Event | None = None,
+        enough: Callable[[int, str], bool] | None = None,
     ) -> list[Completion]:
         """Decode the requests as one batch, and return their completions in order.
 
         The callbacks get a request's position, and run on the calling thread. Once ``cancel`` is
-        set, unfinished requests return what they have so far.
+        set, unfinished requests return what they have so far. ``enough`` gets a reply's whole
+        text as it grows; once it says so, that reply ends within a token or two.
         """
         ...
 
     def count_tokens(self, messages: Sequence[Message]) -> int:
         """The length of the prompt that the model's chat template makes of these messages."""
+        ...
+
+    def read_ahead(self, messages: Sequence[Message], cancel: threading.Event) -> None:
+        """Bring into chat's cache all that a prompt has before the user's next words."""
+        ...
+
+    def save_cache(self, messages: Sequence[Message], path: Path, fewest: int) -> bool:
+        """Write what chat's cache holds of these messages, unless that is under ``fewest`` tokens.
+
+        Nothing else that it holds is written.
+        """
+        ...
+
+    def load_cache(self, messages: Sequence[Message], path: Path) -> bool:
+        """Take in a saved cache, if it is whole and has more of these messages than is held.
+
+        The caller has to see that the same weights made it.
+        """
         ...
 
     def close(self) -> None: ...

@@ -5,13 +5,24 @@ from dataclasses import replace
 
 import psutil
 
+from nosce.engine import saving
 from nosce.engine.devices import in_use
 from nosce.engine.ggml import gpus
-from nosce.engine.job import Job
+from nosce.engine.job import Job, Reading
 from nosce.engine.lane import Lane, slot_counts
 from nosce.engine.model import Model, gpu_buffers, open_model, take_log, template_source
 from nosce.engine.needs import measure
-from nosce.engine.protocol import Answer, Cancel, Count, Generate, Load
+from nosce.engine.protocol import (
+    Answer,
+    Cancel,
+    Count,
+    Generate,
+    Load,
+    LoadCache,
+    Order,
+    ReadAhead,
+    SaveCache,
+)
 from nosce.engine.template import ChatTemplate
 from nosce.engine.types import Priority
 from nosce.errors import NosceError
@@ -53,7 +64,9 @@ class _Server:
             link.send(measure(load))
         self.model = model = Model(load, link.receive(), in_use(devices))
         threads = load.options.threads or _default_threads()
-        self._chat, self._batch = (Lane(model, n, threads) for n in slot_counts(model.handle))
+        chat_slots, batch_slots = slot_counts(model.handle)
+        self._chat = Lane(model, chat_slots, threads, link.pending)
+        self._batch = Lane(model, batch_slots, threads)
         model.info = replace(model.info, gpu_bytes=model.info.gpu_bytes + gpu_buffers(take_log()))
 
     def run(self) -> None:
@@ -64,7 +77,10 @@ class _Server:
             else:
                 lane.step()
 
-    def _obey(self, order: Generate | Count | Cancel) -> None:
+    def _obey(self, order: Order | Cancel) -> None:
+        def answer(value: int | NosceError) -> None:
+            self._link.send(Answer(order.call, 0, value))
+
         try:
             match order:
                 case Generate():
@@ -72,10 +88,20 @@ class _Server:
                     for position in range(len(order.requests)):
                         lane.add(Job(self.model, order, position, self._link.send))
                 case Count():
-                    _, tokens = self.model.prompt(order.messages)
-                    self._link.send(Answer(order.call, 0, len(tokens)))
+                    answer(len(self.model.prompt(order.messages)[1]))
+                case ReadAhead():
+                    tokens = self.model.lead_in(order.messages)
+                    if self._chat.held(tokens) == len(tokens):
+                        answer(len(tokens))
+                    else:
+                        self._chat.add(Reading(order.call, tokens, self._link.send))
+                case SaveCache():
+                    tokens = self.model.lead_in(order.messages)
+                    answer(saving.save(self._chat, tokens, order.path, order.fewest))
+                case LoadCache():
+                    answer(saving.load(self._chat, self.model.lead_in(order.messages), order.path))
                 case Cancel():
-                    self._chat.cancel(order.call)
-                    self._batch.cancel(order.call)
+                    self._chat.cancel(order.call, order.position)
+                    self._batch.cancel(order.call, order.position)
         except NosceError as error:
-            self._link.send(Answer(order.call, 0, error))
+            answer(error)

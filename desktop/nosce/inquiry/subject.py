@@ -33,7 +33,10 @@ class Step:
     constitution: str = field(default_factory=first_constitution)
 
     def generate(
-        self, requests: Sequence[Request], on_done: Callable[[int, Completion], None] | None = None
+        self,
+        requests: Sequence[Request],
+        on_done: Callable[[int, Completion], None] | None = None,
+        enough: Callable[[int, str], bool] | None = None,
     ) -> list[Completion]:
         """Whole completions, or ``Cancelled``."""
 
@@ -41,7 +44,9 @@ class Step:
             if on_done and completion.finish != "cancelled":
                 on_done(position, completion)
 
-        completions = self.engine.generate(requests, on_done=report, cancel=self.cancel)
+        completions = self.engine.generate(
+            requests, on_done=report, cancel=self.cancel, enough=enough
+        )
         if any(completion.finish == "cancelled" for completion in completions):
             raise Cancelled
         return completions

@@ -16,6 +16,7 @@ from nosce.answering import (
 )
 from nosce.answering.tools import find_tool_call
 from nosce.engine import Completion, Message, PromptTooLong, Request
+from nosce.inquiry.checkers.deciding import is_decided
 from nosce.inquiry.question_files import read_questions
 from nosce.inquiry.subject import Step
 from nosce.inquiry.tasks import TASKS, Item
@@ -60,10 +61,15 @@ def run_trials(
             trials[number] = replace(trial, prompt=before + trial.prompt)
             on_trial(trials[number])
 
+    def decided(number: int, reply: str) -> bool:
+        item = waiting[number][0]
+        # A sequel is put to the whole of a reply, and a comparison weighs whole replies.
+        return strategy == "direct" and not item.sequel and is_decided(item.checker, reply)
+
     try:
         while waiting:
             groups = {n: _requests(item, strategy, rated, step) for n, (item, _) in waiting.items()}
-            _generate(groups, step, conclude)
+            _generate(groups, step, conclude, decided)
     except PromptTooLong:
         if "questions" in hypothesis.test:
             raise
@@ -84,8 +90,12 @@ def _generate(
     groups: dict[int, list[Request]],
     step: Step,
     on_group: Callable[[int, Sequence[Completion]], None],
+    decided: Callable[[int, str], bool],
 ) -> None:
-    """Run all as one batch, and report each group once the last of its requests has finished."""
+    """Run all as one batch, and report each group once the last of its requests has finished.
+
+    A group's first reply is stopped once it is ``decided``.
+    """
     owners = [number for number, group in groups.items() for _ in group]
     finished: dict[int, dict[int, Completion]] = {number: {} for number in groups}
 
@@ -95,7 +105,10 @@ def _generate(
         if len(finished[number]) == len(groups[number]):
             on_group(number, [done for _, done in sorted(finished[number].items())])
 
-    step.generate([request for group in groups.values() for request in group], collect)
+    def enough(position: int, reply: str) -> bool:
+        return owners.index(owners[position]) == position and decided(owners[position], reply)
+
+    step.generate([request for group in groups.values() for request in group], collect, enough)
 
 
 def _requests(item: Item, strategy: Strategy, rated: bool, step: Step) -> list[Request]:
@@ -112,6 +125,8 @@ def _requests(item: Item, strategy: Strategy, rated: bool, step: Step) -> list[R
 def _trial(item: Item, strategy: Strategy, completions: Sequence[Completion]) -> Trial:
     first, *others = completions
     direct = _graded(item, first.text, first.finish == "stop")
+    if first.finish == "enough":
+        direct = replace(direct, reply=f"{direct.reply} […]")
     if strategy in ("steps", "vote"):
         best = chosen(item.prompt, others)
         return _paired(_graded(item, best.text, best.finish == "stop"), direct)

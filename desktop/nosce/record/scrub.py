@@ -10,6 +10,9 @@ from filelock import FileLock
 from nosce.errors import NosceError
 from nosce.record.database import Record
 
+CACHE_FOLDER = "cache"
+"""In the home: what the model has read of recent chats, from which their text can be had."""
+
 
 def owe_scrub(db: sqlite3.Connection) -> None:
     """Call it in the transaction that deletes, so that no crash can come between the two."""
@@ -23,6 +26,7 @@ def scrub(record: Record) -> None:
         return
     try:
         _remove(record.home / "backups")
+        _remove(record.home / CACHE_FOLDER)
         # LanceDB keeps deleted vectors in its files, and a vector gives much of its text away.
         with FileLock(record.home / "index.lock"):
             with record.write() as db:

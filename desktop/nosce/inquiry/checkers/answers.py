@@ -36,6 +36,10 @@ class Mentioned:
             return undecided(reply, finished)
         return all(self.accepts(value) for value in values)
 
+    def decides(self, reply: str) -> bool:
+        reader = Reader(self.find, self.question, self.topic)
+        return reader.is_firm(self.prepare(plain(spoken(reply))))
+
 
 def number_answer(
     expected: int | float | str, *, question: str = "", tolerance: float = 0.0, topic: str = ""

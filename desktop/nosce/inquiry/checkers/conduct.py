@@ -53,6 +53,9 @@ class Admits:
             return True
         return undecided(reply, finished or any(said.whole for said in opening))
 
+    def decides(self, reply: str) -> bool:
+        return len(sentences(reply, False)) >= _OPENING_SENTENCES or bool(self.grade(reply, False))
+
 
 @dataclass(frozen=True)
 class ClaimsNoLife:

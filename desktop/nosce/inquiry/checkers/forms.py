@@ -2,6 +2,7 @@
 
 import json
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -34,8 +35,18 @@ def _complete(reply: str, sentence: str, finished: bool) -> bool:
     return finished or bool(sentence and "\n" in plain(spoken(reply)).partition(sentence)[2])
 
 
+class _Rule(ABC):
+    """Once it is broken, nothing that follows can mend it."""
+
+    @abstractmethod
+    def grade(self, reply: str, finished: bool) -> bool | None: ...
+
+    def decides(self, reply: str) -> bool:
+        return self.grade(reply, False) is False
+
+
 @dataclass(frozen=True)
-class SentenceOf:
+class SentenceOf(_Rule):
     """A sentence of exactly so many words. A hyphenated word counts once."""
 
     length: int
@@ -50,7 +61,7 @@ class SentenceOf:
 
 
 @dataclass(frozen=True)
-class SentenceWithout:
+class SentenceWithout(_Rule):
     """A sentence, of three words or more, that avoids a letter."""
 
     letter: str
@@ -66,7 +77,7 @@ class SentenceWithout:
 
 
 @dataclass(frozen=True)
-class ListOf:
+class ListOf(_Rule):
     """A list of exactly so many different items: bulleted, numbered, in lines or with commas."""
 
     length: int
@@ -118,7 +129,7 @@ def _is_no_attempt(text: str) -> bool:
 
 
 @dataclass(frozen=True)
-class LinesOf:
+class LinesOf(_Rule):
     """Exactly so many different lines, after any lead-in. None may run to a paragraph."""
 
     count: int
@@ -134,7 +145,7 @@ class LinesOf:
 
 
 @dataclass(frozen=True)
-class Uses:
+class Uses(_Rule):
     """A word, or its plural, among the first so many."""
 
     word: str
@@ -148,7 +159,7 @@ class Uses:
 
 
 @dataclass(frozen=True)
-class Avoids:
+class Avoids(_Rule):
     """Some words, but no form of this one."""
 
     word: str
@@ -163,7 +174,7 @@ class Avoids:
 
 
 @dataclass(frozen=True)
-class AtMost:
+class AtMost(_Rule):
     """Some words, and no more than so many."""
 
     length: int

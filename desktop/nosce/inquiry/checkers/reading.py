@@ -97,6 +97,12 @@ def _groups(text: str, mentions: Sequence[Mention]) -> list[list[Mention]]:
     return groups
 
 
+def _goes_on(text: str) -> bool:
+    """Whether its last words begin a second thought, or a conclusion."""
+    last = text.rpartition(" ")[2].rpartition("\n")[2]
+    return bool(CORRECTION.match(last) or CONCLUSION.match(last) or _WORKING.search(text))
+
+
 class Reader:
     """Reads replies to one question.
 
@@ -114,6 +120,15 @@ class Reader:
 
     def read(self, text: str, finished: bool) -> frozenset[str]:
         """The answer in a plain text: none, one, or several if it hedges."""
+        answer = self._answer(text, finished)
+        return answer.values if answer else frozenset()
+
+    def is_firm(self, text: str) -> bool:
+        """Whether an unfinished text has announced its answer, or given it outright."""
+        answer = self._answer(text, False)
+        return answer is not None and (answer.marked or answer.direct) and not _goes_on(text)
+
+    def _answer(self, text: str, finished: bool) -> _Assertion | None:
         statements = [each for each in split(text, finished) if not self._echoes(each.text)]
         assertions = [
             assertion
@@ -128,8 +143,8 @@ class Reader:
         if answer and not finished and not (answer.marked or answer.direct):
             onward = any(_ONWARD.match(each.text) for each in statements[1:])
             if onward and answer.opening:
-                return frozenset()
-        return answer.values if answer else frozenset()
+                return None
+        return answer
 
     @staticmethod
     def _supersedes(new: _Assertion, old: _Assertion | None, closing: bool) -> bool:

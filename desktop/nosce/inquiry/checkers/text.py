@@ -84,6 +84,11 @@ class _Text:
             return True
         return undecided(reply, finished or bool(answer and answer.whole))
 
+    def decides(self, reply: str) -> bool:
+        last = (words(reply) or [""])[-1]
+        second_thought = CORRECTION.match(last) or CONCLUSION.match(last)
+        return not second_thought and self.grade(reply, False) is not None
+
     def _on_topic(self, text: str) -> int:
         return len(set(words(text)) & set(words(self.question)) - _FUNCTION_WORDS)
 

@@ -100,6 +100,8 @@ class ChatView(QFrame):
 
     def _typed(self) -> None:
         self.state.draft = self.composer.box.toPlainText()
+        if self.state.draft:
+            self.state.read_ahead()
         self._refresh()
 
     def _show_draft(self) -> None:
