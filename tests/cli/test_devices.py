@@ -35,7 +35,7 @@ def test_a_fall_back_is_said_and_can_be_undone(nosce, tmp_path, monkeypatch):
     status, [answer], said = nosce("ask", "--plain", "Hi")
     assert (status, answer["reply"]) == (0, "k")
     assert "Test GPU runs 2 of 3 layers" in said
-    assert "The device was lost" in said
+    assert "message: gpu.cpp:7: The device was lost" in said
     gpu.arrange()
     assert nosce("devices", "--load")[1][0]["fell_back"]
     assert nosce("devices", "--retry")[1][0]["layers_offloaded"] == 3

@@ -173,7 +173,7 @@ def test_bad_requests_are_named_and_leave_the_engine_working(real_engine):
 
 
 def test_a_crash_is_named_and_the_next_call_starts_a_new_worker(small_model):
-    engine = LlamaEngine(small_model.path, EngineOptions(context=256))
+    engine = LlamaEngine(small_model.path, EngineOptions(context=256, gpu_layers=0))
     crashed = engine.pid
     with pytest.raises(WorkerDied, match="model process stopped"):
         engine.generate(

@@ -46,12 +46,12 @@ def _detect():
 
 
 def _die():
-    print("The device was lost.", file=sys.stderr, flush=True)
+    print("/build/ggml/gpu.cpp:7: The device was lost.", file=sys.stderr, flush=True)
     os._exit(3)
 
 
 def serve(link):
-    from nosce.engine import lane, worker
+    from nosce.engine import lane, needs, worker
     from nosce.errors import NosceError
 
     plan = _plan()
@@ -84,5 +84,6 @@ def serve(link):
             return super()._decode(work)
 
     worker.Model, worker.Lane = Model, Lane
+    worker.measure = lambda load: replace(needs.measure(load), buffers=0)
     worker.gpus = _die if "driver_dies" in plan else _detect
     worker.serve(link)

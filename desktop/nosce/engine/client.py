@@ -29,6 +29,8 @@ _WORKER_ENVIRONMENT = {
     # By default a thread spins for milliseconds on a sibling that is not running, which makes
     # decoding several times slower whenever anything else wants a core.
     "GOMP_SPINCOUNT": os.environ.get("GOMP_SPINCOUNT", "3000"),
+    # Or a backtrace would bury the line that says why llama.cpp aborted.
+    "GGML_NO_BACKTRACE": "1",
 }
 # With these llama.cpp opens no GPU, and a faulty driver gets no chance to crash it.
 _CPU_ENVIRONMENT = _WORKER_ENVIRONMENT | {

@@ -1,6 +1,7 @@
 """Decides how many layers go to the GPU: as many as fit, and fewer after each failure."""
 
 import contextlib
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
@@ -14,6 +15,7 @@ from nosce.engine.types import ModelInfo
 _HEADROOM_BYTES = 512 << 20
 # What is kept of the layers after the first failure, and after the second. The third keeps none.
 _SHARES = (0.75, 0.5)
+_BUILD_FOLDER = re.compile(r"\S*[/\\](?=[\w-]+\.\w+:\d)")  # Before the file of a failed assertion.
 _INTERRUPTED = "Nosce was stopped while the model was loading."
 
 
@@ -65,7 +67,7 @@ class Offload:
         return self._file.unless_survived(self._after(self.layers, _INTERRUPTED))
 
     def failed(self, layers: int, cause: str) -> None:
-        self.restore(self._after(layers, cause))
+        self.restore(self._after(layers, _BUILD_FOLDER.sub("", cause)))
 
     def restore(self, setback: Setback | None) -> None:
         self.setback = setback
