@@ -25,7 +25,7 @@ from nosce.engine.needs import measure
 from nosce.engine.offload import layers_that_fit
 from nosce.engine.protocol import Load, Needs
 from nosce.errors import Cancelled, NosceError
-from nosce.workers import WorkerDied
+from nosce.workers import WorkerDied, ask_once
 from support.faulty_gpu import GPU, FaultyGpu
 from support.tiny_models import write_model
 
@@ -95,10 +95,16 @@ def test_a_recurrent_state_is_counted(tmp_path):
     assert measure(Load(path, EngineOptions())).layers[1] > weights
 
 
-def test_detecting_devices_survives_a_probe_that_hangs(monkeypatch):
-    assert all(device.backend != "CPU" for device in detect_devices())
-    monkeypatch.setattr(devices, "_PROBE_SECONDS", 0)
+@pytest.mark.parametrize("target", ["absent:probe", "support.faulty_gpu:hang"])
+def test_a_probe_that_dies_or_hangs_finds_no_gpu(gpu, monkeypatch, target):
+    monkeypatch.setattr(devices, "_PROBE", target)
+    monkeypatch.setattr(devices, "_PROBE_SECONDS", 0.5)
     assert detect_devices.__wrapped__() == ()
+
+
+def test_the_real_probe_answers_and_leaves_the_cpu_out():
+    found = ask_once("probe", devices._PROBE, None, 120)
+    assert [device for device in found if device.backend == "CPU"] == []
 
 
 def test_as_many_as_fit_unless_the_user_says_otherwise(gpu, load):

@@ -68,7 +68,7 @@ def test_a_template_that_wants_the_system_message_first_takes_a_later_one():
     [
         ("{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}", "recursion"),
         ("{{ 'a' | center(10 ** 7) }}", "wrote 10,000,000 characters"),
-        ("{% include '/etc/hostname' %}", "no loader"),
+        ("{% include 'other.jinja' %}", "no loader"),
         ("{{ messages.clear() }}", "unsafe"),
     ],
 )

@@ -50,6 +50,10 @@ def _die():
     os._exit(3)
 
 
+def hang(_=None):
+    time.sleep(600)
+
+
 def serve(link):
     from nosce.engine import lane, needs, worker
     from nosce.errors import NosceError
@@ -62,7 +66,7 @@ def serve(link):
                 off = "GGML_DISABLE_VULKAN" in os.environ
                 print(json.dumps(None if off else layers), file=diary)
             if layers >= plan.get("load_hangs", 999):
-                time.sleep(600)
+                hang()
             if layers >= plan.get("load_dies", 999):
                 _die()
             if layers >= plan.get("load_fails", 999):

@@ -6,6 +6,7 @@ from functools import cache
 
 from nosce.workers import WorkerDied, ask_once
 
+_PROBE = "nosce.engine.ggml:probe"
 _PROBE_SECONDS = 30
 
 
@@ -24,7 +25,7 @@ class Device:
 def detect_devices() -> tuple[Device, ...]:
     """The GPUs as they were at the first call, which blocks. Empty if a driver crashes or hangs."""
     try:
-        return tuple(ask_once("GPU probe", "nosce.engine.ggml:probe", None, _PROBE_SECONDS))
+        return tuple(ask_once("GPU probe", _PROBE, None, _PROBE_SECONDS))
     except (OSError, WorkerDied):
         return ()
 
