@@ -46,12 +46,16 @@ def _detect():
 
 
 def _die():
-    print("The device was lost.", file=sys.stderr, flush=True)
+    print("/build/ggml/gpu.cpp:7: The device was lost.", file=sys.stderr, flush=True)
     os._exit(3)
 
 
+def hang(_=None):
+    time.sleep(600)
+
+
 def serve(link):
-    from nosce.engine import lane, worker
+    from nosce.engine import lane, needs, worker
     from nosce.errors import NosceError
 
     plan = _plan()
@@ -62,7 +66,7 @@ def serve(link):
                 off = "GGML_DISABLE_VULKAN" in os.environ
                 print(json.dumps(None if off else layers), file=diary)
             if layers >= plan.get("load_hangs", 999):
-                time.sleep(600)
+                hang()
             if layers >= plan.get("load_dies", 999):
                 _die()
             if layers >= plan.get("load_fails", 999):
@@ -84,5 +88,6 @@ def serve(link):
             return super()._decode(work)
 
     worker.Model, worker.Lane = Model, Lane
+    worker.measure = lambda load: replace(needs.measure(load), buffers=0)
     worker.gpus = _die if "driver_dies" in plan else _detect
     worker.serve(link)
