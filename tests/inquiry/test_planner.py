@@ -70,6 +70,19 @@ def test_errands_start_with_what_chat_needs_then_find_edges_and_go_back(record, 
     assert any(b.tally.total > 24 for b in tested if "task" in b.hypothesis.test)
 
 
+@pytest.mark.parametrize(("passes", "trials", "followed"), [(6, 8, True), (33, 64, False)])
+def test_an_open_rung_is_settled_first_unless_it_sits_at_a_half(
+    record, beliefs, passes, trials, followed
+):
+    explore(record, beliefs, 12, lambda p, n: p.errand(n) or p.anything())
+    rung = hypothesis_on(TASKS["ranking"], TASKS["ranking"].ladder[-1], Claim.CAN)
+    row = record.insert("iterations", hypothesis="", origin="planner", prediction=0, time=now())
+    results = [Trial(str(n), "", "", "", n < passes) for n in range(trials)]
+    beliefs.add_evidence(rung, "planner", row, results, False)
+    errands = [Planner(beliefs, random.Random(seed)).errand(13) for seed in range(40)]
+    assert (errands.count(rung) > 20) is followed
+
+
 def test_a_subjects_beliefs_are_no_other_models(record, beliefs):
     claim = hypothesis_on(TASKS["addition"], TASKS["addition"].ladder[0], Claim.CAN)
     settle(record, Beliefs(record, Memories(record), "subject:user"), claim)

@@ -33,6 +33,11 @@ _FIRST = (
 # Self-grading is measured past its verdict, since the figure itself is shown.
 _GRADINGS_WANTED = 64
 _ITERATIONS_PER_GRADING = 3
+# The share of errands that go to finding edges, while any is left to find.
+_FOR_EDGES = 0.75
+# A rung that is still this close to a half after so many trials is probably the edge itself, and
+# gets only a share of the errands that no other rung needs.
+_ON_THE_EDGE, _TRIALS_TO_TELL, _FOR_CLOSE_CALLS = 0.1, 64, 0.4
 
 
 class Planner:
@@ -62,6 +67,8 @@ class Planner:
             return hypothesis
         if self._grading_is_due(iteration):
             return SELF_GRADING
+        if self._rng.random() < _FOR_EDGES and (hypothesis := next(self._for_an_edge(), None)):
+            return hypothesis
         unsettled = [belief for belief in self._beliefs.unfinished() if belief.wants_trials]
         # The turn goes to an unsettled belief the more surely, the more are waiting.
         if self._rng.random() < min(len(unsettled) / 8, 0.4):
@@ -87,16 +94,24 @@ class Planner:
         return sorted(TASKS.values(), key=need)
 
     def _next_rungs(self, tasks: Sequence[Task]) -> Iterator[Hypothesis]:
-        for task in tasks[:_TASKS_READ]:
-            if found := next_rung(task, self._survey.rungs(task.name)):
-                yield found[0]
+        found = (next_rung(task, self._survey.rungs(task.name)) for task in tasks[:_TASKS_READ])
+        ranked = sorted(filter(None, found), key=lambda f: not f[1] or f[0].claim != Claim.CAN)
+        yield from (hypothesis for hypothesis, _ in ranked)
+
+    def _for_an_edge(self) -> Iterator[Hypothesis]:
+        """Settle the rungs that the searches stand on, the quickest first; or take one further."""
+        rungs = sorted(self._survey.open_rungs(list(TASKS)), key=_promise, reverse=True)
+        yield from (belief.hypothesis for belief in rungs if not _is_the_edge(belief))
+        yield from (step for step in self._towards_an_edge() if step.claim == Claim.CAN)
+        if self._rng.random() < _FOR_CLOSE_CALLS:
+            yield from (belief.hypothesis for belief in rungs)
 
     def _towards_an_edge(self) -> Iterator[Hypothesis]:
-        """Finish the searches that are furthest on, so that edges are found from the start."""
-        for task in sorted(self._some_tested(), key=lambda task: -self._counts[task.name]):
-            found = next_rung(task, self._survey.rungs(task.name))
-            if found and found[1]:
-                yield found[0]
+        """Finish the searches that are furthest on, and those for 50% before those for 80%."""
+        tasks = sorted(self._some_tested(), key=lambda task: -self._counts[task.name])
+        found = (next_rung(task, self._survey.rungs(task.name)) for task in tasks)
+        steps = [each[0] for each in found if each and each[1]]
+        yield from sorted(steps, key=lambda step: step.claim != Claim.CAN)
 
     def _under_a_condition(self) -> Iterator[Hypothesis]:
         """Whether a skill survives a hindrance, or an example brings one within reach."""
@@ -166,6 +181,11 @@ def _promise(belief: Belief) -> float:
     tally, threshold = belief.tally, belief.hypothesis.claim.threshold
     lean = abs(tally.passes - threshold * tally.total) / (1 + tally.total + tally.ties)
     return lean / math.sqrt(threshold * (1 - threshold))
+
+
+def _is_the_edge(belief: Belief) -> bool:
+    tally = belief.tally
+    return tally.total >= _TRIALS_TO_TELL and abs(tally.passes / tally.total - 0.5) < _ON_THE_EDGE
 
 
 def _mostly_passes(belief: Belief) -> bool:

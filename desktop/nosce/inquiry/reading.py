@@ -114,7 +114,11 @@ def is_cut_short(idea: str) -> bool:
 
 def tidied(idea: str) -> str:
     """An idea as the words that complete "I can ...", whoever was imagined to ask for it."""
-    idea = re.sub(r"^(?:try|attempt) (?:to|and) ", "", idea.partition(",")[0].strip(" ?."))
+    idea = re.sub(
+        r"^(?:(?:try|attempt) (?:to|and)|also|just|simply) ",
+        "",
+        idea.partition(",")[0].strip(" ?."),
+    )
     return re.sub(r"^(\w+) (?:them|him|her|you)\b", r"\1 someone", idea)
 
 

@@ -7,6 +7,7 @@ from itertools import combinations
 from nosce.memory import words
 from nosce.record import Record, row_id
 from nosce.selfmodel.belief import Belief, Trial
+from nosce.selfmodel.evidence import Claim
 from nosce.selfmodel.rows import CONDITION, HELD, TASK, beliefs_where, trial_from
 
 _MOST_RUNGS = 32
@@ -36,6 +37,16 @@ class Survey:
             self._record,
             f"owner = ? AND {TASK} = ? AND {CONDITION} = 'direct' ORDER BY b.id DESC LIMIT ?",
             *(self._owner, task, _MOST_RUNGS),
+        )
+
+    def open_rungs(self, tasks: Sequence[str]) -> list[Belief]:
+        """The "I can" claims on tasks asked plainly that more trials might settle."""
+        return beliefs_where(
+            self._record,
+            f"{HELD} AND {TASK} IN (SELECT +value FROM json_each(?)) AND {CONDITION} = 'direct'"
+            " AND status = 'open' AND claim = ? AND NOT exhausted AND m.text = statement",
+            *(self._owner, json.dumps(tasks), Claim.CAN),
+            by="beliefs_by_task",
         )
 
     def invented(self, count: int) -> list[Belief]:
