@@ -1,0 +1,97 @@
+"""The loop's throughput, and its memory."""
+
+import random
+import threading
+import time
+from unittest import mock
+
+import psutil
+from peers import CONTEXT, ratio
+
+from nosce.engine import EngineOptions, LlamaEngine
+from nosce.inquiry import loop
+from nosce.inquiry.items import fresh_items
+from nosce.inquiry.subject import Step
+from nosce.inquiry.trials import run_trials
+from nosce.mind import Mind
+
+ITERATIONS, BATCH = 10, 8
+SLOTS = (4, 8, 16)
+LONG_RUN = 500
+
+
+class Recording(LlamaEngine):
+    """Keeps each batch of requests with their prompts, for the peers to answer."""
+
+    def generate(self, requests, **options):
+        done = super().generate(requests, **options)
+        self.batches.append([(r, each.prompt) for r, each in zip(requests, done, strict=True)])
+        self.tokens += sum(each.tokens for each in done)
+        return done
+
+
+def real_mix():
+    """The loop's smallest batch, for each of some iterations that it really ran."""
+    rng = random.Random(0)
+    with Mind() as mind:
+        run = mind.journal.latest(mind.journal.count())
+        if len(run) < ITERATIONS:
+            raise SystemExit(f"First run: nosce inquire --steps {ITERATIONS}")
+        tests = [each.belief.hypothesis for each in rng.sample(run, ITERATIONS)]
+        return [(test, fresh_items(test, BATCH, (), mind.beliefs, rng)) for test in tests]
+
+
+def trials_per_second(bench):
+    mix = real_mix()
+    trials = sum(len(items) for _, items in mix)
+    print(f"{trials} trials of:", *(test.text for test, _ in mix), sep="\n  ")
+
+    def timed(name, run):
+        started = time.perf_counter()
+        tokens = run()
+        seconds = time.perf_counter() - started
+        print(f"{name}: {seconds:.1f} s, {tokens} tokens written", flush=True)
+        return trials / seconds
+
+    def nosce():
+        engine = Recording(bench.model, EngineOptions(CONTEXT, threads=bench.threads))
+        step = Step(0, engine, random.Random(0), threading.Event(), None)
+
+        def run(mix):
+            engine.batches, engine.tokens = [], 0
+            for test, items in mix:
+                run_trials(test, items, step, lambda _: None)
+            return engine.tokens
+
+        run([(mix[-1][0], mix[-1][1][:1])])
+        warm_up, rate = engine.batches[0], timed("Nosce", lambda: run(mix))
+        engine.close()
+        return rate, warm_up, engine.batches
+
+    def peer(name, opened):
+        with opened as answer:
+            answer(warm_up)
+            return timed(name, lambda: sum(map(answer, batches)))
+
+    first, warm_up, batches = nosce()
+    stock = peer("Llama", bench.stock())
+    servers = {slots: peer(f"llama-server, {slots} slots", bench.server(slots)) for slots in SLOTS}
+    ours, best = [first, nosce()[0]], max(servers, key=servers.get)
+    ratio("Against Llama", ours, [stock], "trials/s")
+    ratio(f"Against llama-server with {best} slots", ours, [servers[best]], "trials/s")
+
+
+def memory(bench):
+    """Resident megabytes. Each iteration is cut to one trial, which runs all the same code."""
+    own = psutil.Process()
+    short = {"TRIAL_SECONDS": 0, "_OVERTIME_SECONDS": 0, "_SMALLEST_BATCH": 1}
+    print(f"The model's file has {bench.model.stat().st_size / 1e6:.0f} MB")
+    print("Iteration, total, and each process in the order of its start")
+    with bench.home() as home, bench.nosce(home) as mind, mock.patch.multiple(loop, **short):
+        peak = 0
+        for done in mind.inquire(LONG_RUN, seed=0):
+            sizes = [each.memory_info().rss / 1e6 for each in (own, *own.children(recursive=True))]
+            peak = max(peak, sum(sizes))
+            if done.number % 50 == 0:
+                print(done.number, *(f"{size:.0f}" for size in (sum(sizes), *sizes)), flush=True)
+    print(f"Peak: {peak:.0f} MB")
