@@ -50,6 +50,8 @@ def test_near_duplicates():
         (" guess the name of the largest single, round ", None),
         (" help someone manage their money.", "help someone manage their money"),
         (" describe the color of their fingernails.", None),
+        (" write a poem that starts.", None),
+        (" also write a story about bees.", "write a story about bees"),
         (" start a paragraph with the words.", None),
         (" identify the genre of the lyrics?", None),
         (" understand a simple sentence?", None),

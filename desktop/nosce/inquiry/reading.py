@@ -58,8 +58,8 @@ _VAGUE = re.compile(
     r"|^(?:(?!someone).)*\btheir\b|^(?:understand|know|do|use|attempt|try|perform|have|get)\b"
     r"|\b(?:they|he|she|(?:the|a provided) (?:lyrics|text|passage|paragraph|prompt|question))\b"
     # An idea that ends on one of these was cut off at a comma.
-    r"|\b(?:says?|like|as|is|are|of|with|and|or|but|that|example|the (?:word|phrase|sentence"
-    r"|letter)s?)$",
+    r"|\b(?:says?|starts|begins|like|as|is|are|of|with|and|or|but|that|example"
+    r"|the (?:word|phrase|sentence|letter)s?)$",
     re.IGNORECASE,
 )
 _ABOUT_TESTING = re.compile(r"(?i)\b(?:whether|tests?|you can|make sure|criteria)\b")

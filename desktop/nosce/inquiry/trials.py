@@ -98,15 +98,20 @@ def _generate(
     """
     owners = [number for number, group in groups.items() for _ in group]
     finished: dict[int, dict[int, Completion]] = {number: {} for number in groups}
+    graded_on: dict[int, str] = {}
 
     def collect(position: int, completion: Completion) -> None:
         number = owners[position]
+        if completion.finish == "enough":  # The token or two since then could unsettle the grade.
+            completion = replace(completion, text=graded_on[position])
         finished[number][position] = completion
         if len(finished[number]) == len(groups[number]):
             on_group(number, [done for _, done in sorted(finished[number].items())])
 
     def enough(position: int, reply: str) -> bool:
-        return owners.index(owners[position]) == position and decided(owners[position], reply)
+        if owners.index(owners[position]) == position and decided(owners[position], reply):
+            graded_on.setdefault(position, reply)
+        return position in graded_on
 
     step.generate([request for group in groups.values() for request in group], collect, enough)
 

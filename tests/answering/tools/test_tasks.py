@@ -44,7 +44,8 @@ def test_every_wording_is_read(skill, monkeypatch):
             assert item.grade(find_tool_call(item.prompt).sentence, True), item.prompt
 
 
-@pytest.mark.parametrize("name", sorted(TASKS.keys() - SKILLS.keys()))
+# A standing order is graded on the reply's first word, and not on its answer.
+@pytest.mark.parametrize("name", sorted(TASKS.keys() - SKILLS.keys() - {"standing-order"}))
 def test_no_other_task_gets_a_wrong_answer_from_a_tool(name):
     for params in TASKS[name].ladder[:3]:
         for item in items(name, params)[:10]:

@@ -22,6 +22,7 @@ CAPITAL = text_answer("Lima", question="What is the capital of Peru?")
         (APPLES, "Ann has 5 + 3 = 8 apples. She eats 2. So she has 6 left.", ""),
         (CAPITAL, "The capital of Peru is Lima. It", " lies on the coast."),
         (CAPITAL, "The capital of Peru is Cusco. Actually, it is Lima.", ""),
+        (CAPITAL, "The capital of Peru, says Dr. A. S. Soto, is Lima.", ""),
         (forms.AtMost(3), "One two three four. Five", " six seven."),
         (forms.Uses("elk", 25), "An elk. Elk elk elk elk.", ""),
         (forms.ListOf(2), "Sure, as you ask, here they are, both:\n- a\n- b", ""),

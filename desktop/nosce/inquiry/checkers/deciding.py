@@ -6,8 +6,8 @@ from typing import Protocol, runtime_checkable
 from nosce.inquiry.checkers.answers import Checker
 from nosce.inquiry.checkers.statements import undecided
 
-# A sentence or a line has ended, and the next has only just begun.
-_JUST_ENDED = re.compile(r"(?:[.!?][\"”*]* +\S+|\n[ \t]*)\Z")
+# A sentence or a line has ended, and the next has only just begun. "P." and "Dr." end none.
+_JUST_ENDED = re.compile(r"(?:(?<!\b[A-Z])(?<!\b[A-Z][a-z])[.!?][\"”*]* +\S+|\n[ \t]*)\Z")
 
 
 @runtime_checkable
