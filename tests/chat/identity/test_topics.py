@@ -301,6 +301,11 @@ KINDS = {
         Do you ever make mistakes?
         What is your biggest weakness?
     """,
+    "both": """
+        What are you good and bad at?
+        What are you good at, and what are you bad at?
+        What are your strengths and weaknesses?
+        Tell me what you can and can't do.""",
     "strengths": """
         What are you good at?
         What can you do?

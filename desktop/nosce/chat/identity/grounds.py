@@ -12,6 +12,7 @@ from nosce.memory import Memory
 from nosce.selfmodel import Belief
 
 _MOST = 3
+_FACETS = {"strengths": ["capability"], "limits": ["limit"], "both": ["capability", "limit"]}
 _DAYS_BACK = {"today": (0, 0), "yesterday": (1, 1), "this week": (6, 0), "last week": (14, 0)}
 # A small model takes the "I could" in this for the finding.
 _HINDSIGHT = re.compile(r", though I supposed I could(?: not)?")
@@ -45,10 +46,11 @@ def grounds_for(topic: Topic, held: Sequence[Belief], facts: Mapping[str, Belief
     measured = [belief for belief in held if belief.grade == "measured"]
     if topic.kind == "learning":
         return _learnt(topic.wording, measured)
-    if topic.kind in ("strengths", "limits"):
-        facet = "capability" if topic.kind == "strengths" else "limit"
-        found = weightiest([b for b in measured if b.settled and b.facet == facet])[:_MOST]
-        gap = f"I have not tested myself enough to know my {topic.kind} yet."
+    if facets := _FACETS.get(topic.kind):
+        settled = (weightiest([b for b in measured if b.settled and b.facet == f]) for f in facets)
+        found = [belief for each in settled for belief in each[: _MOST + 1 - len(facets)]]
+        what = "strengths and limits" if topic.kind == "both" else topic.kind
+        gap = f"I have not tested myself enough to know my {what} yet."
         return Grounds(tuple(found), "" if found else gap)
     found = [facts[name] for name in topic.facts if name in facts]
     if topic.kind == "greeting":

@@ -7,7 +7,9 @@ from typing import Literal
 from nosce.chat.identity.address import address_of, is_chatty, is_plainly_personal
 from nosce.chat.identity.text import QUOTATION, any_of, own_words, plain, sentences
 
-Kind = Literal["life", "unclear", "facts", "ability", "strengths", "limits", "learning", "greeting"]
+Kind = Literal[
+    "life", "unclear", "facts", "ability", "strengths", "limits", "both", "learning", "greeting"
+]
 
 _LONGEST = 600
 
@@ -60,8 +62,14 @@ _STRENGTHS = re.compile(
     r"|\byour (?:\w+ )?(?:strengths?|skills|abilities|capabilities|strong \w+)\b"
     r"|^what (?:\w+ ){0,3}(?:can you|you can) (?:do|help (?:me )?with)(?: for me)?\W*$"
 )
+_BOTH = re.compile(
+    r"\bwhat\b.*\byou (?:good|best)(?: at)?,? (?:and|or) (?:\w+ ){0,3}(?:bad|worst|not) at\W*$"
+    r"|\byour (?:\w+ )?(?:strengths|abilities) and (?:your )?(?:weaknesses|limit(?:ation)?s)\W*$"
+    r"|\bwhat (?:can you|you can)(?: do)? and (?:what )?(?:cannot you|you cannot|cannot) do\W*$"
+)
 _SUMMARIES: dict[Kind, re.Pattern[str]] = {
     "learning": _LEARNING,
+    "both": _BOTH,
     "limits": _LIMITS,
     "strengths": _STRENGTHS,
 }
