@@ -3,6 +3,7 @@
 import dataclasses
 import re
 import threading
+from types import SimpleNamespace
 
 import pytest
 
@@ -50,6 +51,31 @@ def test_only_a_claim_that_is_nearly_settled_gets_overtime(
     engine.reply = reply
     [iteration] = mind.inquire(1, hypothesis=ADDING)
     assert (len(iteration.trials), iteration.status) == (trials, status)
+
+
+@pytest.mark.parametrize(
+    ("claim", "goes_on"), [("I can find a fact that lies 1500 words back", True), (ADDING, False)]
+)
+def test_a_text_that_all_trials_share_does_not_use_up_their_time(
+    mind, engine, monkeypatch, claim, goes_on
+):
+    def slow_first_batch(requests, generate=engine.generate, **options):
+        if options.get("enough"):
+            now[0] += 10 if now[0] else 40
+        return generate(requests, **options)
+
+    now = [0]
+    monkeypatch.setattr("nosce.inquiry.loop.time", SimpleNamespace(monotonic=lambda: now[0]))
+    monkeypatch.setattr("nosce.inquiry.tasks.Item.grade", lambda *_: None)
+    engine.generate = slow_first_batch
+    [iteration] = mind.inquire(1, hypothesis=claim)
+    assert (len(iteration.trials) > 8) is goes_on
+
+
+def test_a_finding_with_another_number_in_it_is_no_invention(mind, engine):
+    engine.inventions = [" add two 7-digit numbers."]
+    list(mind.inquire(1, hypothesis=ADDING))
+    assert [iteration.origin for iteration in mind.inquire(1)] == ["picked"]
 
 
 def test_events_come_in_order_and_the_prediction_is_stored_before_any_trial(mind, engine):

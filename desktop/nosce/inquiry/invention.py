@@ -24,7 +24,9 @@ def invent(beliefs: Beliefs, findings: Sequence[str], step: Step) -> Proposal | 
         for idea in offered:
             wording = f"I can {idea}"
             if hypothesis := matching.measurable(wording):
-                if not beliefs.about(hypothesis):
+                # What it has just read, with another number in it, is no idea of its own.
+                copied = any(reading.same_idea(idea, finding) for finding in findings)
+                if not (copied or beliefs.about(hypothesis)):
                     return Proposal(hypothesis, "invented", wording)
             elif reading.is_concrete(idea) and not reading.beyond_text(idea):
                 ideas.append(idea)

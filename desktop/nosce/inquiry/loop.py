@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from os.path import commonprefix
 
 from nosce.engine import Engine
 from nosce.errors import Cancelled
@@ -156,7 +157,7 @@ class Loop:
                 if trials:
                     return trials, False
                 raise
-            spent += time.monotonic() - started
+            spent += (time.monotonic() - started) * (1 if trials else _share_per_trial(batch))
             trials += batch
             seen.update(trial.item for trial in batch)
             tally = tally.plus(batch)
@@ -182,6 +183,17 @@ def _next_batch(
         return count
     most = min(_OVERTIME_TRIALS, fitting(TRIAL_SECONDS + _OVERTIME_SECONDS))
     return tally.shortfall(hypothesis.claim, most) if hypothesis.stops_early else 0
+
+
+def _share_per_trial(batch: list[Trial]) -> float:
+    """How much of a first batch's work the next would repeat.
+
+    A long text that all its prompts open with is read once, and another iteration would have to
+    read it again. So that is not held against the time for trials.
+    """
+    shared = len(commonprefix([trial.prompt for trial in batch])) if len(batch) > 1 else 0
+    own = sum(len(trial.prompt) - shared + len(trial.reply) for trial in batch)
+    return own / (own + shared) if shared else 1
 
 
 def _decided(hypothesis: Hypothesis, tally: Tally) -> bool:
