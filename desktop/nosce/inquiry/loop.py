@@ -191,7 +191,8 @@ def _share_per_trial(batch: list[Trial]) -> float:
     A long text that all its prompts open with is read once, and another iteration would have to
     read it again. So that is not held against the time for trials.
     """
-    shared = len(commonprefix([trial.prompt for trial in batch])) if len(batch) > 1 else 0
+    prompts = [trial.prompt for trial in batch]
+    shared = len(commonprefix(prompts)) if len(batch) > 1 else 0  # noqa: RUF071
     own = sum(len(trial.prompt) - shared + len(trial.reply) for trial in batch)
     return own / (own + shared) if shared else 1
 
