@@ -316,11 +316,14 @@ class Mind:
             cache.before_reply(stored, partial(conversation.opening, stored or ""))
             return conversation.answer(asking)
 
-    def read_ahead(self, chat_id: str, cancel: threading.Event | None = None) -> None:
-        """Have the model read a chat now, so that its next reply starts sooner."""
+    def read_ahead(
+        self, chat_id: str, draft: str = "", cancel: threading.Event | None = None
+    ) -> None:
+        """Have the model read a chat and an unsent message now, so that its reply starts sooner."""
         conversation, cache = self._conversation(store=False)
         opening = partial(conversation.opening, chat_id)
-        cache.read_ahead(chat_id, opening, cancel or threading.Event())
+        next_turn = partial(conversation.next_turn, chat_id, draft)
+        cache.read_ahead(chat_id, opening, cancel or threading.Event(), next_turn)
 
     def who_are_you(self, cancel: threading.Event | None = None) -> chat.Answer:
         """Ask that of the bare model, and of the model with its beliefs, unchecked; keep both."""

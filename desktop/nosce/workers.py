@@ -8,7 +8,6 @@ import contextlib
 import importlib
 import os
 import pickle
-import queue
 import signal
 import subprocess
 import sys
@@ -125,7 +124,8 @@ class Link:
     """The worker's end. The process exits as soon as its parent is gone, even in mid-job."""
 
     def __init__(self) -> None:
-        self._inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._inbox: deque[Any] = deque()
+        self._arrived = threading.Semaphore(0)
         self._out = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)  # A library's print must not land among the pickles.
         threading.Thread(target=self._read, daemon=True).start()
@@ -135,16 +135,19 @@ class Link:
         self._out.flush()
 
     def receive(self) -> Any:
-        return self._inbox.get()
+        self._arrived.acquire()
+        return self._inbox.popleft()
 
-    def pending(self) -> bool:
-        return not self._inbox.empty()
+    def pending(self) -> tuple[Any, ...]:
+        """The messages that wait to be received."""
+        return tuple(self._inbox.copy())
 
     def _read(self) -> None:
         try:
             with os.fdopen(os.dup(0), "rb") as stream:
                 while True:
-                    self._inbox.put(pickle.load(stream))
+                    self._inbox.append(pickle.load(stream))
+                    self._arrived.release()
         finally:
             os._exit(0)
 

@@ -57,9 +57,11 @@ def test_a_chat_is_not_read_again_after_a_restart_or_another_chat(start):
                 mind.ask(other, plain=True)
 
 
-def test_what_is_said_in_private_is_never_saved(start, home, tiny):
+def test_what_is_private_or_unsent_is_never_saved(start, home, tiny):
     with start() as mind:
-        mind.ask("My code word is zebra.", begun(mind), private=True)
+        chat_id = begun(mind)
+        mind.ask("My code word is zebra.", chat_id, private=True)
+        mind.read_ahead(chat_id, "My code word is zebra.")
         mind.ask("My code word is zebra. " + LONG, private=True)
     assert "herons" in saved_text(home, tiny)
     assert "zebra" not in saved_text(home, tiny)
@@ -76,13 +78,16 @@ def test_deleting_a_chat_leaves_no_cache_of_it(start, home, already_saved):
     assert not list(home.glob("cache/*"))
 
 
-def test_what_is_read_ahead_is_how_the_next_prompt_starts(mind, engine):
+def test_what_is_read_ahead_is_the_next_prompt(mind, engine):
     chat_id = mind.ask("What is the capital of Peru?").chat_id
     mind.memories.add("My cat is called Felix")
-    mind.read_ahead(chat_id)
+    stored = mind.memories.count()
+    mind.read_ahead(chat_id, "What is my cat called?")
+    assert mind.memories.count() == stored
     engine.requests.clear()
     mind.ask("What is my cat called?", chat_id)
-    assert engine.read == [engine.requests[0].messages[:-1]]
+    assert engine.read == [engine.requests[0].messages]
+    assert "Felix" in engine.read[0][-1].content
 
 
 @pytest.mark.parametrize(("text", "steady"), [(LONG * 6, True), ("Hello.", False)])

@@ -140,9 +140,10 @@ def chat_of(seed):
     return turns, replace(asking("more"), messages=(*turns, Message("user", "more")))
 
 
-def test_reading_ahead_leaves_only_the_new_message_to_read(rig):
-    turns, request = chat_of("ahead")
-    rig.engine.read_ahead(turns, threading.Event())
+@pytest.mark.parametrize("draft", ["", "more", "most of it"])
+def test_reading_ahead_leaves_only_the_new_message_to_read(rig, draft):
+    turns, request = chat_of(f"ahead {draft}")
+    rig.engine.read_ahead(turns, threading.Event(), draft)
     [done] = rig.check([request], priority=Priority.CHAT)
     assert done.cached_tokens > 6 * WINDOW
 

@@ -72,6 +72,12 @@ def test_a_text_that_all_trials_share_does_not_use_up_their_time(
     assert (len(iteration.trials) > 8) is goes_on
 
 
+def test_an_invented_sum_is_tested_on_others_of_its_size(mind, engine):
+    engine.inventions = [" subtract 676 from 806 using only basic arithmetic rules."]
+    invented = list(mind.inquire(2))[1]
+    assert (invented.origin, invented.belief.hypothesis.test["task"]) == ("invented", "subtraction")
+
+
 def test_a_finding_with_another_number_in_it_is_no_invention(mind, engine):
     engine.inventions = [" add two 7-digit numbers."]
     list(mind.inquire(1, hypothesis=ADDING))

@@ -2,7 +2,7 @@
 
 import re
 
-from nosce.engine import Completion, ModelInfo, Priority
+from nosce.engine import Completion, Message, ModelInfo, Priority
 
 
 def _default_reply(request):
@@ -68,8 +68,8 @@ class ScriptedEngine:
     def count_tokens(self, messages):
         return sum(4 + len(message.content.split()) for message in messages)
 
-    def read_ahead(self, messages, cancel):
-        self.read.append(tuple(messages))
+    def read_ahead(self, messages, cancel, draft=""):
+        self.read.append((*messages, Message("user", draft)))
 
     def save_cache(self, messages, path, fewest):
         return False

@@ -247,3 +247,11 @@ def test_a_long_imported_chat_opens_at_a_message(window, click, until):
 def on_disk(home, *words):
     files = [path.read_bytes() for path in home.rglob("*") if path.is_file()]
     return [word for word in words if any(word.encode() in data for data in files)]
+
+
+def test_the_model_reads_ahead_after_a_reply_and_at_a_pause_in_typing(window, engine, say, until):
+    say(window, "Tell me about otters")
+    until(lambda: engine.read)
+    assert [message.role for message in engine.read[0]] == ["system", "user", "assistant", "user"]
+    window.chat.composer.box.setPlainText("And about beavers")
+    until(lambda: "beavers" in engine.read[-1][-1].content)

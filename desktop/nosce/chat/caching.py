@@ -32,14 +32,16 @@ class ChatCache:
         self._reading = threading.Event()
         self._lock = threading.Lock()
 
-    def read_ahead(self, chat_id: str, opening: Opening, cancel: threading.Event) -> None:
+    def read_ahead(
+        self, chat_id: str, opening: Opening, cancel: threading.Event, draft: Callable[[], str]
+    ) -> None:
         """A reply in any chat cuts it short, by setting ``cancel``."""
         self._reading.set()
         self._reading = cancel
         with self._lock:
             if not cancel.is_set():
                 self._enter(chat_id, opening)
-                self._engine.read_ahead(opening(), cancel)
+                self._engine.read_ahead(opening(), cancel, draft())
 
     def before_reply(self, chat_id: str | None, opening: Opening) -> None:
         """``chat_id`` is None for a chat that is not in the record."""

@@ -25,6 +25,7 @@ _REGENERATE_TEMPERATURE = 0.7
 # A private chat's old turns go several at a time, so that its cached prefix holds for a while.
 _DROP_TOGETHER = 6
 _LONGEST_MESSAGE = 1_000_000
+_LONGEST_DRAFT = 2000
 _DECLINED = "I am too likely to get this wrong, so I would rather not answer."
 
 
@@ -67,12 +68,9 @@ class Conversation:
         text, stream = asking.text, Stream(asking.listener)
         stance, plan = Stance(False, text), Plan()
         if not asking.plain:
-            earlier, wait = asking.history.whole, self.wait_for_encoder
             plan = plan_for(text, self.beliefs, self.confidence, self.agenda)
             if not plan.call:
-                stance = stance_for(
-                    text, earlier, self.beliefs, self.memories, self.recall, wait=wait
-                )
+                stance = self._stance(asking)
         prompt = None if plan.call else self._prompt(asking, stance)
         question = None if asking.private or asking.plain else self._store(asking, plan)
         if prompt is None:
@@ -102,6 +100,18 @@ class Conversation:
         history = History.of(self.chats, chat_id, None)
         turns, (portrait, _) = [*history.opening(), *history.turns()], self._portrait(history)
         return build_request("", max_tokens=0, history=turns, portrait=portrait).messages[:-1]
+
+    def next_turn(self, chat_id: str, text: str) -> str:
+        """How a message would be put to the model now, with its notes. Nothing is stored."""
+        if not text.strip() or len(text) > _LONGEST_DRAFT:
+            return ""
+        history = History.of(self.chats, chat_id, None)
+        asking = Asking(text, chat_id, history, True, False, None, Listener(), None)
+        return self._prompt(asking, self._stance(asking)).request.messages[-1].content
+
+    def _stance(self, asking: Asking) -> Stance:
+        parts = (asking.history.whole, self.beliefs, self.memories, self.recall)
+        return stance_for(asking.text, *parts, wait=self.wait_for_encoder)
 
     def _portrait(self, history: History) -> tuple[Portrait, Sequence[Memory]]:
         replies = (self.chats.reply(message) for message in reversed(history.messages))

@@ -162,8 +162,10 @@ class LlamaEngine:
     def count_tokens(self, messages: Sequence[Message]) -> int:
         return int(self._ask(Count(next(self._calls), tuple(messages))))
 
-    def read_ahead(self, messages: Sequence[Message], cancel: threading.Event) -> None:
-        self._ask(ReadAhead(next(self._calls), tuple(messages)), cancel)
+    def read_ahead(
+        self, messages: Sequence[Message], cancel: threading.Event, draft: str = ""
+    ) -> None:
+        self._ask(ReadAhead(next(self._calls), tuple(messages), draft), cancel)
 
     def save_cache(self, messages: Sequence[Message], path: Path, fewest: int) -> bool:
         held = self._run and self._run.worker.alive  # Nothing is loaded for the sake of this.

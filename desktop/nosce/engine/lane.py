@@ -2,13 +2,15 @@
 
 Each slot is a sequence in a unified KV cache. A slot keeps its tokens after its job ends, and a
 new job starts from the longest prefix that any slot holds, whose cells are shared, not copied.
-A recurrent state cannot be wound back, so it serves only a prompt that extends all that it holds.
+Every token looks at every cell up to the last in use, even another slot's, so cells that no
+job wants are freed early. A recurrent state cannot be wound back, so it serves only a prompt that
+extends all that it holds.
 """
 
 import ctypes
 import itertools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -65,10 +67,10 @@ def slot_counts(handle: Any) -> tuple[int, int]:
 
 
 class Lane:
-    """Given ``interrupted``, it reads in longer steps, and gives one up once that turns true."""
+    """On the CPU it reads in longer steps, and gives one up once it is ``interrupted``."""
 
     def __init__(
-        self, model: Model, slots: int, threads: int, interrupted: Callable[[], bool] | None = None
+        self, model: Model, slots: int, threads: int, interrupted: Callable[[], bool]
     ) -> None:
         params = context_params(model.info.context, slots, threads)
         self._context = llama.llama_init_from_model(model.handle, params)
@@ -84,7 +86,7 @@ class Lane:
         self._clock = itertools.count(1)
         # Only the CPU can give a step up, and a recurrent state would be left half changed.
         self._abort: Any = None
-        if interrupted and model.can_share_prefix and not model.info.layers_offloaded:
+        if model.can_share_prefix and not model.info.layers_offloaded:
             self._abort = llama.ggml_abort_callback(lambda _: interrupted())
         self._least_chunk = _TILED_CHUNK if self._abort else _MIN_CHUNK
         self._chunk = max(2 * _MIN_CHUNK, self._least_chunk)
@@ -94,8 +96,11 @@ class Lane:
     def jobs(self) -> list[Work]:
         return [slot.job for slot in self._slots if slot.job] + self._waiting
 
-    def add(self, job: Work) -> None:
-        self._waiting.append(job)
+    def add(self, jobs: Sequence[Work]) -> None:
+        if not self.jobs:
+            for slot in self._slots:
+                self._shed(slot, [job.tokens for job in jobs])
+        self._waiting += jobs
 
     def cancel(self, call: int, position: int | None) -> None:
         for job in self.jobs:
@@ -265,6 +270,13 @@ class Lane:
         self._most_running = len(running) - 1
         return True
 
+    def _shed(self, slot: _Slot, wanted: Sequence[list[int]]) -> None:
+        """Free what none of these prompts starts with, but for a reply at the end of a chat."""
+        if self._model.can_share_prefix and slot.cached:
+            useful = max((common_length(slot.cached, tokens) for tokens in wanted), default=0)
+            if len(self._slots) > _CHAT_SLOTS or 2 * useful < len(slot.cached):
+                self._truncate(slot, useful)
+
     def _suspend(self, slot: _Slot) -> None:
         if slot.job:
             self._waiting.insert(0, slot.job)
@@ -282,3 +294,5 @@ class Lane:
             if slot.job and slot.job.done:
                 slot.job = None
                 self._most_running = len(self._slots)
+                if others := [job.tokens for job in self.jobs]:
+                    self._shed(slot, others)

@@ -122,12 +122,13 @@ class Model:
             tokens.insert(0, self._bos)
         return "".join(pieces), tokens
 
-    def lead_in(self, messages: Sequence[Message]) -> list[int]:
-        """The tokens that a prompt starts with, whatever the user says after these messages.
+    def lead_in(self, messages: Sequence[Message], draft: str = "") -> list[int]:
+        """The tokens that a prompt starts with: whatever the user says next, or for a ``draft``.
 
         There are none if the messages do not fit the context, since such a prompt is never run.
         """
-        one, other = (self.prompt([*messages, Message("user", word)])[1] for word in ("A", "z"))
+        turns = (draft or "A", draft or "z")
+        one, other = (self.prompt([*messages, Message("user", word)])[1] for word in turns)
         # The last one that they share could still merge with other first words.
         return one[: max(0, common_length(one, other) - 1)] if len(one) < self.info.context else []
 

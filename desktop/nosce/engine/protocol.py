@@ -72,6 +72,7 @@ class Count:
 class ReadAhead:
     call: int
     messages: tuple[Message, ...]
+    draft: str
 
 
 @dataclass(frozen=True)

@@ -157,8 +157,13 @@ class Engine(Protocol):
         """The length of the prompt that the model's chat template makes of these messages."""
         ...
 
-    def read_ahead(self, messages: Sequence[Message], cancel: threading.Event) -> None:
-        """Bring into chat's cache all that a prompt has before the user's next words."""
+    def read_ahead(
+        self, messages: Sequence[Message], cancel: threading.Event, draft: str = ""
+    ) -> None:
+        """Bring into chat's cache what a prompt has before the user's next turn.
+
+        ``draft`` is a guess at that turn, which is read too if the cache can be wound back.
+        """
         ...
 
     def save_cache(self, messages: Sequence[Message], path: Path, fewest: int) -> bool:

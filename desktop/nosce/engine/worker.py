@@ -64,9 +64,9 @@ class _Server:
             link.send(measure(load))
         self.model = model = Model(load, link.receive(), in_use(devices))
         threads = load.options.threads or _default_threads()
-        chat_slots, batch_slots = slot_counts(model.handle)
-        self._chat = Lane(model, chat_slots, threads, link.pending)
-        self._batch = Lane(model, batch_slots, threads)
+        self._chat, self._batch = (
+            Lane(model, slots, threads, self._interrupted) for slots in slot_counts(model.handle)
+        )
         model.info = replace(model.info, gpu_bytes=model.info.gpu_bytes + gpu_buffers(take_log()))
 
     def run(self) -> None:
@@ -77,6 +77,10 @@ class _Server:
             else:
                 lane.step()
 
+    def _interrupted(self) -> bool:
+        """Whether anything has come that cannot wait for the step to end."""
+        return any(getattr(order, "position", None) is None for order in self._link.pending())
+
     def _obey(self, order: Order | Cancel) -> None:
         def answer(value: int | NosceError) -> None:
             self._link.send(Answer(order.call, 0, value))
@@ -85,16 +89,17 @@ class _Server:
             match order:
                 case Generate():
                     lane = self._chat if order.priority == Priority.CHAT else self._batch
-                    for position in range(len(order.requests)):
-                        lane.add(Job(self.model, order, position, self._link.send))
+                    positions = range(len(order.requests))
+                    lane.add([Job(self.model, order, n, self._link.send) for n in positions])
                 case Count():
                     answer(len(self.model.prompt(order.messages)[1]))
                 case ReadAhead():
-                    tokens = self.model.lead_in(order.messages)
+                    draft = order.draft if self.model.can_share_prefix else ""
+                    tokens = self.model.lead_in(order.messages, draft)
                     if self._chat.held(tokens) == len(tokens):
                         answer(len(tokens))
                     else:
-                        self._chat.add(Reading(order.call, tokens, self._link.send))
+                        self._chat.add([Reading(order.call, tokens, self._link.send)])
                 case SaveCache():
                     tokens = self.model.lead_in(order.messages)
                     answer(saving.save(self._chat, tokens, order.path, order.fewest))

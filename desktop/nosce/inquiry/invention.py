@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from nosce.inquiry import checks, matching, reading, reflection
+from nosce.inquiry import checks, comparisons, matching, reading, reflection
+from nosce.inquiry.conditions import hypothesis_on
 from nosce.inquiry.journal import Proposal
 from nosce.inquiry.subject import Step
 from nosce.selfmodel import Beliefs, Claim, Hypothesis
@@ -11,6 +12,7 @@ from nosce.selfmodel import Beliefs, Claim, Hypothesis
 _RECENT = 24
 _CHECKS_OFFERED = 2
 _CHALLENGES = 2
+_MANNER = re.compile(r"^\w+ly | (?:using|without) \D+$")
 _NO_CHECK = "None: I will judge it myself."
 
 
@@ -23,7 +25,7 @@ def invent(beliefs: Beliefs, findings: Sequence[str], step: Step) -> Proposal | 
         ideas = []
         for idea in offered:
             wording = f"I can {idea}"
-            if hypothesis := matching.measurable(wording):
+            if hypothesis := matching.measurable(wording) or _on_its_task(idea):
                 # What it has just read, with another number in it, is no idea of its own.
                 copied = any(reading.same_idea(idea, finding) for finding in findings)
                 if not (copied or beliefs.about(hypothesis)):
@@ -44,6 +46,12 @@ def self_judged(ability: str, claim: Claim, step: Step) -> Hypothesis:
     usable = [text for text in written if reading.asks_for(ability, text)]
     prompts = list(dict.fromkeys([*usable, checks.as_request(ability)]))[:_CHALLENGES]
     return Hypothesis(ability, claim, {"prompts": prompts}, "self-judged")
+
+
+def _on_its_task(idea: str) -> Hypothesis | None:
+    """One sum shows nothing, so "subtract 8 from 10" is tested on others of its size."""
+    place = comparisons.place_of(checks.as_request(_MANNER.sub("", idea)))
+    return hypothesis_on(*place, Claim.CAN) if place else None
 
 
 def _with_check(idea: str, used: Sequence[str], step: Step) -> Hypothesis | None:

@@ -21,6 +21,12 @@ FACTS = {
     "I am training for a marathon in May.": "How should I plan my marathon training?",
     "My garden faces north and has clay soil.": "What would grow in my garden?",
 }
+# What the window has had the model read by the time a message is sent.
+WAYS = {
+    "Pasted and sent": lambda message: "",
+    "A pause before the last word": lambda message: message.rpartition(" ")[0],
+    "A pause before sending": lambda message: message,
+}
 
 
 class Watched(LlamaEngine):
@@ -52,6 +58,16 @@ def chat_of(mind, turns):
     return chat_id
 
 
+def turn_waits(mind, chat_id, typed):
+    waits, read = [], []
+    for question in FACTS.values():
+        mind.read_ahead(chat_id, typed(question))
+        waits.append(wait_for(mind, question, chat_id))
+        read.append(mind.engine.last.prompt_tokens - mind.engine.last.cached_tokens)
+    print(f"{mind.engine.last.prompt_tokens} tokens, of which new: {read}")
+    return waits
+
+
 def first_tokens(bench):
     encoder = Encoder(models_dir())
 
@@ -67,16 +83,9 @@ def first_tokens(bench):
             for fact in FACTS:
                 mind.memories.add(fact)
             chats = {turn: chat_of(mind, turn - 1) for turn in (2, TURNS)}
-            waits = {turn: [] for turn in chats}
-            for turn, chat_id in chats.items():
-                read = []
-                for question in FACTS.values():
-                    mind.read_ahead(chat_id)  # As the window does after each reply.
-                    waits[turn].append(wait_for(mind, question, chat_id))
-                    done = mind.engine.last
-                    read.append(done.prompt_tokens - done.cached_tokens)
-                print(f"Turn {turn}: {done.prompt_tokens} tokens, {statistics.median(read)} new")
-        ratio(f"First token at turn {TURNS} against turn 2", waits[TURNS], waits[2], "s")
+            for way, typed in WAYS.items():
+                waits = {turn: turn_waits(mind, chat_id, typed) for turn, chat_id in chats.items()}
+                ratio(f"{way}: turn {TURNS} against turn 2", waits[TURNS], waits[2], "s")
         restarts = []
         for _ in ("saved", "afresh"):
             with start() as mind:

@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, Signal
 from nosce.chat import Chat, Reply
 from nosce.errors import Cancelled, NosceError
 from nosce.memory import Memory
-from nosce.progress import ignore
 from nosce.ui.background import Job
 from nosce.ui.chat.drafts import NEW, PRIVATE, Drafts
 from nosce.ui.chat.listing import Listing
@@ -27,6 +26,8 @@ class ChatState(QObject):
     changed = Signal()
     """Anything but the draft and the streamed text has changed."""
     streamed = Signal()
+    replied = Signal()
+    """A reply in the open chat has been stored."""
     draft_replaced = Signal()
     revealed = Signal()
     """The Chat view should come to the front."""
@@ -43,7 +44,6 @@ class ChatState(QObject):
         self._place, self._span, self._drafts, self._edit = NEW, Span(), Drafts(), ""
         self._exchange: Exchange | None = None
         self._job: Job | None = None
-        self._read: object = None
         session.record_changed.connect(self._refresh)
         session.message_wanted.connect(self.show_message)
 
@@ -144,17 +144,6 @@ class ChatState(QObject):
             replacing, self.draft, self.editing = self.editing, "", None
             self._ask(Exchange(self._place, text, replacing))
             self.draft_replaced.emit()
-
-    def read_ahead(self) -> None:
-        """Have the model read the open chat, once for each turn, while the user reads or types."""
-        turns, chat_id, mind = self.page.turns, self.chat_id, self.session.mind
-        place = (self.session.model, chat_id, turns[-1].message.id if turns else None)
-        if chat_id and place != self._read and self.session.phase == "ready" and not self.busy:
-            self._read = place
-            # If it fails, so will the reply, which says why.
-            self.session.background.run(
-                lambda job: mind.read_ahead(chat_id, job.cancel), failed=ignore
-            )
 
     def regenerate(self) -> None:
         if (question := self.last_question) and self.session.usable:
@@ -315,7 +304,7 @@ class ChatState(QObject):
             if ended is self._exchange:
                 self._exchange = None
                 if ended and ended.place == chat_id and ended.answer:
-                    self.read_ahead()
+                    self.replied.emit()
             if chat_id and not self.page.turns and not self.exchange:
                 self.open(None)
                 if chat_id in chats:  # Its messages are forgotten, not erased.

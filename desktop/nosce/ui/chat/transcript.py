@@ -23,6 +23,8 @@ from nosce.ui.widgets import (
 )
 
 _REDRAW_MS = 50
+# Each redraw takes a core from the model, and holds up all its other threads too.
+_REDRAW_ON_CPU_MS = 160
 _NEAR_THE_END = 24
 _ABOVE_A_HIGHLIGHT = 90
 
@@ -75,7 +77,7 @@ class Transcript(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the keyboard in the composer.
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         reserve_scroll_bar(self)
-        self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MS)
+        self._redraw = QTimer(self, singleShot=True)
         self._redraw.timeout.connect(self._draw_stream)
         self.verticalScrollBar().rangeChanged.connect(self._keep_place)
         self.verticalScrollBar().actionTriggered.connect(self._scrolled)
@@ -156,8 +158,11 @@ class Transcript(QScrollArea):
             self._hold(message, _ABOVE_A_HIGHLIGHT)
 
     def _schedule(self) -> None:
-        if not self._redraw.isActive():
-            self._redraw.start()
+        if self.live and not self.live.body.text and self.live.exchange.answer.strip():
+            self._draw_stream()  # The first word does not wait.
+        elif not self._redraw.isActive():
+            info = self._state.session.info
+            self._redraw.start(_REDRAW_MS if info and info.layers_offloaded else _REDRAW_ON_CPU_MS)
 
     def _draw_stream(self) -> None:
         if self.live:

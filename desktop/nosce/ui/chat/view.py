@@ -3,6 +3,7 @@
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
+from nosce.ui.chat.ahead import ReadAhead
 from nosce.ui.chat.composer import Composer
 from nosce.ui.chat.header import Header
 from nosce.ui.chat.state import ChatState
@@ -40,6 +41,7 @@ class ChatView(QFrame):
         self.state = state
         self.header, self.transcript = Header(state), Transcript(state)
         self.composer, self.notice = Composer(), Notice()
+        self._ahead = ReadAhead(state)
         self._empty = Empty("", "")
         self._empty.title.setProperty("role", "title")
         self._stack = QStackedWidget()
@@ -101,7 +103,7 @@ class ChatView(QFrame):
     def _typed(self) -> None:
         self.state.draft = self.composer.box.toPlainText()
         if self.state.draft:
-            self.state.read_ahead()
+            self._ahead.start()
         self._refresh()
 
     def _show_draft(self) -> None:
