@@ -13,7 +13,7 @@ from nosce.mind import Mind
 from nosce.ui.chat import ChatState, ChatView
 from nosce.ui.exchange import Drops, FileMenu, Transfers
 from nosce.ui.inquiry import InquiryState, Panel
-from nosce.ui.models import ModelsState, ModelsView, Welcome
+from nosce.ui.models import ModelsState
 from nosce.ui.session import Session
 from nosce.ui.sidebar import VIEWS, Sidebar
 from nosce.ui.status import StatusBar
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from nosce.ui.constitution import ConstitutionView
     from nosce.ui.inquiry import InquiryView
     from nosce.ui.memory import MemoryView
+    from nosce.ui.models import ModelsView, Welcome
     from nosce.ui.settings.view import SettingsView
     from nosce.ui.subjects import SubjectsView
     from nosce.ui.thoughts import ThoughtsView
@@ -48,8 +49,7 @@ class Window(QMainWindow):
 
         self.chat = ChatView(ChatState(session))
         self.loop = InquiryState(session)
-        self.models = ModelsView(ModelsState(session))
-        self.welcome = Welcome(self.models.state)
+        self._library = ModelsState(session)
         self.sidebar = Sidebar(self.chat.state)
         self.panel = Panel(self.loop)
         self.status = StatusBar(session)
@@ -61,7 +61,6 @@ class Window(QMainWindow):
         self._lay_out()
 
         self.sidebar.chosen.connect(self.show_view)
-        self.welcome.wants_models.connect(partial(self.show_view, "Models"))
         self.panel.view_requested.connect(self.show_view)
         self.chat.composer.box.textChanged.connect(self._typed)
         self.drops.exports.connect(self.transfers.import_paths)
@@ -114,6 +113,20 @@ class Window(QMainWindow):
         return self._stacked(ConstitutionView(self.session))
 
     @cached_property
+    def models(self) -> "ModelsView":
+        from nosce.ui.models import ModelsView
+
+        return self._stacked(ModelsView(self._library))
+
+    @cached_property
+    def welcome(self) -> "Welcome":
+        from nosce.ui.models import Welcome
+
+        view = Welcome(self._library)
+        view.wants_models.connect(partial(self.show_view, "Models"))
+        return self._stacked(view)
+
+    @cached_property
     def settings(self) -> "SettingsView":
         from nosce.ui.settings.view import SettingsView
 
@@ -140,8 +153,7 @@ class Window(QMainWindow):
         return view
 
     def _lay_out(self) -> None:
-        for page in (self.chat, self.models, self.welcome):
-            self._stack.addWidget(page)
+        self._stack.addWidget(self.chat)
         self.notice.setObjectName("banner")
         self.transfers.setObjectName("banner")
         centre = frame(column(self.notice, self.transfers, self._stack, spacing=0))

@@ -16,7 +16,7 @@ from nosce.inquiry.trials import run_trials
 from nosce.mind import Mind
 
 ITERATIONS, BATCH = 10, 8
-SLOTS = (4, 8, 16)
+SLOTS = (2, 4, 8)
 LONG_RUN = 500
 
 

@@ -1,7 +1,5 @@
 """The Models view, and the offer of a first model."""
 
-from nosce.ui.models.state import ModelsState
-from nosce.ui.models.view import ModelsView
-from nosce.ui.models.welcome import Welcome
+import lazy_loader
 
-__all__ = ["ModelsState", "ModelsView", "Welcome"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

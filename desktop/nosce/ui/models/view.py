@@ -98,6 +98,8 @@ class ModelsView(QFrame):
         state.failed.connect(self._warn)
         state.progressed.connect(self._show_progress)
         state.session.model_changed.connect(self._explain)
+        for catch_up in (self._refresh, self._show_progress, self._explain):
+            catch_up()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.state.survey()

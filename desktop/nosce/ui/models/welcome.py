@@ -66,7 +66,8 @@ class Welcome(QFrame):
         state.changed.connect(self._refresh)
         state.progressed.connect(self._show_progress)
         state.session.model_changed.connect(self._explain)
-        self._show_progress()
+        for catch_up in (self._refresh, self._show_progress, self._explain):
+            catch_up()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._state.survey()
