@@ -41,9 +41,13 @@ def detect() -> Hardware:
     )
 
 
+def vulkan_headers() -> Path:
+    return Path(os.environ.get("VULKAN_SDK") or "/usr") / "include" / "vulkan"
+
+
 def old_vulkan_headers() -> Path | None:
     """Their folder, if they lack an extension that llama.cpp uses, as Debian 12's do."""
-    folder = Path(os.environ.get("VULKAN_SDK") or "/usr") / "include" / "vulkan"
+    folder = vulkan_headers()
     try:
         header = (folder / "vulkan_core.h").read_bytes()
     except OSError:

@@ -24,13 +24,17 @@ _STEP = re.compile(r"\s*\[ *(\d+)(?:/(\d+)|%)\]")
 
 def build_inputs() -> list[str]:
     """All that shapes the wheel, besides its version and its back end. Quick to find."""
+    return [*portable_inputs(), hardware.cpu_identity()]
+
+
+def portable_inputs() -> list[str]:
+    """The same, for a wheel that is not built for this processor."""
     return [
         os.environ.get("CMAKE_ARGS", ""),
         _LEAN.read_text(encoding="utf-8"),
         sys.implementation.cache_tag,
         sysconfig.get_platform(),
         *platform.libc_ver(),
-        hardware.cpu_identity(),
     ]
 
 
@@ -67,26 +71,33 @@ def _cached_or_built(pip: Command, pin: str, backend: str) -> Path:
                 f"The Vulkan headers in {headers} are too old for llama.cpp. Install a current "
                 "Vulkan SDK, set VULKAN_SDK to its folder, and start with --backend vulkan."
             )
-        system.require([system.COMPILER], "build llama.cpp")
-        draft = folder.with_name(f"{folder.name}.partial")
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir(parents=True)
-        _build(pip, pin, backend, draft)
-        shutil.rmtree(folder, ignore_errors=True)
-        draft.rename(folder)
+        compiler = hardware.cuda_compiler() if backend == "cuda" else None
+        variables = {"CUDACXX": compiler} if compiler else {}
+        build_into(folder, pip, pin, backend, hardware.BACKEND_FLAGS[backend], variables)
     return next(folder.glob("*.whl"))
 
 
-def _build(pip: Command, pin: str, backend: str, folder: Path) -> None:
-    say(f"Building llama.cpp ({backend}). This takes several minutes, and happens only once.")
-    flags = shlex.join(hardware.BACKEND_FLAGS[backend])
+def build_into(
+    folder: Path, pip: Command, pin: str, name: str, flags: list[str], variables: dict[str, str]
+) -> None:
+    """The folder appears only once the wheel in it is whole."""
+    system.require([system.COMPILER], "build llama.cpp")
+    draft = folder.with_name(f"{folder.name}.partial")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
     environment = {
         **os.environ,
-        "CMAKE_ARGS": f"{flags} {os.environ.get('CMAKE_ARGS', '')}",
+        **variables,
+        "CMAKE_ARGS": f"{shlex.join(flags)} {os.environ.get('CMAKE_ARGS', '')}",
         "PYTHONUNBUFFERED": "1",
     }
-    if backend == "cuda" and (compiler := hardware.cuda_compiler()):
-        environment["CUDACXX"] = compiler
+    _build(pip, pin, name, environment, draft)
+    shutil.rmtree(folder, ignore_errors=True)
+    draft.rename(folder)
+
+
+def _build(pip: Command, pin: str, backend: str, environment: dict[str, str], folder: Path) -> None:
+    say(f"Building llama.cpp ({backend}). This takes several minutes, and happens only once.")
     command: Command = [
         *pip,
         *("wheel", "--verbose", "--no-deps", "--no-cache-dir", "--wheel-dir", folder, pin),

@@ -4,11 +4,8 @@ import ctypes
 import os
 from ctypes import c_bool, c_char_p, c_int, c_int64, c_size_t, c_void_p
 from pathlib import Path
-from typing import Any
 
-import llama_cpp
-from llama_cpp._ctypes_extensions import load_shared_library
-
+from nosce.engine.backends import bind, start
 from nosce.engine.devices import Device
 from nosce.engine.types import BadModel
 from nosce.workers import Link
@@ -20,26 +17,18 @@ class _GgufParams(ctypes.Structure):
     _fields_ = (("no_alloc", c_bool), ("context", c_void_p))
 
 
-def _bind(library: str, name: str, result: Any, *arguments: Any) -> Any:
-    # Windows finds a function only in the library that defines it.
-    folder = Path(llama_cpp.llama_cpp._base_path)
-    function = getattr(load_shared_library(library, folder), name)
-    function.restype, function.argtypes = result, arguments
-    return function
-
-
-_count = _bind("ggml", "ggml_backend_dev_count", c_size_t)
-_get = _bind("ggml", "ggml_backend_dev_get", c_void_p, c_size_t)
-_kind = _bind("ggml-base", "ggml_backend_dev_type", c_int, c_void_p)
-_description = _bind("ggml-base", "ggml_backend_dev_description", c_char_p, c_void_p)
-_memory = _bind("ggml-base", "ggml_backend_dev_memory", None, c_void_p, c_void_p, c_void_p)
-_backend = _bind("ggml-base", "ggml_backend_dev_backend_reg", c_void_p, c_void_p)
-_backend_name = _bind("ggml-base", "ggml_backend_reg_name", c_char_p, c_void_p)
-_open = _bind("ggml-base", "gguf_init_from_file", c_void_p, c_char_p, _GgufParams)
-_close = _bind("ggml-base", "gguf_free", None, c_void_p)
-_tensors = _bind("ggml-base", "gguf_get_n_tensors", c_int64, c_void_p)
-_tensor_name = _bind("ggml-base", "gguf_get_tensor_name", c_char_p, c_void_p, c_int64)
-_tensor_size = _bind("ggml-base", "gguf_get_tensor_size", c_size_t, c_void_p, c_int64)
+_count = bind("ggml", "ggml_backend_dev_count", c_size_t)
+_get = bind("ggml", "ggml_backend_dev_get", c_void_p, c_size_t)
+_kind = bind("ggml-base", "ggml_backend_dev_type", c_int, c_void_p)
+_description = bind("ggml-base", "ggml_backend_dev_description", c_char_p, c_void_p)
+_memory = bind("ggml-base", "ggml_backend_dev_memory", None, c_void_p, c_void_p, c_void_p)
+_backend = bind("ggml-base", "ggml_backend_dev_backend_reg", c_void_p, c_void_p)
+_backend_name = bind("ggml-base", "ggml_backend_reg_name", c_char_p, c_void_p)
+_open = bind("ggml-base", "gguf_init_from_file", c_void_p, c_char_p, _GgufParams)
+_close = bind("ggml-base", "gguf_free", None, c_void_p)
+_tensors = bind("ggml-base", "gguf_get_n_tensors", c_int64, c_void_p)
+_tensor_name = bind("ggml-base", "gguf_get_tensor_name", c_char_p, c_void_p, c_int64)
+_tensor_size = bind("ggml-base", "gguf_get_tensor_size", c_size_t, c_void_p, c_int64)
 
 
 def tensor_sizes(path: Path) -> dict[str, int]:
@@ -57,7 +46,7 @@ def tensor_sizes(path: Path) -> dict[str, int]:
 
 def gpus() -> tuple[Device, ...]:
     """Starts the GPU back end, and so its driver."""
-    llama_cpp.llama_backend_init()
+    start()
     handles = (_get(index) for index in range(_count()))
     return tuple(_device(each) for each in handles if _kind(each) in (_GPU, _INTEGRATED_GPU))
 

@@ -13,6 +13,8 @@ from nosce.engine.types import Completion, Finish, Priority, PromptTooLong
 from nosce.errors import NosceError
 
 _GAP = "\n\n"
+# Each piece of a reply wakes three threads, which take a core from the model.
+_PIECE_SECONDS = 0.06
 
 
 class Reading:
@@ -68,6 +70,7 @@ class Job:
         self._text = TextStream((END_THINK,) if self._reasoning else request.stop)
         self._begun = deque(order.begun[position])
         self._unsent: list[int] = []
+        self._unshown, self._next_piece = "", 0.0
         self._logprobs: list[float] = []
         self._offsets: list[int] = []
         self._produced = 0
@@ -104,7 +107,7 @@ class Job:
             self.finish("length")
 
     def finish(self, finish: Finish) -> None:
-        self._show(self._text.flush())
+        self._show(self._text.flush(), last=True)
         self.end(
             Completion(
                 text=self._text.text,
@@ -151,7 +154,11 @@ class Job:
         self._reasoning = False
         self._show(self._text.begin_part(END_THINK + _GAP, self._request.stop))
 
-    def _show(self, text: str) -> None:
-        if text and self._streams:
-            self._send(Answer(self.call, self.position, Piece(text, tuple(self._unsent))))
+    def _show(self, text: str, *, last: bool = False) -> None:
+        self._unshown += text if self._streams else ""
+        if self._unshown and (last or time.perf_counter() >= self._next_piece):
+            self._send(Answer(self.call, self.position, Piece(self._unshown, tuple(self._unsent))))
             self._unsent.clear()
+            if self.priority == Priority.CHAT and self._unshown.strip():
+                self._next_piece = time.perf_counter() + _PIECE_SECONDS
+            self._unshown = ""

@@ -9,6 +9,7 @@ from typing import Any
 
 import llama_cpp
 
+from nosce.engine import backends
 from nosce.engine.devices import Device
 from nosce.engine.protocol import Load
 from nosce.engine.template import END_THINK, THINK, ChatTemplate
@@ -55,7 +56,7 @@ def gpu_buffers(log: str) -> int:
 def open_model(path: Path, gpu_layers: int, **settings: object) -> Any:
     """llama.cpp's handle on the weights. ``settings`` are more of its parameters."""
     llama.llama_log_set(_keep_log, None)
-    llama.llama_backend_init()
+    backends.start()
     _log.clear()
     params = llama.llama_model_default_params()
     params.n_gpu_layers = gpu_layers

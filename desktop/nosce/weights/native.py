@@ -1,6 +1,7 @@
 """The calls into llama.cpp that conversion makes. They can abort, so they belong in a worker."""
 
 import ctypes
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import llama_cpp
 
+from nosce.engine import backends
 from nosce.errors import NosceError
 from nosce.progress import OnProgress, Progress, ignore
 
@@ -26,6 +28,7 @@ def _listening(on_line: Callable[[str], None]) -> Iterator[list[str]]:
     callback = llama_cpp.llama_log_callback(listen)
     llama_cpp.llama_log_set(callback, ctypes.c_void_p())
     try:
+        backends.start()
         yield lines
     finally:
         llama_cpp.llama_log_set(llama_cpp.llama_log_callback(), ctypes.c_void_p())
@@ -45,7 +48,7 @@ def quantize(source: Path, target: Path, quant: str, on_progress: OnProgress) ->
     settings.ftype = getattr(llama_cpp, f"LLAMA_FTYPE_MOSTLY_{quant}")
     with _listening(report) as log:
         failed = llama_cpp.llama_model_quantize(
-            str(source).encode(), str(target).encode(), ctypes.byref(settings)
+            os.fsencode(source), os.fsencode(target), ctypes.byref(settings)
         )
     if failed:
         raise NosceError(f"llama.cpp could not quantize it ({_cause(log)})")
@@ -73,7 +76,7 @@ def open_vocabulary(path: Path) -> Iterator[NativeVocabulary]:
     settings = llama_cpp.llama_model_default_params()
     settings.vocab_only = True
     with _listening(ignore) as log:
-        model = llama_cpp.llama_model_load_from_file(str(path).encode(), settings)
+        model = llama_cpp.llama_model_load_from_file(os.fsencode(path), settings)
     if not model:
         raise NosceError(f"llama.cpp could not read the converted file ({_cause(log)})")
     try:

@@ -1,0 +1,38 @@
+"""Starts llama.cpp, choosing among the back ends of a portable build. Worker process only."""
+
+import ctypes
+import os
+from ctypes import c_char_p, c_size_t, c_void_p
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import llama_cpp
+from llama_cpp._ctypes_extensions import load_shared_library
+
+_FOLDER = Path(llama_cpp.llama_cpp._base_path)
+
+
+def bind(library: str, name: str, result: Any, *arguments: Any) -> Any:
+    """One of ggml's functions that llama-cpp-python does not wrap."""
+    # Windows finds a function only in the library that defines it.
+    function = getattr(_library(library), name)
+    function.restype, function.argtypes = result, arguments
+    return function
+
+
+@cache
+def start() -> None:
+    """A native build has its back ends linked in. A portable one has a library for each kind of
+    processor, of which ggml takes the best, and in ``gpu/`` those that need a driver to load."""
+    if not bind("ggml", "ggml_backend_reg_count", c_size_t)():
+        if "GGML_DISABLE_VULKAN" not in os.environ:
+            for path in _FOLDER.glob("gpu/*ggml-*"):
+                bind("ggml", "ggml_backend_load", c_void_p, c_char_p)(os.fsencode(path))
+        bind("ggml", "ggml_backend_load_all_from_path", None, c_char_p)(os.fsencode(_FOLDER))
+    llama_cpp.llama_backend_init()
+
+
+@cache
+def _library(name: str) -> ctypes.CDLL:
+    return load_shared_library(name, _FOLDER)

@@ -1,0 +1,1 @@
+"""Builds the installers, and tests what it has built. docs/bundles.md describes it."""
