@@ -11,12 +11,16 @@ def main() -> None:
         run_worker(arguments[1])
         return
 
-    if not arguments:  # The window does not wait for the command line to load.
-        sys.exit(_open_window(None))
+    from nosce.logs import logging_to
+    from nosce.paths import home_dir
 
-    from nosce.cli import run
+    with logging_to(home_dir()):
+        if not arguments:  # The window does not wait for the command line to load.
+            sys.exit(_open_window(None))
 
-    sys.exit(run(arguments, _open_window))
+        from nosce.cli import run
+
+        sys.exit(run(arguments, _open_window))
 
 
 def _open_window(model: str | None) -> int:

@@ -19,7 +19,7 @@ from nosce.errors import Cancelled, NosceError
 from nosce.memory import Memories, Memory, seed
 from nosce.paths import home_dir, models_dir
 from nosce.progress import OnProgress, ignore
-from nosce.record import Record, Turns
+from nosce.record import Backups, Record, Turns
 from nosce.selfmodel import Agenda, Beliefs
 from nosce.selfmodel.facts import facts_about
 from nosce.settings import change_settings, load_settings
@@ -56,9 +56,15 @@ class Mind:
         self.home = home or home_dir()
         self.settings = load_settings(self.home)
         self.record = Record(self.home)
-        self.memories = Memories(self.record)
-        seed(self.memories)
+        try:
+            self.memories = Memories(self.record)
+            seed(self.memories)
+        except BaseException:
+            self.record.close()  # Or it could not be restored.
+            raise
         self.chats = chat.Chats(self.record, self.memories)
+        chat.UnfinishedReplies(self.chats, self.memories).recover()
+        self.backups = Backups(self.home)
         self.library = Library(models_dir())
         self.turns = Turns(self.home)
         self._wait_for_encoder, self._make_engine = wait_for_encoder, make_engine

@@ -1,8 +1,11 @@
 """The user's settings, kept as JSON in the home folder."""
 
+import contextlib
 import json
 import os
 import re
+import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,7 +13,11 @@ import msgspec
 from filelock import FileLock
 from msgspec import Meta
 
-from nosce.errors import NosceError
+from nosce.errors import NosceError, reason
+
+
+class DamagedSettings(NosceError):
+    """The file is not valid settings. It is never overwritten."""
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
@@ -60,7 +67,7 @@ def change_settings(home: Path, **changes: Any) -> Settings:
     """Apply changes to the settings as they now are on disk, and save them atomically."""
     if unknown := changes.keys() - NAMES:
         raise NosceError(f"There is no setting called {min(unknown)}.")
-    with FileLock(home / "settings.lock"):
+    with _writing(home):
         # Keys from a newer Nosce survive a save by this one.
         _, saved = _read(home)
         try:
@@ -76,15 +83,33 @@ def change_settings(home: Path, **changes: Any) -> Settings:
     return settings
 
 
+def set_settings_aside(home: Path) -> Path:
+    """Go back to the defaults. The file is kept, under the name that is returned."""
+    with _writing(home):
+        kept = home / f"settings-{time.strftime('%Y%m%d-%H%M%S')}.json.old"
+        return (home / "settings.json").replace(kept)
+
+
+@contextlib.contextmanager
+def _writing(home: Path) -> Iterator[None]:
+    try:
+        with FileLock(home / "settings.lock"):
+            yield
+    except OSError as error:
+        raise NosceError(f"Cannot save the settings in {home}: {reason(error)}") from error
+
+
 def _read(home: Path) -> tuple[Settings, dict[str, Any]]:
     path = home / "settings.json"
     try:
         saved = msgspec.json.decode(path.read_bytes().removeprefix(b"\xef\xbb\xbf"), type=dict)
         return _checked(saved), saved
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return Settings(), {}
+    except OSError as error:
+        raise NosceError(f"Cannot read the settings in {path}: {reason(error)}") from error
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise NosceError(
+        raise DamagedSettings(
             f"The settings in {path} are damaged ({_fault(error)}). Mend or delete that file."
         ) from error
 

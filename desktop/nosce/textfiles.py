@@ -8,6 +8,9 @@ from typing import IO
 
 from nosce.errors import NosceError
 
+MAX_CHARACTERS = 100_000_000
+"""Of a file that is read whole."""
+
 _CHUNK_BYTES = 1 << 16
 # UTF-32 comes first: its little-endian mark begins with that of UTF-16.
 _MARKS = (
@@ -60,16 +63,24 @@ def stream_text(file: IO[bytes], name: object) -> Iterator[str]:
         raise NotText(name) from None
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most: int = MAX_CHARACTERS) -> str:
     """The whole of ``stream_text``."""
     try:
         with path.open("rb") as file:
-            text = "".join(stream_text(file, path))
+            text = "".join(_within_limit(stream_text(file, path), path, most))
     except OSError as error:
         raise NosceError(f"Cannot read {path}: {error.strerror}.") from error
     if "\0" in text:
         raise NotText(path)
     return text
+
+
+def _within_limit(pieces: Iterator[str], path: Path, most: int) -> Iterator[str]:
+    length = 0
+    for piece in pieces:
+        if (length := length + len(piece)) > most:
+            raise NosceError(f"{path} is too big: it can have {most:,} characters. Split it.")
+        yield piece
 
 
 class _Utf8OrWindows(codecs.BufferedIncrementalDecoder):

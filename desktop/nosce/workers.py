@@ -6,6 +6,7 @@ would re-import the caller's ``__main__``, and so run an unguarded user script t
 
 import contextlib
 import importlib
+import logging
 import os
 import pickle
 import signal
@@ -13,11 +14,26 @@ import subprocess
 import sys
 import threading
 from collections import deque
+from functools import cache
 from typing import IO, Any, cast
 
 from nosce.errors import NosceError
 
 WORKER_FLAG = "--run-worker"
+
+_LIFELINE = "NOSCE_LIFELINE"
+_MEANINGS = {
+    "SIGKILL": "something ended it, perhaps because memory ran out",
+    "SIGILL": "this processor lacks an instruction that it uses",
+    "SIGBUS": "a file that it was reading changed, or its disk went away",
+}
+# Windows reports the same faults as exit codes.
+_WINDOWS_FAULTS = {
+    0xC0000005: "Access violation",
+    0xC000001D: f"Illegal instruction: {_MEANINGS['SIGILL']}",
+}
+
+_log = logging.getLogger(__name__)
 
 
 class WorkerDied(NosceError):
@@ -38,12 +54,15 @@ class Worker:
         if not getattr(sys, "frozen", False):
             # -P keeps the user's current folder off the import path.
             program += ["-P", "-m", "nosce"]
+        self._dismissed = False
+        lifeline = _lifeline()
         self._process = subprocess.Popen(
             [*program, WORKER_FLAG, target],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env={**os.environ, **(environment or {})},
+            env={**os.environ, **(environment or {}), _LIFELINE: str(lifeline or "")},
+            pass_fds=[lifeline] if lifeline else [],
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         self._to_worker = cast(IO[bytes], self._process.stdin)
@@ -68,15 +87,27 @@ class Worker:
         except (OSError, ValueError):
             raise self._death() from None
 
-    def receive(self) -> Any:
-        """Block until the worker's next message; raise ``WorkerDied`` if none can come."""
+    def receive(self, seconds: float | None = None) -> Any:
+        """Block until the worker's next message; raise ``WorkerDied`` if none can come.
+
+        A worker that takes over ``seconds`` is ended.
+        """
+        deadline = None
+        if seconds is not None:
+            deadline = threading.Timer(seconds, self.close)
+            deadline.daemon = True
+            deadline.start()
         try:
             return pickle.load(self._from_worker)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             raise self._death() from None
+        finally:
+            if deadline:
+                deadline.cancel()
 
     def close(self) -> None:
-        """End the process at once. Workers write nothing to disk that this could damage."""
+        """End the process at once. Workers write nothing to disk that cannot be made again."""
+        self._dismissed |= self.alive
         self._process.kill()
         self._process.wait()
         for stream in (self._to_worker, self._from_worker):
@@ -88,6 +119,9 @@ class Worker:
             for line in stream:
                 if text := line.decode(errors="replace").strip():
                     self._last_words.append(text)
+        # The window shows this, so that even an idle worker's crash is named.
+        if (crash := _crash(self._process.wait())) and not self._dismissed:
+            _log.warning("The %s process stopped (%s).", self._label, crash)
 
     def _death(self) -> WorkerDied:
         with contextlib.suppress(subprocess.TimeoutExpired):
@@ -95,9 +129,51 @@ class Worker:
         self.close()
         self._listener.join(1)
         code = self._process.returncode
-        cause = signal.strsignal(-code) if code < 0 else f"exit status {code}"
+        cause = _crash(code) or f"exit status {code}"
         detail = f" Its last message: {self._last_words[-1]}" if self._last_words else ""
         return WorkerDied(f"The {self._label} process stopped ({cause}).{detail}")
+
+
+def _crash(code: int) -> str | None:
+    if code >= 0:
+        return _WINDOWS_FAULTS.get(code)
+    meaning = next((m for n, m in _MEANINGS.items() if getattr(signal, n, None) == -code), None)
+    return ": ".join(filter(None, [signal.strsignal(-code), meaning]))
+
+
+@cache
+def _lifeline() -> int | None:
+    """The far end of a pipe that this process holds open, and never writes to."""
+    return os.pipe()[0] if sys.platform == "linux" else None
+
+
+def _die_with_parent() -> None:
+    """Has the kernel kill this process when the lifeline closes, even if no thread can run.
+
+    ``PR_SET_PDEATHSIG`` would fire when the parent's thread ends, not its process.
+    """
+    if sys.platform == "linux" and (lifeline := os.environ.pop(_LIFELINE, "")):
+        import fcntl
+
+        with contextlib.suppress(OSError):
+            # Opened anew, since the signal's target belongs to the open file, which workers share.
+            own = os.open(f"/proc/self/fd/{lifeline}", os.O_RDONLY | os.O_NONBLOCK)
+            fcntl.fcntl(own, fcntl.F_SETOWN, os.getpid())
+            fcntl.fcntl(own, fcntl.F_SETSIG, signal.SIGKILL)
+            fcntl.fcntl(own, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def limit_memory(extra_bytes: int) -> None:
+    """In a worker that reads untrusted input: allow it only so much more than it has now."""
+    if sys.platform == "linux":  # Elsewhere the limit is missing or ignored.
+        import resource
+
+        import psutil
+
+        wanted = psutil.Process().memory_info().vms + extra_bytes
+        soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+        if soft == resource.RLIM_INFINITY or wanted < soft:
+            resource.setrlimit(resource.RLIMIT_AS, (wanted, hard))
 
 
 def ask_once(
@@ -108,16 +184,9 @@ def ask_once(
     environment: dict[str, str] | None = None,
 ) -> Any:
     """A throwaway worker's one answer. It raises ``WorkerDied`` if that takes over ``seconds``."""
-    worker = Worker(label, target, environment)
-    deadline = threading.Timer(seconds, worker.close)
-    deadline.daemon = True
-    deadline.start()
-    try:
+    with contextlib.closing(Worker(label, target, environment)) as worker:
         worker.send(question)
-        return worker.receive()
-    finally:
-        deadline.cancel()
-        worker.close()
+        return worker.receive(seconds)
 
 
 class Link:
@@ -156,6 +225,7 @@ def run_worker(target: str) -> None:
     """The entry point of a worker process."""
     # Ctrl+C reaches the whole process group; the parent decides what it means.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _die_with_parent()
     link = Link()
     module, function = target.split(":")
     getattr(importlib.import_module(module), function)(link)

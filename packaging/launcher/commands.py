@@ -66,6 +66,8 @@ def _start(python: Path, arguments: list[str]) -> int:
 
 
 def _test(python: Path, pytest_arguments: list[str]) -> int:
+    if sys.platform == "linux":
+        system.require([system.STRACE], "prove that it makes no connection")
     checks = _CHECKS | {"pytest": ["-m", "pytest", *pytest_arguments]}
     settings = {"QT_QPA_PLATFORM": "offscreen", **os.environ}
     failed = []

@@ -66,6 +66,8 @@ VENV = Need(
 
 OBJDUMP = Need("objdump", lambda: bool(shutil.which("objdump")), "binutils", "binutils", "binutils")
 
+STRACE = Need("strace", lambda: bool(shutil.which("strace")), "strace", "strace", "strace")
+
 # What the libraries and the X11 and offscreen plug-ins in PySide6's Linux wheel link to.
 QT = (
     _library("libglib-2.0.so.0", "libglib2.0-0", "glib2"),

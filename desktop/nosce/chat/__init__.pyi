@@ -7,6 +7,7 @@ from .mirror import Answer, Mirror
 from .reply import Badge, Reply
 from .store import Chat, Chats
 from .thinking import Thinker, Thought, Thoughts
+from .unfinished import UnfinishedReplies
 
 __all__ = [
     "FAULTS",
@@ -24,5 +25,6 @@ __all__ = [
     "Thinker",
     "Thought",
     "Thoughts",
+    "UnfinishedReplies",
     "check_message",
 ]

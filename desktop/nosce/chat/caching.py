@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nosce.engine import Engine, Message
 from nosce.errors import NosceError
-from nosce.record.scrub import CACHE_FOLDER
+from nosce.record.folder import CACHE
 
 # A shorter chat is read again in a moment.
 _FEWEST_TOKENS = 256
@@ -26,7 +26,7 @@ class ChatCache:
     """
 
     def __init__(self, engine: Engine, home: Path, weights: str) -> None:
-        self._engine, self._folder, self._weights = engine, home / CACHE_FOLDER, weights
+        self._engine, self._folder, self._weights = engine, home / CACHE, weights
         self._held: tuple[str, Opening] | None = None
         self._unsaved = False
         self._reading = threading.Event()

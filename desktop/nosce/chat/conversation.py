@@ -11,11 +11,12 @@ from nosce.chat.drafting import Drafter, Listener, Stream
 from nosce.chat.history import History
 from nosce.chat.identity import Stance, self_portrait, stance_for
 from nosce.chat.notes import Note, recall_notes
-from nosce.chat.reply import Badge, Reply
+from nosce.chat.reply import Badge, Ending, Reply
 from nosce.chat.store import Chats
 from nosce.chat.strategy import Plan, plan_for
+from nosce.chat.unfinished import UnfinishedReplies
 from nosce.engine import Engine, Message, PromptTooLong, Request, Sampling
-from nosce.errors import NosceError
+from nosce.errors import Cancelled, NosceError
 from nosce.memory import Memories, Memory, Recall
 from nosce.selfmodel import Agenda, Beliefs, Confidence
 from nosce.settings import Settings
@@ -72,28 +73,42 @@ class Conversation:
             if not plan.call:
                 stance = self._stance(asking)
         prompt = None if plan.call else self._prompt(asking, stance)
-        question = None if asking.private or asking.plain else self._store(asking, plan)
+        if asking.private or asking.plain:
+            return self._reply(asking, prompt, stance, plan, stream)[0]
+        unfinished, owner = UnfinishedReplies(self.chats, self.memories), self.beliefs.owner
+        unfinished.recover()
+        question = self._store(asking, plan)
+        recalled = rating.memories_of(prompt.notes) if prompt else ()
+        try:
+            with unfinished.tracing(question, self.model, owner, recalled) as trace:
+                stream.keep = trace.add
+                try:
+                    reply, rated = self._reply(asking, prompt, stance, plan, stream)
+                except (KeyboardInterrupt, NosceError) as error:
+                    if stream.text:
+                        stopped = isinstance(error, KeyboardInterrupt | Cancelled)
+                        finish: Ending = "cancelled" if stopped else "interrupted"
+                        partial = Reply(stream.text, "", finish, self.model, recalled)
+                        self.chats.add_reply(question, partial, owner, None)
+                    raise
+                if plan.untested:
+                    offer = f"I have not tested myself at {SKILLS[plan.untested[0]]}."
+                    reply = replace(reply, offer=offer)
+                if not reply.text:
+                    return replace(reply, chat_id=question.chat_id)
+                return self.chats.add_reply(question, reply, owner, rated.signals)
+        finally:
+            unfinished.recover()
+
+    def _reply(
+        self, asking: Asking, prompt: _Prompt | None, stance: Stance, plan: Plan, stream: Stream
+    ) -> tuple[Reply, rating.Rating]:
         if prompt is None:
-            reply, signals = self._by_tool(plan), None
+            reply, rated = self._by_tool(plan), rating.Rating()
         else:
-            try:
-                reply, found = self._by_model(asking, prompt, stance, plan, stream)
-            except (KeyboardInterrupt, NosceError):
-                if question and stream.text:
-                    recalled = rating.memories_of(prompt.notes)
-                    partial = Reply(stream.text, "", "cancelled", self.model, recalled)
-                    self.chats.add_reply(question, partial, self.beliefs.owner, None)
-                raise
-            signals = found.signals
+            reply, rated = self._by_model(asking, prompt, stance, plan, stream)
         stream.show(reply.text)
-        if question is None:
-            return reply
-        if plan.untested:
-            offer = f"I have not tested myself at {SKILLS[plan.untested[0]]}."
-            reply = replace(reply, offer=offer)
-        if not reply.text:
-            return replace(reply, chat_id=question.chat_id)
-        return self.chats.add_reply(question, reply, self.beliefs.owner, signals)
+        return reply, rated
 
     def opening(self, chat_id: str) -> Sequence[Message]:
         """What the chat's next prompt starts with, if the whole of it still fits."""

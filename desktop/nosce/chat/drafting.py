@@ -35,19 +35,25 @@ class Draft:
 
 
 class Stream:
-    """Brings the listener from the ``text`` that it has been shown to what it should now show."""
+    """Brings the listener from the ``text`` that it has been shown to what it should now show.
+
+    ``keep`` gets each piece before the listener does, and None for a restart.
+    """
 
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
+        self.keep: Callable[[str | None], None] = ignore
         self.text = self._reasoning = ""
 
     def show(self, text: str) -> None:
         text = text.rstrip()
         if not text.startswith(self.text):
+            self.keep(None)
             self._listener.on_restart()
             self.text = ""
         new, self.text = text[len(self.text) :], text
         if new:
+            self.keep(new)
             self._listener.on_text(new)
 
     def think(self, reasoning: str) -> None:

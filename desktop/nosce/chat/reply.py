@@ -7,6 +7,8 @@ from nosce.answering import Strategy
 from nosce.engine.types import Finish
 from nosce.memory import Memory
 
+Ending = Literal[Finish, "interrupted"]
+
 Source = Literal["model", "redone", "record", "declined"]
 """Whose words a reply is: the model's, at its first or a later attempt; the record's own
 statement, where every attempt contradicted that; or a refusal, where confidence was low."""
@@ -31,12 +33,13 @@ class Reply:
 
     ``drawn_from`` is the part of ``recalled`` that the reply repeats; it then has no badge.
     ``notice`` says what the model did not get to read. ``offer`` says what the next iteration will
-    test because of this message. ``marked`` is the user's verdict.
+    test because of this message. ``marked`` is the user's verdict. ``finish`` is ``cancelled``
+    where the user stopped it, and ``interrupted`` where a crash or a failure did.
     """
 
     text: str
     prompt: str
-    finish: Finish
+    finish: Ending
     model: str
     recalled: tuple[Memory, ...] = ()
     drawn_from: tuple[Memory, ...] = ()

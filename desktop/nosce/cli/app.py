@@ -8,9 +8,10 @@ from typing import Annotated
 import typer
 
 from nosce import __version__
-from nosce.cli import chat, devices, exchange, inquiry, memory, models, report
+from nosce.cli import care, chat, devices, exchange, inquiry, memory, models, report
 from nosce.cli.common import Invocation, Json, Model, say
-from nosce.errors import NosceError
+from nosce.errors import NosceError, explained
+from nosce.logs import log_failure
 
 app = typer.Typer(
     name="nosce", add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -21,7 +22,9 @@ app.command("import")(exchange.import_)
 app.command()(exchange.export)
 app.command()(report.report)
 app.command()(devices.devices)
+app.command()(care.doctor)
 app.add_typer(inquiry.app)
+app.add_typer(care.backups, name="backups")
 app.add_typer(memory.app, name="memory")
 app.add_typer(models.app, name="models")
 
@@ -54,15 +57,11 @@ def run(arguments: Sequence[str], open_window: Callable[[str | None], int]) -> i
         app(list(arguments), prog_name="nosce", obj=Invocation(open_window))
     except SystemExit as ending:
         return int(ending.code or 0)
-    except NosceError as error:
-        say(f"nosce: {error}")
-    except OSError as error:
-        where = f"{error.filename}: " if error.filename else ""
-        say(f"nosce: {where}{error.strerror or error}.")
     except Exception as error:
+        log_failure(error)
         if os.environ.get("NOSCE_DEBUG"):
             raise
-        say(f"nosce: internal error ({error!r}). NOSCE_DEBUG=1 shows where.")
+        say(f"nosce: {explained(error)}")
     finally:
         sys.stderr.flush()
     return 1

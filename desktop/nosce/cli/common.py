@@ -28,8 +28,8 @@ Batch = Annotated[
     Path | None, typer.Option("--batch", metavar="FILE", help="A file with one text a line.")
 ]
 
-# Text from a model or a file must not be able to move the cursor or retitle the terminal.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# Text from a model or a file must not move the cursor, retitle the terminal or reverse a line.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e]")
 _PROGRESS_STEPS = 10
 
 
@@ -58,9 +58,9 @@ class _Said(logging.Handler):
         say(record.getMessage())
 
 
-class Command:
-    def __init__(self, mind: "Mind", as_json: bool) -> None:
-        self.mind, self.as_json = mind, as_json
+class Output:
+    def __init__(self, as_json: bool) -> None:
+        self.as_json = as_json
         self._shown: tuple[str, int] | None = None
 
     def emit(self, fields: Mapping[str, object], text: str) -> None:
@@ -72,6 +72,12 @@ class Command:
             self._shown = (progress.stage, step)
             share = f": {progress.done / progress.total:.0%}" if progress.total else ""
             say(progress.stage + share)
+
+
+class Command(Output):
+    def __init__(self, mind: "Mind", as_json: bool) -> None:
+        super().__init__(as_json)
+        self.mind = mind
 
     def for_each(self, text: str | None, batch: Path | None, handle: Callable[[str], None]) -> None:
         """Handle the one text, or each line of the file. A failed line does not stop the rest."""
@@ -103,3 +109,7 @@ def command(context: typer.Context, as_json: bool, model: str | None = None) -> 
     with Mind(model=model or invocation.model) as mind:
         mind.gpu_layers = invocation.gpu_layers
         yield Command(mind, as_json or invocation.as_json)
+        try:
+            mind.backups.take_if_due(mind.record)
+        except NosceError as error:
+            say(f"Today's backup could not be taken. {error}")

@@ -7,16 +7,13 @@ middle of ``9 ** 9 ** 9``.
 import faulthandler
 import json
 import re
-import sys
 import time
 import weakref
 from datetime import datetime
 from typing import Any, NoReturn
 
-import psutil
-
 from nosce.engine.types import BadModel
-from nosce.workers import Link, Worker, WorkerDied
+from nosce.workers import Link, Worker, WorkerDied, limit_memory
 
 Turns = list[dict[str, str]]
 
@@ -61,7 +58,7 @@ class Sandbox:
 
 def serve(link: Link) -> None:
     environment = _environment()
-    _limit_memory()
+    limit_memory(_MEMORY_BYTES)
     template = None
     while True:
         seconds, *question = link.receive()
@@ -94,16 +91,6 @@ def _environment() -> Any:
         raise_exception=_refuse, strftime_now=lambda pattern: datetime.now().strftime(pattern)
     )
     return environment
-
-
-def _limit_memory() -> None:
-    if sys.platform == "linux":  # Elsewhere the limit is missing or ignored.
-        import resource
-
-        wanted = psutil.Process().memory_info().vms + _MEMORY_BYTES
-        soft, hard = resource.getrlimit(resource.RLIMIT_AS)
-        if soft == resource.RLIM_INFINITY or wanted < soft:
-            resource.setrlimit(resource.RLIMIT_AS, (wanted, hard))
 
 
 def _render(template: Any, turns: Turns, thinking: bool) -> str:

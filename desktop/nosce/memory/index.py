@@ -16,11 +16,14 @@ from filelock import FileLock, Timeout
 from nosce.errors import NosceError
 from nosce.memory.embeddings import unpack
 from nosce.memory.encoder import Vectors
-from nosce.memory.vector_table import VectorTable
+from nosce.memory.index_worker import Table, TableFault
 from nosce.progress import OnProgress, Progress, ignore
 from nosce.record import Record
 
 _T = TypeVar("_T")
+
+APPROXIMATE_FROM = 2**14
+"""The number of rows from which an IVF_SQ index replaces the exact scan."""
 
 _BATCH = 4_096
 _BRIEF_WAIT_SECONDS = 1
@@ -41,7 +44,6 @@ class VectorIndex:
         self._record = record
         self._encoder = encoder
         self._folder = record.home / "index"
-        self._table: VectorTable | None = None
 
     def sync(self, on_progress: OnProgress = ignore) -> None:
         self._use(lambda _: None, on_progress, wait=True)
@@ -52,9 +54,7 @@ class VectorIndex:
         """The ids of the nearest embeddings, after catching up with the record."""
         return self._use(lambda table: table.nearest(vector, count, kinds), ignore, wait) or []
 
-    def _use(
-        self, action: Callable[[VectorTable], _T], on_progress: OnProgress, wait: bool
-    ) -> _T | None:
+    def _use(self, action: Callable[[Table], _T], on_progress: OnProgress, wait: bool) -> _T | None:
         def attempt(rebuild: bool) -> _T | None:
             with _failures_explained():
                 table = self._caught_up(rebuild, on_progress)
@@ -70,7 +70,7 @@ class VectorIndex:
         finally:
             lock.release()
 
-    def _caught_up(self, rebuild: bool, on_progress: OnProgress) -> VectorTable | None:
+    def _caught_up(self, rebuild: bool, on_progress: OnProgress) -> Table | None:
         stamp = self._record.one("SELECT * FROM vector_index WHERE encoder = ?", [self._encoder])
         if stamp and not rebuild and (table := self._open(stamp)):
             self._apply_changes(table, stamp["last_embedding_id"], on_progress)
@@ -79,28 +79,24 @@ class VectorIndex:
             self._apply_changes(table, 0, on_progress)
         return table
 
-    def _open(self, stamp: sqlite3.Row) -> VectorTable | None:
-        if self._table is None or self._table.name != stamp["name"]:
-            table = VectorTable(self._folder, stamp["name"])
-            table.open()
-            self._table = table
-        return self._table if self._table.version == stamp["version"] else None
+    def _open(self, stamp: sqlite3.Row) -> Table | None:
+        table = Table(self._folder, stamp["name"])
+        return table if table.version == stamp["version"] else None
 
-    def _create(self) -> VectorTable | None:
+    def _create(self) -> Table | None:
         """An empty table in an empty folder, or None while there is nothing to put in it."""
-        self._table = None
         # Overwriting is not enough: an empty manifest blocks that too.
         with contextlib.suppress(FileNotFoundError):
             shutil.rmtree(self._folder)
-        table = VectorTable(self._folder, uuid.uuid4().hex)
+        table = Table(self._folder, uuid.uuid4().hex)
         sql = "SELECT vector FROM embeddings WHERE encoder = ? LIMIT 1"
         sample = self._record.value(sql, [self._encoder])
-        if sample is not None:
-            table.create(unpack([sample]).shape[1])
-            self._table = table
-        return self._table
+        if sample is None:
+            return None
+        table.create(unpack([sample]).shape[1])
+        return table
 
-    def _apply_changes(self, table: VectorTable, last: int, on_progress: OnProgress) -> None:
+    def _apply_changes(self, table: Table, last: int, on_progress: OnProgress) -> None:
         removed = [row[0] for row in self._record.all("SELECT * FROM embeddings_to_unindex")]
         total = self._record.value("SELECT count(*) FROM embeddings WHERE id > ?", [last])
         if not removed and not total:
@@ -115,12 +111,10 @@ class VectorIndex:
             ids, kinds, blobs = zip(*batch, strict=True)
             table.add(ids, kinds, unpack(blobs))
             last, done = ids[-1], done + len(ids)
-        table.tidy(version, rows)
+        table.tidy(version, rows, APPROXIMATE_FROM)
+        stamp = [table.name, table.version, self._encoder, last]
         with self._record.write() as db:
-            db.execute(
-                "REPLACE INTO vector_index VALUES (1, ?, ?, ?, ?)",
-                [table.name, table.version, self._encoder, last],
-            )
+            db.execute("REPLACE INTO vector_index VALUES (1, ?, ?, ?, ?)", stamp)
             db.executemany(
                 "DELETE FROM embeddings_to_unindex WHERE embedding_id = ?",
                 [(number,) for number in removed],
@@ -141,7 +135,5 @@ def _failures_explained() -> Iterator[None]:
         yield
     except Timeout:
         raise IndexBusy("The memory index is being rebuilt.") from None
-    except (NosceError, KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # A panic in LanceDB's Rust is not an Exception.
+    except (TableFault, OSError, ValueError) as error:
         raise IndexFailed(f"The memory index (LanceDB) cannot run: {error}") from error

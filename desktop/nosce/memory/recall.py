@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nosce.engine import Engine
 from nosce.errors import NosceError
-from nosce.memory import relevance
+from nosce.memory import index_worker, relevance
 from nosce.memory.encoder import Encoder, Vectors
 from nosce.memory.learning import TURNS, Learner, Learning
 from nosce.memory.lookup import Lookup, look_up
@@ -131,10 +131,12 @@ class Recall:
         return self._encoder.embed(texts, query=query)
 
     def close(self) -> None:
-        """Stop background work, and the encoder unless it was passed in."""
+        """Stop background work, and the workers unless the encoder was passed in."""
         if self._owns_encoder:
             self._encoder.close()
         self._upkeep.close()
+        if self._owns_encoder:
+            index_worker.stop()
 
     def _find(
         self, text: str, k: int, kinds: Collection[str], exclude: Collection[str], wait: bool

@@ -1,19 +1,16 @@
-"""One LanceDB table of vectors: the only module that imports LanceDB.
+"""One LanceDB table of vectors: the only module that imports LanceDB. Worker process only.
 
 A row is an embedding's id, its memory's kind and its vector. No text goes in, since LanceDB keeps
 deleted rows and filter strings on disk. The caller holds the index's lock throughout.
 """
 
-import os
 from collections.abc import Collection, Sequence
 from datetime import timedelta
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from nosce.memory.encoder import Vectors
-
-APPROXIMATE_FROM = 2**14
-"""The number of rows from which an IVF_SQ index replaces the exact scan."""
 
 _VERSIONS_PER_COMPACTION = 32
 # Fragments of this size are left alone, so a compaction's cost does not grow with the table.
@@ -26,16 +23,15 @@ _REFINE = 1
 
 class VectorTable:
     def __init__(self, folder: Path, name: str) -> None:
-        os.environ.setdefault("LANCEDB_LOG", "off")  # Its native log goes to standard error.
         import lancedb
 
         self.name = name
         # With any other interval, a handle misses what other processes write.
         self._db = lancedb.connect(folder, read_consistency_interval=timedelta(0))
-        self._table: Any = None
 
-    def open(self) -> None:
-        self._table = self._db.open_table(self.name)
+    @cached_property
+    def _table(self) -> Any:
+        return self._db.open_table(self.name)
 
     def create(self, dimension: int) -> None:
         import pyarrow as pa  # type: ignore[import-untyped]
@@ -44,11 +40,9 @@ class VectorTable:
         schema = pa.schema([("id", pa.int64()), ("kind", pa.string()), ("vector", vector)])
         self._table = self._db.create_table(self.name, schema=schema)
 
-    @property
     def version(self) -> int:
         return int(self._table.version)
 
-    @property
     def rows(self) -> int:
         return int(self._table.count_rows())
 
@@ -63,16 +57,17 @@ class VectorTable:
 
         self._table.delete(col("id").isin(ids))
 
-    def tidy(self, version_before: int, rows_before: int) -> None:
+    def tidy(self, version_before: int, rows_before: int, approximate_from: int) -> None:
         """After a round of writes: compact now and then, and retrain each time the rows double."""
         from lancedb.index import IvfSq
 
-        rows = self.rows
-        retrain = rows >= APPROXIMATE_FROM and rows.bit_length() > rows_before.bit_length()
+        rows = self.rows()
+        retrain = rows >= approximate_from and rows.bit_length() > rows_before.bit_length()
         if retrain:
             config = IvfSq(distance_type="l2", num_partitions=round(rows**0.5), sample_rate=64)
             self._table.create_index("vector", config=config, replace=True)
-        due = self.version // _VERSIONS_PER_COMPACTION > version_before // _VERSIONS_PER_COMPACTION
+        every = _VERSIONS_PER_COMPACTION
+        due = self.version() // every > version_before // every
         if due or retrain or rows - rows_before >= _FRAGMENT_ROWS:
             # By default a week of old versions is kept, and nothing is freed. Zero would bring a
             # warning about other readers, whom the lock keeps out.

@@ -10,21 +10,14 @@ from typing import Any
 
 from filelock import FileLock
 
-from nosce.errors import NosceError
+from nosce.errors import NosceError, reason
+from nosce.record import folder
+from nosce.record.faults import DamagedRecord, explained
 from nosce.record.upgrade import upgrade
 
 Arguments = Sequence[Any] | Mapping[str, Any]
 
 _BUSY_SECONDS = 60
-_REMEDIES = {
-    sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again",
-    sqlite3.SQLITE_READONLY: "it is read-only. Check the folder's permissions",
-    sqlite3.SQLITE_CANTOPEN: "it cannot be opened. Check the folder's permissions",
-    sqlite3.SQLITE_IOERR: "the disk reported an error, and may be full",
-    sqlite3.SQLITE_BUSY: "another process has kept it locked for a minute",
-    sqlite3.SQLITE_CORRUPT: "it is damaged. Nothing in it was overwritten",
-    sqlite3.SQLITE_NOTADB: "it is damaged, or is not a Nosce record. It was left as it is",
-}
 
 
 def now() -> str:
@@ -43,22 +36,26 @@ class Record:
 
     def __init__(self, home: Path) -> None:
         self.home = home
-        self.path = home / "record.sqlite"
+        self.path = home / folder.RECORD
         self._connections: dict[threading.Thread, sqlite3.Connection] = {}
         self._lock = threading.Lock()
+        self._held: sqlite3.Connection | None = None
         try:
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._check_not_lost()
+            folder.make_private(home)
+            self._held = folder.hold(home)
             # Switching a new file to WAL ignores the busy timeout, so first opens take turns.
-            with FileLock(home / "record.lock"), self._explained():
+            with FileLock(home / "record.lock"), explained(self.path):
                 upgrade(self._connection(), self.path)
         except OSError as error:
-            raise NosceError(f"Cannot use {home} as the data folder: {error.strerror}.") from error
-        except NosceError:
+            self.close()
+            raise NosceError(f"Cannot use {home} as the data folder: {reason(error)}") from error
+        except BaseException:
             self.close()
             raise
 
     def all(self, sql: str, arguments: Arguments = ()) -> list[sqlite3.Row]:
-        with self._explained():
+        with explained(self.path):
             return self._connection().execute(sql, arguments).fetchall()
 
     def one(self, sql: str, arguments: Arguments = ()) -> sqlite3.Row | None:
@@ -80,7 +77,7 @@ class Record:
     @contextmanager
     def write(self) -> Iterator[sqlite3.Connection]:
         """A transaction that is on disk when the block ends. An inner block joins the outer."""
-        with self._explained():
+        with explained(self.path):
             db = self._connection()
             if db.in_transaction:
                 yield db
@@ -97,6 +94,8 @@ class Record:
         with self._lock:
             while self._connections:
                 self._connections.popitem()[1].close()
+            if self._held:
+                self._held.close()
 
     def _connection(self) -> sqlite3.Connection:
         thread = threading.current_thread()
@@ -120,12 +119,13 @@ class Record:
             raise
         return db
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-            if remedy is None:
-                raise
-            raise NosceError(f"Cannot use the record {self.path}: {remedy}.") from error
+    def _check_not_lost(self) -> None:
+        """Starting afresh in silence would hide the loss, and in time push out the backups."""
+        if self.path.exists() and self.path.stat().st_size:
+            return
+        log = self.path.with_name(f"{self.path.name}-wal")
+        if any((self.home / folder.BACKUPS).glob("*.sqlite")) or (
+            log.exists() and log.stat().st_size
+        ):
+            cause = "it is missing or empty (to start afresh, move the whole data folder away)"
+            raise DamagedRecord(self.path, cause)

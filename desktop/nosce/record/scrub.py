@@ -9,9 +9,7 @@ from filelock import FileLock
 
 from nosce.errors import NosceError
 from nosce.record.database import Record
-
-CACHE_FOLDER = "cache"
-"""In the home: what the model has read of recent chats, from which their text can be had."""
+from nosce.record.folder import BACKUPS, CACHE, UNFINISHED
 
 
 def owe_scrub(db: sqlite3.Connection) -> None:
@@ -25,8 +23,11 @@ def scrub(record: Record) -> None:
     if owed is None:
         return
     try:
-        _remove(record.home / "backups")
-        _remove(record.home / CACHE_FOLDER)
+        # A backup that began before the deletion must end before the folder goes.
+        with FileLock(record.home / "backups.lock"):
+            _remove(record.home / BACKUPS)
+        _remove(record.home / CACHE)
+        _remove(record.home / UNFINISHED)
         # LanceDB keeps deleted vectors in its files, and a vector gives much of its text away.
         with FileLock(record.home / "index.lock"):
             with record.write() as db:

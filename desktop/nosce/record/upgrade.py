@@ -4,31 +4,44 @@ The format version is the number of files in ``migrations/`` that have been appl
 migration never changes; a new format is a new file.
 """
 
+import logging
 import sqlite3
-from contextlib import closing
 from pathlib import Path
 
+from filelock import FileLock
+
 from nosce.errors import NosceError
+from nosce.record import folder
+from nosce.record.copying import copy_record
+from nosce.record.faults import DamagedRecord
 
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 
+_log = logging.getLogger(__name__)
 
-def upgrade(db: sqlite3.Connection, path: Path) -> None:
-    """Apply the missing migrations in one transaction, after a backup. The caller holds a lock."""
-    version = db.execute("PRAGMA user_version").fetchone()[0]
+
+def format_of(db: sqlite3.Connection, path: Path) -> int:
+    """0 for an empty record. One that this Nosce cannot read is refused."""
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
     if version > len(MIGRATIONS):
         raise NosceError(
             f"The record {path} has format {version}, and this Nosce reads up to "
             f"{len(MIGRATIONS)}. Install a newer Nosce; the record was left as it is."
         )
+    if version < 0 or (not version and db.execute("SELECT 1 FROM sqlite_master").fetchone()):
+        raise DamagedRecord(path, "it is damaged, or is not a Nosce record")
+    return version
+
+
+def upgrade(db: sqlite3.Connection, path: Path) -> None:
+    """Apply the missing migrations in one transaction, after a backup. The caller holds a lock."""
+    version = format_of(db, path)
     db.execute("PRAGMA journal_mode=WAL")
     if version == len(MIGRATIONS):
         return
     if version:
-        backups = path.with_name("backups")
-        backups.mkdir(exist_ok=True)
-        with closing(sqlite3.connect(backups / f"format-{version}.sqlite")) as copy:
-            db.backup(copy)
+        with FileLock(path.with_name("backups.lock")):
+            copy_record(path, path.with_name(folder.BACKUPS) / f"format-{version}.sqlite")
     steps = "\n".join(file.read_text(encoding="utf-8") for file in MIGRATIONS[version:])
     try:
         db.executescript(
@@ -37,3 +50,5 @@ def upgrade(db: sqlite3.Connection, path: Path) -> None:
     except sqlite3.Error:
         db.rollback()
         raise
+    if version:
+        _log.info("Upgraded the record from format %d to %d", version, len(MIGRATIONS))

@@ -2,42 +2,102 @@
 
 import signal
 import sys
+from pathlib import Path
+from types import TracebackType
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
-from nosce.errors import NosceError
+from nosce.errors import NosceError, explained
+from nosce.logs import log_failure
 from nosce.mind import Mind
-from nosce.paths import asset
+from nosce.paths import asset, home_dir
+from nosce.record import Backup
+from nosce.ui.instance import Instance
+from nosce.ui.theme import apply_theme
 from nosce.ui.window import Window
 
-_SIGNAL_POLL_MS = 200
+_HEARTBEAT_MS = 200
 
 
 def run_window(model: str | None) -> int:
     """Show the window until it is closed, and return the exit status. Call on the main thread."""
+    home = home_dir()
+    instance = Instance(home)
+    if not instance.claim():
+        hint = " Choose the model in its Models view." if model else ""
+        print(f"Nosce is already open on {home}.{hint}", file=sys.stderr)
+        return 0
     app = QApplication.instance() or QApplication(sys.argv[:1])
     QApplication.setApplicationName("Nosce")
+    QApplication.setDesktopFileName("nosce")
     QApplication.setWindowIcon(QIcon(str(asset("resources/icons/nosce.svg"))))
-    try:
-        mind = Mind(model=model, wait_for_encoder=False)
-    except NosceError as error:
-        print(error, file=sys.stderr)
-        box = QMessageBox(QMessageBox.Icon.Critical, "Nosce cannot start", str(error))
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.exec()
-        return 1
-
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, app.exit))
-    window = Window(mind)
     # Python handles a signal only while it runs, and an idle Qt loop never returns to it.
-    heartbeat = QTimer(window)
-    heartbeat.timeout.connect(lambda: None)
-    heartbeat.start(_SIGNAL_POLL_MS)
-    window.show()
+    heartbeat = QTimer(interval=_HEARTBEAT_MS)
+    heartbeat.timeout.connect(lambda: instance.wanted() and _come_to_front())
+    heartbeat.start()
+    hook, sys.excepthook = sys.excepthook, _show_fault
     try:
-        return app.exec()
+        return _run(home, model)
     finally:
-        window.close()
+        sys.excepthook = hook
+        heartbeat.stop()
+        instance.release()
+
+
+def _run(home: Path, model: str | None) -> int:
+    while True:
+        try:
+            mind = Mind(home, model, wait_for_encoder=False)
+        except NosceError as error:
+            log_failure(error)
+            print(error, file=sys.stderr)
+            if not _rescue(home, error, None):
+                return 1
+            continue
+        window = Window(mind)
+        window.show()
+        try:
+            status = QApplication.exec()
+        finally:
+            window.shut_down()
+        backup = window.backup_to_restore
+        if backup is None:
+            return status
+        window.deleteLater()
+        if not _rescue(home, None, backup):
+            return 1
+
+
+def _rescue(home: Path, problem: NosceError | None, backup: Backup | None) -> bool:
+    from nosce.ui.care.rescue import Rescue
+
+    if problem:
+        apply_theme("system")
+    dialog = Rescue(home, problem)
+    if backup:
+        dialog.restore(backup)
+    return bool(dialog.exec())
+
+
+def _come_to_front() -> None:
+    for window in QApplication.topLevelWidgets():
+        if window.isVisible() and window.parentWidget() is None:
+            window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+            window.raise_()
+            window.activateWindow()
+            QApplication.alert(window)  # Some desktops let no program take the focus.
+
+
+def _show_fault(
+    kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    """An exception in a slot, which would otherwise leave a click with no effect and no word."""
+    log_failure(error)
+    sys.__excepthook__(kind, error, trace)
+    for window in QApplication.topLevelWidgets():
+        if isinstance(window, Window) and isinstance(error, Exception):
+            window.notice.warn(explained(error))

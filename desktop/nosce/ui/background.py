@@ -1,6 +1,5 @@
 """The one entrance for work that could keep the window waiting."""
 
-import logging
 import threading
 import time
 from collections.abc import Callable
@@ -9,13 +8,12 @@ from typing import Any, ParamSpec, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from nosce.errors import Cancelled, NosceError
+from nosce.errors import Cancelled, NosceError, explained
+from nosce.logs import log_failure
 from nosce.progress import OnProgress, Progress, ignore
 
 T = TypeVar("T")
 P = ParamSpec("P")
-
-_log = logging.getLogger(__name__)
 
 
 class Job:
@@ -116,12 +114,10 @@ class Background(QObject):
     ) -> None:
         try:
             outcome = partial(done, work(job))
-        except NosceError as error:
-            outcome = partial(failed, error)
         except Exception as error:
-            _log.exception("A background job failed")
-            fault = f"Nosce hit a fault of its own ({type(error).__name__}: {error}). Try again."
-            outcome = partial(failed, NosceError(fault))
+            if not isinstance(error, Cancelled):
+                log_failure(error)
+            outcome = partial(failed, explained(error))
         self._post(partial(self._end, job, outcome))
         job._ended.set()
 

@@ -24,10 +24,11 @@ T = TypeVar("T")
 Phase = Literal["finding", "missing", "loading", "ready", "failed"]
 
 _POLL_MS = 1000
-# Loading recall takes turns with the window, so that is drawn first.
+# Threads that load the model and recall take turns with the window, so that is drawn first.
 _FIRST_PAINT_MS = 150
 _JOIN_SECONDS = 10
 _TYPING_SECONDS = 5
+_REWARM_SECONDS = 30
 _ENGINE_SETTINGS = {"context", "gpu_layers", "threads", "thinking"}  # The last changes the owner.
 
 
@@ -69,6 +70,7 @@ class Session(QObject):
         self._loading: Job | None = None
         self._version: int | None = None
         self._typed = 0.0
+        self._warm_ups, self._warm_again = 0, float("inf")
         self._poller = QTimer(self, interval=_POLL_MS)
         self._poller.timeout.connect(self.poll)
 
@@ -78,7 +80,7 @@ class Session(QObject):
         return self.phase in ("loading", "ready")
 
     def start(self) -> None:
-        self.load_model()
+        QTimer.singleShot(_FIRST_PAINT_MS, self, self.load_model)
         QTimer.singleShot(_FIRST_PAINT_MS, self, self._warm_up)
         self._poller.start()
         self.poll()
@@ -161,6 +163,10 @@ class Session(QObject):
                 self.record_changed.emit()
         if self.phase == "ready":
             self.info = self.mind.loaded or self.info
+        # The encoder has died. One that then fails to start sets a problem, so this cannot loop.
+        cold = self.recall and not (self.recall.ready or self.recall.problem)
+        if cold and time.monotonic() >= self._warm_again:
+            self._warm_up()
         self.status_changed.emit()
 
     def _warm_up(self) -> None:
@@ -168,7 +174,13 @@ class Session(QObject):
             job.relay(partial(setattr, self, "recall"))(self.mind.recall)
             self.mind.recall.warm_up()
 
-        self.background.run(warm_up, lambda _: self.stored())
+        def warmed(_: None) -> None:
+            self._warm_again = time.monotonic() + _REWARM_SECONDS * self._warm_ups**2
+            self._warm_ups += 1
+            self.stored()
+
+        self._warm_again = float("inf")
+        self.background.run(warm_up, warmed)
 
     def _counted(self, count: int) -> None:
         self.memory_count = count

@@ -206,8 +206,8 @@ class Line(QLabel):
 class Dialog(QDialog):
     """Show it with ``open``. It is deleted when it closes."""
 
-    def __init__(self, title: str, parent: QWidget) -> None:
-        super().__init__(parent.window())
+    def __init__(self, title: str, parent: QWidget | None) -> None:
+        super().__init__(parent.window() if parent else None)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
 

@@ -5,15 +5,19 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from nosce.mind import Mind
+from nosce.record import Backup
+from nosce.ui.care.keeper import Keeper
+from nosce.ui.care.menu import HelpMenu
 from nosce.ui.chat import ChatState, ChatView
 from nosce.ui.exchange import Drops, FileMenu, Transfers
 from nosce.ui.inquiry import InquiryState, Panel
 from nosce.ui.models import ModelsState
+from nosce.ui.saved import Saved
 from nosce.ui.session import Session
 from nosce.ui.sidebar import VIEWS, Sidebar
 from nosce.ui.status import StatusBar
@@ -31,6 +35,8 @@ if TYPE_CHECKING:
 
 _View = TypeVar("_View", bound=QWidget)
 
+_AUTOSAVE_MS = 1000
+
 
 class Window(QMainWindow):
     """It owns ``mind`` from here on, and closes it when it is closed itself.
@@ -43,8 +49,9 @@ class Window(QMainWindow):
         self.setWindowTitle("Nosce")
         self.session = session = Session(mind, self)
         self._apply_theme()
-        self._saved = QSettings(str(mind.home / "window.ini"), QSettings.Format.IniFormat, self)
-        self._closed = False
+        self._closed = self._warned_of_loss = False
+        self.backup_to_restore: Backup | None = None
+        self._autosave = QTimer(self, interval=_AUTOSAVE_MS, singleShot=True)
         self.view = "Chat"
 
         self.chat = ChatView(ChatState(session))
@@ -56,6 +63,9 @@ class Window(QMainWindow):
         self.notice = Notice()
         self.transfers = Transfers(session)
         self.file_menu = FileMenu(self.transfers, self.chat.state, self)
+        self.file_menu.backups.triggered.connect(self._show_backups)
+        self.help_menu = HelpMenu(session, self)
+        self.keeper = Keeper(session)
         self.drops = Drops(self)
         self._stack, self._splitter = QStackedWidget(), QSplitter()
         self._lay_out()
@@ -66,6 +76,9 @@ class Window(QMainWindow):
         self.drops.exports.connect(self.transfers.import_paths)
         self.drops.documents.connect(self._add_documents)
         self.drops.models.connect(self._add_models)
+        self._autosave.timeout.connect(self._save)
+        self.chat.state.changed.connect(self._save_soon)
+        self.keeper.warned.connect(self.notice.warn)
         session.background.failed.connect(self.notice.warn)
         session.model_changed.connect(self._choose_page)
         session.status_changed.connect(self._choose_page)
@@ -140,13 +153,30 @@ class Window(QMainWindow):
             page.setFocus()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        unsent = self.chat.state.unsent()
+        if not (self._closed or self._save() or self._warned_of_loss) and unsent:
+            self._warned_of_loss, self.backup_to_restore = True, None
+            self.notice.warn(
+                "Your unsent text cannot be saved: the disk is full or read-only. Copy it "
+                "somewhere, or close the window again to discard it.",
+                "Copy it",
+                lambda: QApplication.clipboard().setText("\n\n".join(unsent.values())),
+            )
+            event.ignore()
+            return
+        self.shut_down()
+        event.accept()
+
+    def shut_down(self) -> None:
+        """Close, whatever could not be saved."""
         if not self._closed:
             self._closed = True
+            self._autosave.stop()
             self._save()
             self.hide()
+            self.keeper.close()
             self.chat.state.close()
             self.session.close()
-        event.accept()
 
     def _stacked(self, view: _View) -> _View:
         self._stack.addWidget(view)
@@ -167,12 +197,24 @@ class Window(QMainWindow):
         self.setCentralWidget(frame(row(self.sidebar, self._splitter, spacing=0)))
         self.setStatusBar(self.status)
         self.menuBar().addMenu(self.file_menu)
+        self.menuBar().addMenu(self.help_menu)
+
+    def _show_backups(self) -> None:
+        from nosce.ui.care.backups import BackupsDialog
+
+        BackupsDialog(self.session, self._close_to_restore, self).open()
+
+    def _close_to_restore(self, backup: Backup) -> None:
+        self.backup_to_restore = backup
+        if self.close():
+            QApplication.exit()
 
     def _show_message(self, chat_id: str, memory_id: str) -> None:
         self.chat.show_message(chat_id, memory_id)
         self.show_view("Chat")
 
     def _typed(self) -> None:
+        self._save_soon()
         if not self.chat.composer.box.document().isEmpty():
             self.session.note_typing()
 
@@ -215,24 +257,25 @@ class Window(QMainWindow):
         apply_theme(self.session.mind.settings.theme)
 
     def _restore(self) -> None:
-        geometry, splitter = self._saved.value("geometry"), self._saved.value("splitter")
+        saved = Saved(self.session.mind.home)
+        geometry, splitter = saved.value("geometry"), saved.value("splitter")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(1280, 720)
         if isinstance(splitter, QByteArray):
             self._splitter.restoreState(splitter)
-        self._saved.beginGroup("drafts")
-        drafts = {key: str(self._saved.value(key)) for key in self._saved.childKeys()}
-        self._saved.endGroup()
-        self.chat.state.resume(str(self._saved.value("chat", "")) or None, drafts)
-        view = str(self._saved.value("view"))
+        self.chat.state.resume(str(saved.value("chat", "")) or None, saved.drafts())
+        view = str(saved.value("view"))
         self.show_view(view if view in VIEWS else "Chat")
 
-    def _save(self) -> None:
-        self._saved.setValue("geometry", self.saveGeometry())
-        self._saved.setValue("splitter", self._splitter.saveState())
-        self._saved.setValue("view", self.view)
-        self._saved.setValue("chat", self.chat.state.chat_id or "")
-        self._saved.remove("drafts")
-        for key, text in self.chat.state.unsent().items():
-            self._saved.setValue(f"drafts/{key}", text)
-        self._saved.sync()
+    def _save_soon(self) -> None:
+        if not (self._closed or self._autosave.isActive()):
+            self._autosave.start()
+
+    def _save(self) -> bool:
+        saved = Saved(self.session.mind.home)
+        saved.setValue("geometry", self.saveGeometry())
+        saved.setValue("splitter", self._splitter.saveState())
+        saved.setValue("view", self.view)
+        saved.setValue("chat", self.chat.state.chat_id or "")
+        saved.set_drafts(self.chat.state.unsent())
+        return saved.write()

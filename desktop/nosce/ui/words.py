@@ -13,6 +13,8 @@ def counted(number: int, one: str, many: str = "") -> str:
 
 def size(number_of_bytes: int) -> str:
     megabytes = number_of_bytes / 1e6
+    if megabytes < 1:
+        return f"{number_of_bytes / 1000:.0f} kB"
     return f"{megabytes:.0f} MB" if megabytes < 999.5 else f"{megabytes / 1000:.1f} GB"
 
 

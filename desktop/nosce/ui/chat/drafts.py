@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from nosce.ui.saved import Saved
 
 NEW, PRIVATE = "new", "private"
 
@@ -22,9 +22,9 @@ class Drafts(dict[str, str]):
         return {place: text for place, text in self.items() if text and place != PRIVATE}
 
     def erase(self, chat_ids: Collection[str], home: Path) -> None:
-        """From the disk too, where the window left them when it last closed."""
-        saved = QSettings(str(home / "window.ini"), QSettings.Format.IniFormat)
+        """From the disk too, where the window keeps them."""
+        saved = Saved(home)
         for chat_id in chat_ids:
             self.pop(chat_id, None)
             saved.remove(f"drafts/{chat_id}")
-        saved.sync()
+        saved.write()

@@ -243,6 +243,7 @@ class ChatState(QObject):
             self.draft = self._drafts.pop(NEW, "")
         exchange.place, exchange.question_id = question.chat_id, question.id
         self.session.poll()
+        self.changed.emit()
 
     def _heard(self, exchange: Exchange, part: str, piece: str | None) -> None:
         setattr(exchange, part, "" if piece is None else getattr(exchange, part) + piece)

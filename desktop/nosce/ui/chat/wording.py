@@ -10,6 +10,7 @@ _LOW, _HIGH = 0.4, 0.75
 _APPS = {"chatgpt": "ChatGPT", "claude": "Claude", "openwebui": "Open WebUI"}
 _ENDINGS = {
     "cancelled": "Stopped before it finished.",
+    "interrupted": "Interrupted before it finished. This is as far as it got.",
     "length": "Cut off at the longest reply that Settings allows.",
 }
 
@@ -73,6 +74,8 @@ def remarks(reply: Reply) -> str:
 def why_no_prompt(reply: Reply) -> str:
     if reply.strategy == "tool":
         return "An exact tool worked this reply out, so the model was given no prompt."
+    if reply.finish in ("cancelled", "interrupted"):
+        return "The reply was broken off, and its prompt was not kept."
     return "It held something that has since been erased, so it was erased too."
 
 

@@ -25,6 +25,8 @@ class FileMenu(QMenu):
         self.addAction("Export &all chats as Messages JSONL…", self._export_chats)
         self._this_chat = self.addAction("Export this &chat…", self._export_chat)
         self.addSeparator()
+        self.backups = self.addAction("&Backups…")
+        self.addSeparator()
         self.addAction("&Quit", window.close).setShortcut(QKeySequence("Ctrl+Q"))
         chats.changed.connect(self._enable)
         self._enable()

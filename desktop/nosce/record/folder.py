@@ -1,0 +1,64 @@
+"""The data folder: what is in it, who may read it, and who has it open."""
+
+import contextlib
+import os
+import sqlite3
+import stat
+from pathlib import Path
+
+from nosce.errors import NosceError
+from nosce.record.faults import explained
+
+RECORD = "record.sqlite"
+BACKUPS = "backups"
+CACHE = "cache"
+"""What the model has read of recent chats, from which their text can be had."""
+UNFINISHED = "unfinished"
+"""The replies that are being written."""
+
+_OTHERS = stat.S_IRWXG | stat.S_IRWXO
+_OPENING_SECONDS = 60
+_LEAVING_SECONDS = 1
+
+
+def make_private(home: Path) -> None:
+    """Create the folder and an empty record if need be, and close both to other users."""
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # Closing any descriptor of an open record would drop this process's locks on it.
+    with contextlib.suppress(FileExistsError):
+        os.close(os.open(home / RECORD, os.O_CREAT | os.O_EXCL, 0o600))
+    # A folder such as /tmp is not Nosce's to close.
+    shared = home.stat().st_mode & stat.S_ISVTX or home == Path("~").expanduser()
+    for path in [home / RECORD] if shared else [home, home / RECORD]:
+        if open_to_others(path):
+            with contextlib.suppress(OSError):  # Some file systems have no permissions.
+                path.chmod(stat.S_IMODE(path.stat().st_mode) & ~_OTHERS)
+
+
+def open_to_others(path: Path) -> bool:
+    return os.name == "posix" and bool(path.stat().st_mode & _OTHERS)
+
+
+def hold(home: Path, *, alone: bool = False) -> sqlite3.Connection:
+    """A lock on the record's file until the result is closed. Replacing the file takes it alone.
+
+    It is an empty database, since SQLite has a shared lock that works on every system.
+    """
+    seconds = _LEAVING_SECONDS if alone else _OPENING_SECONDS
+    with explained(home / RECORD):
+        lock = sqlite3.connect(
+            home / "users.lock", seconds, isolation_level=None, check_same_thread=False
+        )
+        try:
+            lock.execute("PRAGMA journal_mode=OFF")
+            lock.execute("BEGIN EXCLUSIVE" if alone else "BEGIN")
+            lock.execute("SELECT * FROM sqlite_master").fetchall()
+        except sqlite3.Error as error:
+            lock.close()
+            if alone and error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise NosceError(
+                    "Another Nosce window or command is using this data folder. Close it, and try "
+                    "again."
+                ) from error
+            raise
+    return lock

@@ -1,0 +1,1 @@
+"""Looking after the data: the check-up, backups, and what to do when the home does not open."""
