@@ -44,8 +44,15 @@ def test_a_stopped_reply_is_kept_and_labelled(mind, engine):
     assert (stored.text, stored.finish) == ("One", "cancelled")
 
 
-@pytest.mark.parametrize("ending", [KeyboardInterrupt(), WorkerDied("The model stopped.")])
-def test_a_reply_that_is_broken_off_is_kept_and_labelled(mind, engine, ending):
+@pytest.mark.parametrize(
+    ("ending", "finish"),
+    [
+        (KeyboardInterrupt(), "cancelled"),
+        (WorkerDied("The model stopped."), "interrupted"),
+        (ZeroDivisionError(), "interrupted"),
+    ],
+)
+def test_a_reply_that_is_broken_off_is_kept_and_labelled(mind, engine, home, ending, finish):
     def break_off(_):
         raise ending
 
@@ -53,8 +60,9 @@ def test_a_reply_that_is_broken_off_is_kept_and_labelled(mind, engine, ending):
     with pytest.raises(type(ending)):
         mind.ask("Count", on_text=break_off)
     [chat] = mind.chats.all()
-    stored = mind.chats.reply(mind.chats.messages(chat.id)[-1])
-    assert (stored.text, stored.finish) == ("One", "cancelled")
+    [_, stored] = map(mind.chats.reply, mind.chats.messages(chat.id))
+    assert (stored.text, stored.finish) == ("One", finish)
+    assert not any((home / "unfinished").iterdir())
 
 
 def test_a_memory_erased_during_a_reply_is_not_kept_in_its_prompt(mind):

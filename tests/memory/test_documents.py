@@ -4,27 +4,9 @@ import pytest
 
 from nosce.errors import Cancelled, NosceError
 from nosce.memory import add_documents, document_text
+from support.documents import pdf
 
 NOTE = "# Café\n\nA blorf is a purple fruit."
-
-
-def pdf(*pages, trailer=b""):
-    """PDFium rebuilds the cross-reference table that this leaves out."""
-    kids = b" ".join(b"%d 0 R" % (4 + 2 * n) for n in range(len(pages)))
-    objects = [
-        b"<< /Type /Catalog /Pages 2 0 R >>",
-        b"<< /Type /Pages /Kids [%b] /Count %d >>" % (kids, len(pages)),
-        b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
-    ]
-    for text in pages:
-        content = b"BT /F 12 Tf 20 700 Td (%b) Tj ET" % text if text else b""
-        objects += [
-            b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents %d 0 R"
-            b" /Resources << /Font << /F 3 0 R >> >> >>" % (len(objects) + 2),
-            b"<< /Length %d >>\nstream\n%b\nendstream" % (len(content), content),
-        ]
-    body = b"".join(b"%d 0 obj\n%b\nendobj\n" % each for each in enumerate(objects, 1))
-    return b"%%PDF-1.4\n%btrailer\n<< /Root 1 0 R %b >>\n%%%%EOF" % (body, trailer)
 
 
 @pytest.fixture

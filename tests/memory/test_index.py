@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from filelock import FileLock
 
-from nosce.memory import Memories, vector_table
+from nosce.memory import Memories
 from nosce.memory.index import IndexBusy, VectorIndex
 from nosce.record import Record
 
@@ -100,7 +100,7 @@ def test_single_writes_are_compacted(record, home, index):
 def test_a_large_table_is_searched_through_ivf_sq(record, home, index, monkeypatch):
     import lancedb
 
-    monkeypatch.setattr(vector_table, "APPROXIMATE_FROM", 1024)
+    monkeypatch.setattr("nosce.memory.index.APPROXIMATE_FROM", 1024)
     store(record, range(11, 1190))
     store(record, range(1190, 1200), "belief")
     exact = np.argsort(-VECTORS[1:] @ VECTORS[7])[:10] + 1

@@ -1,4 +1,4 @@
-import sys
+import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from nosce.errors import Cancelled, NosceError
-from nosce.memory import Memories, Recall
+from nosce.memory import Memories, Recall, index_worker
 from nosce.memory.scoring import rank
 from nosce.paths import models_dir
 from nosce.record import Record
@@ -155,12 +155,26 @@ def test_an_encoder_that_cannot_be_fetched_is_explained(cold, blorf, tmp_path):
     assert not cold.ready
 
 
-def test_keywords_carry_on_without_lancedb(recall, blorf, monkeypatch):
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("raise ImportError('no such library')", "no such library"),
+        ("import signal; signal.raise_signal(signal.SIGILL)", "lacks an instruction"),
+    ],
+)
+def test_keywords_carry_on_without_lancedb(
+    recall, encoder, blorf, monkeypatch, tmp_path, code, cause
+):
+    encoder.start()
+    index_worker.stop()
+    (tmp_path / "lancedb.py").write_text(code)
     with monkeypatch.context() as patch:
-        patch.setitem(sys.modules, "lancedb", None)
+        patch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
         assert texts(recall.relevant(ASKED)) == [BLORF]
         assert "LanceDB" in recall.problem
+        assert cause in recall.problem
         assert not recall.ready
+    index_worker.stop()
     recall.warm_up()
     assert (recall.ready, recall.problem) == (True, None)
 

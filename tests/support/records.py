@@ -1,6 +1,11 @@
 """Compares records whose rows may be numbered differently."""
 
+from pathlib import Path
+
 from nosce.exchange.archive.schema import exported_tables
+
+HOMES = sorted(Path(__file__).parents[1].glob("record/homes/format-*.zip"))
+"""A small populated home of each format."""
 
 
 def contents(record):

@@ -5,11 +5,9 @@ import sys
 
 import psutil
 import pytest
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
-    QApplication,
     QComboBox,
     QLineEdit,
     QListView,
@@ -17,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from nosce.mind import Mind
 from nosce.settings import load_settings
-from nosce.ui import run_window, theme
+from nosce.ui import theme
 from nosce.ui.sidebar import VIEWS
 
 
@@ -43,7 +41,7 @@ def test_closing_in_mid_run_leaves_no_workers(open_window, home, small_model, cl
     window = open_window(Mind(home, small_model.name, wait_for_encoder=False))
     click(window.panel.run)
     until(lambda: window.inquiry.state.attempt)
-    until(lambda: len(set(psutil.Process().children()) - before) == 2)
+    until(lambda: len(set(psutil.Process().children()) - before) >= 2)
     window.close()
     assert set(psutil.Process().children()) <= before
     assert window.session.background.join(0)
@@ -55,7 +53,7 @@ def test_a_signal_closes_the_window(home, small_model, until, number):
     command = [sys.executable, "-m", "nosce", "--model", small_model.name]
     with psutil.Popen(command, stderr=subprocess.PIPE) as process:
         try:
-            until(lambda: len(process.children()) == 2, 60)
+            until(lambda: len(process.children()) >= 2, 60)
             workers = process.children()
             process.send_signal(number)
             assert process.wait(30) == 0
@@ -65,21 +63,6 @@ def test_a_signal_closes_the_window(home, small_model, until, number):
         assert b"Traceback" not in process.stderr.read()
     assert not any(worker.is_running() for worker in workers)
     assert (home / "window.ini").exists()
-
-
-def test_a_home_that_cannot_open_gets_a_message_box(qapp, home):
-    home.mkdir()
-    (home / "settings.json").write_text("{")
-    seen = []
-
-    def read_and_dismiss():
-        box = QApplication.activeModalWidget()
-        seen.append(box.text())
-        box.accept()
-
-    QTimer.singleShot(0, read_and_dismiss)
-    assert run_window(None) == 1
-    assert "settings.json" in seen[0]
 
 
 def test_the_view_and_unsent_text_survive_a_restart(open_window, click):

@@ -1,0 +1,151 @@
+import random
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from nosce.errors import Cancelled, NosceError
+from nosce.memory import Memories
+from nosce.record import Backup, Backups, DamagedRecord, Record
+from nosce.record import backups as module
+
+START = datetime(2030, 1, 1, 9, tzinfo=UTC)
+
+
+@pytest.fixture
+def backups(record, home):
+    record.insert("chats", title="kept")
+    return Backups(home)
+
+
+@pytest.fixture
+def on_day(monkeypatch):
+    return lambda day: monkeypatch.setattr(module, "_now", lambda: START + timedelta(days=day))
+
+
+def titles(path):
+    with closing(sqlite3.connect(path)) as db:
+        return [title for (title,) in db.execute("SELECT title FROM chats")]
+
+
+def test_one_is_taken_each_day_and_old_ones_thin_out(record, backups, on_day):
+    on_day(-1)
+    manual = backups.take(record)
+    for day in range(40):
+        on_day(day)
+        assert backups.take_if_due(record)
+        assert backups.take_if_due(record) is None
+    ages = [39 - (each.time - START).days for each in backups.all() if each.reason == "daily"]
+    assert ages[:3] == [0, 1, 2]
+    assert len(ages) <= 8
+    assert ages[-1] == 39
+    assert manual in backups.all()
+    assert {path.suffix for path in manual.path.parent.iterdir()} == {".sqlite"}
+
+
+@pytest.mark.parametrize("chance_of_use", [1, 0.5, 0.1])
+def test_years_of_use_leave_few_backups_of_every_age(chance_of_use):
+    rng, held = random.Random(0), []
+    for day in (day for day in range(1500) if rng.random() < chance_of_use):
+        now = START + timedelta(days=day)
+        held.insert(0, Backup(Path(str(day)), "daily", now, 0))
+        held = [each for each in held if each not in module.surplus(held, now)]
+        assert len(held) <= 12
+    ages = [(now - each.time).days for each in held]
+    assert any(7 <= age < 64 for age in ages)
+    assert any(64 <= age < 512 for age in ages)
+
+
+def test_a_wrong_clock_does_not_put_off_later_backups(record, backups, on_day):
+    on_day(900)
+    backups.take_if_due(record)
+    on_day(0)
+    assert backups.take_if_due(record)
+
+
+def test_a_restore_keeps_what_it_replaces_and_can_be_undone(record, home, backups):
+    first = backups.take(record)
+    record.insert("chats", title="later")
+    record.close()
+    backups.restore(first)
+    assert titles(record.path) == ["kept"]
+    backups.restore(backups.find(None))
+    with closing(Record(home)) as again:
+        assert again.value("PRAGMA journal_mode") == "wal"
+    assert titles(record.path) == ["kept", "later"]
+
+
+def test_nothing_is_restored_under_an_open_record(record, backups):
+    first = backups.take(record)
+    record.insert("chats", title="later")
+    with pytest.raises(NosceError, match="Another Nosce window or command"):
+        backups.restore(first)
+    assert titles(record.path) == ["kept", "later"]
+
+
+@pytest.mark.parametrize("damage", [b"rubbish" * 999, b"", None], ids=["junk", "empty", "gone"])
+def test_a_lost_record_is_named_kept_and_restored(record, home, backups, damage):
+    backups.take(record)
+    record.close()
+    record.path.unlink() if damage is None else record.path.write_bytes(damage)
+    with pytest.raises(DamagedRecord, match="nosce backups restore"):
+        Record(home)
+    kept = backups.restore(backups.find(None))
+    assert titles(record.path) == ["kept"]
+    assert (kept / "record.sqlite").read_bytes() == damage if damage else kept is None
+
+
+def test_a_damaged_record_pushes_out_no_backup(record, backups, on_day):
+    for day in range(4):
+        on_day(day)
+        backups.take_if_due(record)
+    before = backups.all()
+    page = record.value("SELECT rootpage FROM sqlite_master WHERE name = 'chats'")
+    record.close()
+    with record.path.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 64)
+    on_day(600)
+    with pytest.raises(DamagedRecord):
+        backups.take_if_due(record)
+    assert backups.all() == before
+
+
+@pytest.mark.parametrize("damage", [b"", b"rubbish" * 999])
+def test_a_damaged_backup_replaces_nothing(record, backups, damage):
+    backup = backups.take(record)
+    record.close()
+    backup.path.write_bytes(damage)
+    with pytest.raises(NosceError, match="is damaged"):
+        backups.restore(backup)
+    assert titles(record.path) == ["kept"]
+
+
+def test_a_cancelled_backup_leaves_no_file(record, home, backups):
+    def cancel(_):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        backups.take(record, cancel)
+    assert not any((home / "backups").iterdir())
+
+
+def test_none_is_taken_while_erased_text_may_linger(record, backups):
+    memories = Memories(record)
+    with record.write() as db:
+        db.execute("INSERT INTO scrubs_owed DEFAULT VALUES")
+    assert backups.take_if_due(record) is None
+    memories.erase(memories.add("A secret").id)
+    assert b"secret" not in backups.take_if_due(record).path.read_bytes()
+
+
+def test_another_programs_database_is_not_taken_over(home):
+    home.mkdir()
+    with closing(sqlite3.connect(home / "record.sqlite")) as db:
+        db.execute("CREATE TABLE recipes (name)")
+    before = (home / "record.sqlite").read_bytes()
+    with pytest.raises(DamagedRecord, match="not a Nosce record"):
+        Record(home)
+    assert (home / "record.sqlite").read_bytes() == before
