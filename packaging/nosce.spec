@@ -1,20 +1,19 @@
-# PyInstaller's recipe for dist/nosce/. Build it with `python3 packaging/launch.py --bundle`.
+# PyInstaller's recipe, for every system. `python3 packaging/launch.py --bundle` stages its parts.
 # PyInstaller supplies SPECPATH and the build classes.
 # ruff: noqa: F821
+import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import (
-    collect_data_files,
-    collect_dynamic_libs,
-    collect_submodules,
-    copy_metadata,
-)
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
-root = Path(SPECPATH).parent
-package = root / "desktop" / "nosce"
+sys.path.insert(0, SPECPATH)
+from bundler import layout, notices, trimming
+from nosce import __version__
+
+package = layout.ROOT / "desktop" / "nosce"
 
 
-def data_files(folder, destination):
+def files_in(folder, destination):
     return [
         (str(path), str(Path(destination) / path.parent.relative_to(folder)))
         for path in folder.rglob("*")
@@ -31,14 +30,12 @@ own_modules = [
 analysis = Analysis(
     [str(package / "__main__.py")],
     pathex=[str(package.parent)],
-    # llama.cpp is loaded with ctypes, and its libraries name each other with version suffixes.
-    binaries=collect_dynamic_libs(
-        "llama_cpp", search_patterns=["*.so", "*.so.*", "*.dylib", "*.dll"]
-    ),
+    binaries=files_in(layout.ENGINE, "llama_cpp/lib"),
     datas=[
-        *data_files(package, "nosce"),
-        *data_files(root / "resources", "nosce/_assets/resources"),
-        *data_files(root / "models", "nosce/_assets/models"),
+        *files_in(package, "nosce"),
+        *files_in(layout.ROOT / "resources", "nosce/_assets/resources"),
+        *files_in(layout.ROOT / "models", "nosce/_assets/models"),
+        *files_in(layout.MODELS, "nosce/_assets/models/bundled"),
         *collect_data_files("kernels"),
         *collect_data_files("qtawesome", includes=["fonts/phosphor*"]),
         *copy_metadata("lancedb"),
@@ -50,10 +47,42 @@ analysis = Analysis(
         *collect_submodules("sentence_transformers"),
         *collect_submodules("transformers.models.bert"),
     ],
-    excludes=["hypothesis", "mypy", "pytest", "tkinter"],
+    excludes=trimming.UNUSED_MODULES,
+    runtime_hooks=[str(layout.TEMPLATES / "startup.py")],
 )
 
-# One program is the window, the command line and the workers, which talk over standard streams.
-program = EXE(PYZ(analysis.pure), analysis.scripts, name="nosce", exclude_binaries=True, upx=False)
+files = [entry for entry in analysis.binaries + analysis.datas if trimming.wanted(entry[0])]
+licences = notices.write(source for _, source, _ in [*files, *analysis.pure, *analysis.scripts])
+files.append((f"nosce/_assets/{licences.name}", str(licences), "DATA"))
+modules = PYZ(analysis.pure)
 
-COLLECT(program, analysis.binaries, analysis.datas, name="nosce", upx=False)
+
+def program(name, console):
+    """One program is the window, the command line and the workers."""
+    icon = str(layout.ICONS / "nosce.ico") if sys.platform == "win32" else None
+    return EXE(
+        modules,
+        analysis.scripts,
+        [("X utf8", None, "OPTION")],
+        name=name,
+        console=console,
+        icon=icon,
+        exclude_binaries=True,
+        upx=False,
+    )
+
+
+programs = [program("nosce", console=sys.platform != "darwin")]
+if sys.platform == "win32":  # A console program would open a terminal beside the window.
+    programs.append(program("nosce-window", console=False))
+
+folder = COLLECT(*programs, files, name="nosce", upx=False)
+
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="Nosce.app",
+        icon=str(layout.ICONS / "nosce.icns"),
+        bundle_identifier=layout.APP_ID,
+        version=__version__,
+    )

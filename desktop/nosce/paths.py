@@ -29,6 +29,11 @@ def asset(relative: str) -> Path:
     return (installed if installed.is_dir() else _PACKAGE.parents[1]) / relative
 
 
+def bundled_models() -> Path:
+    """A read-only folder, laid out as ``models_dir`` is. Only a bundle has one."""
+    return asset("models/bundled")
+
+
 def asset_text(relative: str) -> str:
     """The text of a shipped file, without the white space around it."""
     return asset(relative).read_text(encoding="utf-8").strip()

@@ -1,4 +1,4 @@
-"""The launcher's three jobs: start Nosce, test it, or freeze it."""
+"""The launcher's three jobs: start Nosce, test it, or bundle it."""
 
 import os
 import subprocess
@@ -8,7 +8,7 @@ from pathlib import Path
 from launcher import system
 from launcher.choice import backend_chosen, split_backend
 from launcher.environment import Environment
-from launcher.shell import Command, SetupError, say
+from launcher.shell import SetupError, say
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -79,9 +79,5 @@ def _test(python: Path, pytest_arguments: list[str]) -> int:
     return 1 if failed else 0
 
 
-def _bundle(python: Path, pyinstaller_arguments: list[str]) -> int:
-    if sys.platform == "linux":
-        system.require([system.OBJDUMP], "build its bundle")
-    spec = ROOT / "packaging" / "nosce.spec"
-    build: Command = [python, "-m", "PyInstaller", "--noconfirm", *pyinstaller_arguments, spec]
-    return subprocess.call(build, cwd=ROOT)
+def _bundle(python: Path, arguments: list[str]) -> int:
+    return subprocess.call([python, "-m", "bundler", *arguments], cwd=ROOT / "packaging")

@@ -37,6 +37,11 @@ def _library(soname: str, apt: str, pacman: str) -> Need:
     return Need(soname, lambda: _loads(soname), apt, f"{soname}()(64bit)", pacman)
 
 
+def _program(name: str, apt: str, pacman: str) -> Need:
+    rpm = "xorg-x11-server-Xvfb" if name == "Xvfb" else pacman
+    return Need(name, lambda: bool(shutil.which(name)), apt, rpm, pacman)
+
+
 def _has_fonts() -> bool:
     folders = ("/usr/share/fonts", "/usr/local/share/fonts", "~/.local/share/fonts", "~/.fonts")
     return any(any(Path(folder).expanduser().rglob("*.[ot]t[fc]")) for folder in folders)
@@ -64,9 +69,19 @@ VENV = Need(
     "python",
 )
 
-OBJDUMP = Need("objdump", lambda: bool(shutil.which("objdump")), "binutils", "binutils", "binutils")
+STRACE = _program("strace", "strace", "strace")
 
-STRACE = Need("strace", lambda: bool(shutil.which("strace")), "strace", "strace", "strace")
+PACKING = (
+    _program("objdump", "binutils", "binutils"),
+    _program("dpkg-deb", "dpkg", "dpkg"),
+    _program("xz", "xz-utils", "xz"),
+)
+
+CLEAN_ROOT = (
+    _program("debootstrap", "debootstrap", "debootstrap"),
+    _program("Xvfb", "xvfb", "xorg-server-xvfb"),
+    _program("xdotool", "xdotool", "xdotool"),
+)
 
 # What the libraries and the X11 and offscreen plug-ins in PySide6's Linux wheel link to.
 QT = (

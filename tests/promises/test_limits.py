@@ -31,18 +31,8 @@ def endless(path, start=b"", filler=b"word "):
 
 def test_a_message(tmp_path, small_model):
     (tmp_path / "long.txt").write_text("word " * 200_001)
-    done = nosce(
-        *(
-            "ask",
-            "--plain",
-            "--json",
-            "--model",
-            small_model.name,
-            "--batch",
-            tmp_path / "long.txt",
-        ),
-        before=capped(DATA=600 << 20, CPU=20),
-    )
+    ask = ("ask", "--plain", "--json", "--model", small_model.name)
+    done = nosce(*ask, "--batch", tmp_path / "long.txt", before=capped(DATA=600 << 20, CPU=20))
     assert "the most is 1,000,000" in json.loads(done.stdout)["error"]
 
 
@@ -82,10 +72,10 @@ def test_json_nested_without_end(tmp_path, opening):
 
 def test_the_calculator():
     script = (
-        "import sys; from nosce.answering.tools.expression import calculate;"
-        "print(*(calculate(sum) is None for sum in sys.argv[1:]))"
+        "import sys; from nosce.answering.tools import find_tool_call;"
+        "print(*(find_tool_call(f'What is {sum}?') is None for sum in sys.argv[1:]))"
     )
-    sums = ["9**9", "9**9**9", "9^9^9", "2**(10**100)", "(" * 9999 + "1"]
+    sums = ["9^9", "9**9**9", "9^9^9", "2**(10**100)", "(" * 9999 + "1"]
     command = [sys.executable, "-c", script, *sums]
     said = subprocess.check_output(command, preexec_fn=capped(DATA=600 << 20, CPU=5), text=True)
     assert said.split() == ["False", "True", "True", "True", "True"]

@@ -35,4 +35,5 @@ def start() -> None:
 
 @cache
 def _library(name: str) -> ctypes.CDLL:
-    return load_shared_library(name, _FOLDER)
+    library: ctypes.CDLL = load_shared_library(name, _FOLDER)
+    return library

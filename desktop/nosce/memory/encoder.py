@@ -91,7 +91,8 @@ class Encoder:
                 self._dimension = self._ask(str(folder))
             except WorkerDied as error:
                 remedy = f" If its files are damaged, delete {folder} to fetch them again."
-                raise EncoderFailed(f"{error}{'' if own else remedy}") from error
+                fetched = not own and folder.is_relative_to(self._models_dir)
+                raise EncoderFailed(f"{error}{remedy if fetched else ''}") from error
 
     def embed(self, texts: Sequence[str], *, query: bool = False) -> Vectors:
         """A row for each text. A process that dies is replaced, once for each call."""

@@ -9,6 +9,7 @@ from typing import Any
 from filelock import FileLock
 
 from nosce.errors import NosceError
+from nosce.paths import bundled_models
 from nosce.progress import OnProgress, Progress
 
 _STAGE = "Downloading the memory encoder"
@@ -22,7 +23,8 @@ _NO_WEIGHTS = "it has no safetensors weights"
 def encoder_folder(models_dir: Path, name: str) -> Path:
     if Path(name).is_absolute():
         return Path(name)
-    return models_dir / "encoders" / re.sub(r"[/\\:]", "--", name)
+    place = Path("encoders", re.sub(r"[/\\:]", "--", name))
+    return bundled if (bundled := bundled_models() / place).is_dir() else models_dir / place
 
 
 def check_files(name: str, folder: Path) -> None:

@@ -37,7 +37,7 @@ def run_window(model: str | None) -> int:
         signal.signal(number, lambda *_: QTimer.singleShot(0, app.exit))
     # Python handles a signal only while it runs, and an idle Qt loop never returns to it.
     heartbeat = QTimer(interval=_HEARTBEAT_MS)
-    heartbeat.timeout.connect(lambda: instance.wanted() and _come_to_front())
+    heartbeat.timeout.connect(lambda: _come_to_front() if instance.wanted() else None)
     heartbeat.start()
     hook, sys.excepthook = sys.excepthook, _show_fault
     try:

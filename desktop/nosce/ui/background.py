@@ -28,7 +28,7 @@ class Job:
         """A function for the job's thread, which has ``callback`` called on the window's."""
         return lambda *args, **kwargs: self._post(partial(callback, *args, **kwargs))
 
-    def progress(self, callback: OnProgress = ignore) -> OnProgress:
+    def progress(self, callback: Callable[[Progress], object] = ignore) -> OnProgress:
         """Like ``relay``, and it also stops the work once the job is cancelled."""
 
         def report(progress: Progress) -> None:

@@ -16,6 +16,7 @@ from nosce.ui.care.menu import HelpMenu
 from nosce.ui.chat import ChatState, ChatView
 from nosce.ui.exchange import Drops, FileMenu, Transfers
 from nosce.ui.inquiry import InquiryState, Panel
+from nosce.ui.invitation import Invitation
 from nosce.ui.models import ModelsState
 from nosce.ui.saved import Saved
 from nosce.ui.session import Session
@@ -59,6 +60,7 @@ class Window(QMainWindow):
         self._library = ModelsState(session)
         self.sidebar = Sidebar(self.chat.state)
         self.panel = Panel(self.loop)
+        self.invitation = Invitation(self.loop)
         self.status = StatusBar(session)
         self.notice = Notice()
         self.transfers = Transfers(session)
@@ -72,6 +74,7 @@ class Window(QMainWindow):
 
         self.sidebar.chosen.connect(self.show_view)
         self.panel.view_requested.connect(self.show_view)
+        self.invitation.wants_models.connect(partial(self.show_view, "Models"))
         self.chat.composer.box.textChanged.connect(self._typed)
         self.drops.exports.connect(self.transfers.import_paths)
         self.drops.documents.connect(self._add_documents)
@@ -183,6 +186,7 @@ class Window(QMainWindow):
         return view
 
     def _lay_out(self) -> None:
+        self.chat.below_greeting.addWidget(self.invitation)
         self._stack.addWidget(self.chat)
         self.notice.setObjectName("banner")
         self.transfers.setObjectName("banner")

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nosce.errors import Cancelled, NosceError
+from nosce.paths import bundled_models
 from nosce.progress import OnProgress, Progress, ignore
 from nosce.weights import fit
 from nosce.weights.elsewhere import Found, checked, held_elsewhere
@@ -19,7 +20,9 @@ from nosce.weights.job import Fetch, Job, run_job
 from nosce.weights.links import existing_path, name_from
 from nosce.weights.listing import (
     Listing,
+    bundled_listings,
     examine,
+    listings_in,
     move_durably,
     read_listing,
     touched_only,
@@ -54,6 +57,10 @@ class ModelFile:
     sha256: str
     size: int
     owned: bool = field(default=False, compare=False)
+
+    @property
+    def bundled(self) -> bool:
+        return self.path.parent == bundled_models()
 
 
 class Library:
@@ -153,6 +160,8 @@ class Library:
                         listing.path.unlink(missing_ok=True)
                     self._file(name).unlink()
                     return _model(name, listing)
+        if name in bundled_listings():
+            raise NosceError(f"{name} came with Nosce, and is removed only with it.")
         raise NosceError(f"No model named '{name}' is installed.")
 
     def discard(self, name: str) -> list[Unfinished]:
@@ -171,8 +180,7 @@ class Library:
         return self._folder / f"{name}.json"
 
     def _listings(self) -> dict[str, Listing]:
-        files = sorted(self._folder.glob("*.json"), key=lambda file: file.stem)
-        return {file.stem: listing for file in files if (listing := read_listing(file))}
+        return dict(sorted((bundled_listings() | listings_in(self._folder)).items()))
 
     def _listed_as(self, path: Path) -> ModelFile | None:
         for name, listing in self._listings().items():

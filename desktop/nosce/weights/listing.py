@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from nosce.errors import NosceError
+from nosce.paths import bundled_models
 from nosce.progress import OnProgress, Progress
 from nosce.weights.header import check_chat_gguf
 
@@ -71,6 +72,19 @@ def read_listing(file: Path) -> Listing | None:
     except (OSError, ValueError, TypeError):
         return None
     return replace(listing, path=file.parent / name if listing.made else Path(listing.path))
+
+
+def listings_in(folder: Path) -> dict[str, Listing]:
+    return {file.stem: listing for file in folder.glob("*.json") if (listing := read_listing(file))}
+
+
+def bundled_listings() -> dict[str, Listing]:
+    """The models that came with Nosce. An installer may have changed their files' times."""
+    return {
+        name: replace(listing, modified_ns=listing.path.stat().st_mtime_ns, made=False)
+        for name, listing in listings_in(bundled_models()).items()
+        if listing.path.is_file()
+    }
 
 
 def write_listing(file: Path, listing: Listing) -> None:

@@ -34,9 +34,8 @@ class HelpMenu(QMenu):
             wrap=True,
         )
         buttons = row(None, button("Close", dialog.accept, "primary"))
-        if (
-            notices := asset("THIRD-PARTY-NOTICES.txt")
-        ).exists():  # Only a bundle holds others' code.
+        notices = asset("THIRD-PARTY-NOTICES.txt")
+        if notices.exists():  # Only a bundle holds others' code.
             buttons.insertWidget(0, button("Licences", lambda: _open(str(notices)), "link"))
         dialog.fill(about, buttons)
         dialog.open()

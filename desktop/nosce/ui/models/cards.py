@@ -19,8 +19,9 @@ def installed_card(
     else:
         use = button("Use", partial(state.use, model.name), name=f"Use {model.name}")
     remove = button("Remove", partial(confirm, model), name=f"Remove {model.name}")
-    facts = Line(f"{size(model.size)} · {model.path.name}", "small")
-    return _card([Line(model.name, "strong"), facts], use, remove, hint=str(model.path))
+    whence = "came with Nosce" if model.bundled else model.path.name
+    text: list[Part] = [Line(model.name, "strong"), Line(f"{size(model.size)} · {whence}", "small")]
+    return _card(text, *([use] if model.bundled else [use, remove]), hint=str(model.path))
 
 
 def unfinished_card(state: ModelsState, download: Unfinished) -> QWidget:

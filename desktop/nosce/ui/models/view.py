@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFrame, QLineEdit, QMessageBox, QWidget
 
 from nosce.ui.models.cards import found_card, installed_card, offer_card, unfinished_card
+from nosce.ui.models.picking import add_files
 from nosce.ui.models.state import ModelsState
 from nosce.ui.widgets import (
     Notice,
@@ -63,7 +64,7 @@ class ModelsView(QFrame):
         self.quant.setToolTip("The quantization to download or convert to. Q4_K_M is a good one.")
         files = row(
             label("Or drop a GGUF file on the window. It is used where it is.", "small", wrap=True),
-            button("File…", self._add_file, "link", name="Add a GGUF file"),
+            button("File…", partial(add_files, state, self), "link", name="Add a GGUF file"),
             button("Folder…", self._add_folder, "link", name="Add a safetensors folder"),
         )
         files.setStretch(0, 1)
@@ -163,11 +164,6 @@ class ModelsView(QFrame):
         if self.source.text().strip() == source:
             self.source.clear()
             self.quant.setCurrentIndex(0)
-
-    def _add_file(self) -> None:
-        kinds = "GGUF models (*.gguf);;All files (*)"
-        for path in QFileDialog.getOpenFileNames(self, "Add a GGUF file", "", kinds)[0]:
-            self.state.add(path)
 
     def _add_folder(self) -> None:
         if path := QFileDialog.getExistingDirectory(self, "Add a safetensors folder"):

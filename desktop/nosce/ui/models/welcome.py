@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame
 
 from nosce.paths import asset
 from nosce.ui.models.cards import offer_facts
+from nosce.ui.models.picking import add_files
 from nosce.ui.models.state import ModelsState
 from nosce.ui.widgets import (
     Notice,
@@ -56,9 +57,13 @@ class Welcome(QFrame):
         )
         self.found = button("", self.wants_models.emit, "link")
         self.found.hide()
+        self.file = button(
+            "No internet? Open a model file…", partial(add_files, state, self), "link"
+        )
         self.progress, self.notice = ProgressStrip(), Notice()
         offer = card(self._why, self._about, 4, row(self.download, other, None), self.progress)
-        others = column(row(None, self.found, None), row(None, self.starter, None), spacing=0)
+        links = (self.found, self.starter, self.file)
+        others = column(*(row(None, link, None) for link in links), spacing=0)
         content = column(None, logo, title, about, 10, self.notice, offer, others, None, spacing=10)
         self.setLayout(centred(content, (28, 20, 28, 20), widest=540))
         self.progress.cancelled.connect(state.cancel)
