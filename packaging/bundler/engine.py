@@ -14,7 +14,11 @@ from launcher.shell import Command, SetupError, cache_dir, run, say
 
 _LOADED_AT_RUN_TIME = ["-DGGML_BACKEND_DL=ON", "-DGGML_CPU_ALL_VARIANTS=ON", "-DGGML_VULKAN=ON"]
 _METAL = ["-DGGML_METAL=ON", "-DGGML_METAL_EMBED_LIBRARY=ON"]
-_VULKAN_PACKAGES = ("libvulkan-headers", "libvulkan-loader", "shaderc", "spirv-headers")
+# A newer glslang accepts extensions that shaderc's optimiser then rejects.
+_VULKAN_PACKAGES = (
+    *("libvulkan-headers", "libvulkan-loader", "spirv-headers"),
+    *("shaderc=2026.2", "glslang=16.3"),
+)
 _LIBRARY = re.compile(r"(lib)?(ggml|llama)[\w.-]*\.(so[\d.]*|dylib|dll)")
 
 

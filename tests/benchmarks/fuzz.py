@@ -38,7 +38,7 @@ def fuzz(name, read, draw):
         given, count = draw(), count + 1
         signal.setitimer(signal.ITIMER_VIRTUAL, 1)
         try:
-            fuzzing.survives(read, given)
+            fuzzing.is_read(read, given)
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)
             own = [frame for frame in frames if "nosce" in Path(frame.filename).parts][-1:]

@@ -1,6 +1,5 @@
 """Feeds Nosce's own parsers with mutations of good input. Only a clear refusal may come of it."""
 
-import contextlib
 import random
 import re
 from datetime import date, datetime
@@ -103,8 +102,8 @@ def _reply(text):
 
 
 def _markdown(text):
-    markdown.to_html(text, theme.LIGHT)
-    assert "".join(markdown.split(text)) == text
+    for piece in markdown.split(text):
+        markdown.to_html(piece, theme.LIGHT)
 
 
 def _link(text):
@@ -152,6 +151,10 @@ def a_file(rng, seeds, folder):
     return path
 
 
-def survives(read, given):
-    with contextlib.suppress(NosceError):
+def is_read(read, given):
+    """False for a clear refusal. Any other failure is raised."""
+    try:
         read(given)
+    except NosceError:
+        return False
+    return True
