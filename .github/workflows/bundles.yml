@@ -13,9 +13,15 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux bundle needs a glibc as new as the one it was built on, so this is an old Ubuntu.
-        os: [ubuntu-22.04, windows-2022, macos-14]
+        include:
+          # A Linux bundle needs a glibc as new as the one that it was built on.
+          - { os: ubuntu-24.04, image: "python:3.11-bookworm" }
+          - { os: windows-2022, image: "" }
+          - { os: macos-14, image: "" }
     runs-on: ${{ matrix.os }}
+    container:
+      image: ${{ matrix.image }}
+      options: --privileged # The clean root has mounts and a network of its own.
     timeout-minutes: 150
     defaults:
       run:
@@ -23,6 +29,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
+        if: runner.os != 'Linux'
         with:
           python-version: "3.11"
       - name: Install micromamba, which fetches the Vulkan SDK
@@ -30,14 +37,7 @@ jobs:
         uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - name: Build and test, as root for the clean Debian root
-        if: runner.os == 'Linux'
-        run: |
-          sudo apt-get update
-          sudo apt-get install -y debian-archive-keyring
-          sudo env "PATH=$PATH:/usr/sbin" python packaging/launch.py --bundle
       - name: Build and test
-        if: runner.os != 'Linux'
         run: python packaging/launch.py --bundle
       - uses: actions/upload-artifact@v4
         with:

@@ -13,6 +13,7 @@ import signal
 import subprocess
 import sys
 import threading
+import traceback
 from collections import deque
 from functools import cache
 from typing import IO, Any, cast
@@ -195,8 +196,15 @@ class Link:
     def __init__(self) -> None:
         self._inbox: deque[Any] = deque()
         self._arrived = threading.Semaphore(0)
-        self._out = os.fdopen(os.dup(1), "wb")
+        self._in, self._out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)  # A library's print must not land among the pickles.
+        # On Windows, a library that inspects standard input as it loads would wait for our read.
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        if sys.platform == "win32":
+            import ctypes
+            import msvcrt
+
+            ctypes.windll.kernel32.SetStdHandle(-10, ctypes.c_void_p(msvcrt.get_osfhandle(0)))
         threading.Thread(target=self._read, daemon=True).start()
 
     def send(self, message: object) -> None:
@@ -213,10 +221,9 @@ class Link:
 
     def _read(self) -> None:
         try:
-            with os.fdopen(os.dup(0), "rb") as stream:
-                while True:
-                    self._inbox.append(pickle.load(stream))
-                    self._arrived.release()
+            while True:
+                self._inbox.append(pickle.load(self._in))
+                self._arrived.release()
         finally:
             os._exit(0)
 
@@ -228,4 +235,8 @@ def run_worker(target: str) -> None:
     _die_with_parent()
     link = Link()
     module, function = target.split(":")
-    getattr(importlib.import_module(module), function)(link)
+    try:
+        getattr(importlib.import_module(module), function)(link)
+    except Exception:  # A bundle on Windows would show a dialog, and keep the parent waiting.
+        os.write(2, traceback.format_exc().encode(errors="replace"))
+        os._exit(1)

@@ -31,6 +31,8 @@ def portable_wheel() -> Path:
     if not any(folder.glob("*.whl")):
         pip: Command = [sys.executable, "-I", "-m", "pip", "--disable-pip-version-check"]
         variables = {} if sys.platform == "darwin" else _vulkan_sdk()
+        if sys.platform == "win32":  # MSBuild's tracker fails on the shader build's long paths.
+            variables["TrackFileAccess"] = "false"
         llama.build_into(folder, pip, pin, "portable", flags, variables)
     return next(folder.glob("*.whl"))
 

@@ -10,5 +10,7 @@ if sys.platform == "linux":
     os.environ.pop("LD_LIBRARY_PATH", None)
     if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", ""):
         os.environ["LD_LIBRARY_PATH"] = original
+    # The desktop's own file dialogs, which list USB sticks. Qt falls back to its own.
+    os.environ["QT_QPA_PLATFORMTHEME"] = "xdgdesktopportal"
 
 os.environ.setdefault("HF_HUB_DISABLE_XET", "1")

@@ -30,7 +30,12 @@ def test_what_is_left_out(path, kept):
 
 def test_the_vulkan_back_end_is_kept_apart_from_those_that_always_load(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.whl", "w") as wheel:
-        for name in ("lib/libllama.so.0", "bin/libggml-cpu-x64.so", "bin/libggml-vulkan.so", "a.py"):
+        for name in (
+            "lib/libllama.so.0",
+            "bin/libggml-cpu-x64.so",
+            "bin/libggml-vulkan.so",
+            "a.py",
+        ):
             wheel.writestr(name, "")
     engine.unpack(tmp_path / "a.whl", folder := tmp_path / "lib")
     found = {path.relative_to(folder).as_posix() for path in folder.rglob("*.*")}
@@ -53,7 +58,9 @@ def test_the_notices_cover_what_was_frozen_and_no_more(tmp_path, monkeypatch):
 def test_programs_that_the_bundle_opens_get_the_users_own_libraries():
     script = f"exec(open({str(TEMPLATES / 'startup.py')!r}).read()); os.system('env')"
     given = {"LD_LIBRARY_PATH": "/bundle:/mine", "LD_LIBRARY_PATH_ORIG": "/mine"}
-    said = subprocess.check_output([sys.executable, "-c", script], env=os.environ | given, text=True)
+    said = subprocess.check_output(
+        [sys.executable, "-c", script], env=os.environ | given, text=True
+    )
     assert "LD_LIBRARY_PATH=/mine" in said.splitlines()
 
 

@@ -1,5 +1,6 @@
 """Acknowledged means stored, and several processes may write at once."""
 
+import contextlib
 import random
 
 import pytest
@@ -43,7 +44,20 @@ def test_a_reply_that_is_still_being_written_is_left_to_its_writer(mind, engine)
     assert [each.text for each in mind.chats.messages(reply.chat_id)] == ["Count", "One two three"]
 
 
-@pytest.mark.parametrize("junk", [b"", b"\xff\x00", b'{"question": 7}\n"Hi"\n'])
+def test_erasing_spares_a_reply_that_is_being_written(mind, open_mind):
+    question = mind.chats.add_question(None, "Tell me a story", None)
+    replies = UnfinishedReplies(mind.chats, mind.memories)
+    with contextlib.suppress(SystemExit), replies.tracing(question, "m", "o", ()) as trace:
+        trace.add("Once")
+        mind.memories.erase(mind.memories.add("Unrelated").id)
+        trace.add(" upon a time")
+        raise SystemExit
+    assert open_mind().chats.messages(question.chat_id)[-1].text == "Once upon a time"
+
+
+@pytest.mark.parametrize(
+    "junk", [b"", b"\xff\x00", b'{"question": 7}\n"Hi"\n', b'{"model": "\xff"}']
+)
 def test_a_damaged_trace_does_not_stop_a_start(mind, home, open_mind, junk):
     (home / "unfinished").mkdir()
     (home / "unfinished" / "a.jsonl").write_bytes(junk)

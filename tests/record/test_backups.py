@@ -1,5 +1,6 @@
 import random
 import sqlite3
+import zipfile
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -149,3 +150,47 @@ def test_another_programs_database_is_not_taken_over(home):
     with pytest.raises(DamagedRecord, match="not a Nosce record"):
         Record(home)
     assert (home / "record.sqlite").read_bytes() == before
+
+
+def spoil(record, name, change):
+    """Closes the record, and changes the first page of a table or an index."""
+    start = 4096 * (record.value("SELECT rootpage FROM sqlite_master WHERE name = ?", [name]) - 1)
+    record.close()
+    data = bytearray(record.path.read_bytes())
+    data[start : start + 4096] = change(bytes(data[start : start + 4096]))
+    record.path.write_bytes(data)
+
+
+def test_erasing_from_a_damaged_record_keeps_the_backups(record, backups, home):
+    memory = Memories(record).add("A secret")
+    taken = backups.take(record)
+    spoil(record, "constitutions", lambda _: b"\xff" * 4096)
+    with closing(Record(home)) as damaged, pytest.raises(NosceError, match="traces may still be"):
+        Memories(damaged).erase(memory.id)
+    assert backups.all() == [taken]
+
+
+def test_a_record_with_a_wrong_index_is_not_backed_up(record, backups, home):
+    Memories(record).add("A fact", source="file", source_id="needle")
+    spoil(record, "memories_by_source", lambda page: page.replace(b"needle", b"noodle"))
+    with closing(Record(home)) as damaged, pytest.raises(DamagedRecord):
+        backups.take_if_due(damaged)
+
+
+def test_restoring_twice_does_not_undo_the_first(record, backups):
+    backups.take(record)
+    record.insert("chats", title="unwanted")
+    record.close()
+    for _ in range(2):
+        backups.restore(backups.find(None))
+        assert titles(record.path) == ["kept"]
+
+
+def test_a_second_upgrade_keeps_the_first_ones_backup(home):
+    zipfile.ZipFile(Path(__file__).with_name("homes") / "format-4.zip").extractall(home)
+    backups = Backups(home := next(home.rglob("record.sqlite")).parent)
+    Record(home).close()
+    backups.restore(backups.find("format-4"))
+    Record(home).close()
+    upgrades = {each.name for each in backups.all() if each.reason == "format"}
+    assert upgrades == {"format-4", "format-4.1"}

@@ -91,6 +91,17 @@ def test_the_window_restores_a_backup_and_reopens(launch, home, backed_up):
     assert facts(home) == ["Before"]
 
 
+def test_a_restore_keeps_text_unsent_in_a_chat_that_it_undoes(open_window):
+    window = open_window()
+    mind = window.session.mind
+    backup = mind.backups.take(mind.record)
+    window.chat.state.open(mind.chats.add_question(None, "Hello", None).chat_id)
+    window.chat.composer.box.setPlainText("Half a thought")
+    window.close()
+    mind.backups.restore(backup)
+    assert open_window().chat.composer.box.toPlainText() == "Half a thought"
+
+
 def test_the_window_backs_up_by_itself_and_on_request(window, click, until):
     backups = window.session.mind.backups
     window.keeper.back_up()

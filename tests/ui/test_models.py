@@ -46,6 +46,13 @@ def installed(window):
     return [model.name for model in window.models.state.installed]
 
 
+def test_a_view_that_needs_a_model_says_so(window, hub, click):
+    window.show_view("Thoughts")
+    assert "needs a working model" in window.no_model.text
+    click(window.no_model.action)
+    assert (window.view, window.no_model.text) == ("Models", "")
+
+
 def test_the_welcome_offers_the_best_then_the_next_and_resumes(window, hub, click, until):
     welcome = window.welcome
     until(welcome.download.isEnabled)

@@ -5,6 +5,7 @@ import sys
 
 import psutil
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
@@ -100,6 +101,22 @@ def test_every_view_fits_and_names_its_controls(window, qtbot):
             for control in window.findChildren(kind):
                 inner = isinstance(control.parent(), QLineEdit | QAbstractSpinBox)
                 assert control.accessibleName() or inner or not control.isVisible(), control
+
+
+def test_tab_reaches_every_control_of_every_view(window, qtbot):
+    window.activateWindow()
+    for view in VIEWS:
+        window.show_view(view)
+        qtbot.wait(100)
+        reached = set()
+        for _ in range(120):
+            reached.add(focused := window.focusWidget())
+            qtbot.keyClick(focused, Qt.Key.Key_Tab)
+        for kind in (QAbstractButton, QLineEdit, QComboBox, QAbstractSpinBox, QListView):
+            for control in set(window.findChildren(kind)) - reached:
+                inner = isinstance(control.parent(), QLineEdit | QAbstractSpinBox)
+                idle = not (control.isVisible() and control.isEnabled())
+                assert inner or idle, (view, control.accessibleName())
 
 
 def test_no_heavy_import_is_on_the_way_to_the_window():

@@ -74,7 +74,7 @@ class UnfinishedReplies:
         """Store each reply whose writer has gone, as interrupted. If that fails, it can wait."""
         for path in self._folder.glob("*.jsonl"):
             with contextlib.suppress(Timeout, OSError, NosceError):
-                with _lock(path), contextlib.suppress(msgspec.DecodeError):
+                with _lock(path), contextlib.suppress(msgspec.DecodeError, UnicodeError):
                     self._store(*_read(path))
                 _delete(path)
 

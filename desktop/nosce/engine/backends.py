@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import sys
 from ctypes import c_char_p, c_size_t, c_void_p
 from functools import cache
 from pathlib import Path
@@ -15,8 +16,9 @@ _FOLDER = Path(llama_cpp.llama_cpp._base_path)
 
 def bind(library: str, name: str, result: Any, *arguments: Any) -> Any:
     """One of ggml's functions that llama-cpp-python does not wrap."""
-    # Windows finds a function only in the library that defines it.
-    function = getattr(_library(library), name)
+    # Windows finds a function only in the library that defines it. Elsewhere the wheel has ggml
+    # under two names, and only a look-up through llama finds the copy that llama uses.
+    function = getattr(_library(library if sys.platform == "win32" else "llama"), name)
     function.restype, function.argtypes = result, arguments
     return function
 

@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
+from nosce.errors import Cancelled
 from nosce.memory.encoder import Vectors
 from nosce.memory.vector_table import VectorTable
 from nosce.workers import Link, Worker, WorkerDied
@@ -24,6 +25,7 @@ class _Host:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._worker: Worker | None = None
+        self._stopped: Worker | None = None
 
     def ask(self, *question: object) -> Any:
         with self._lock:
@@ -34,7 +36,10 @@ class _Host:
                 worker.send(question)
                 answer = worker.receive()
             except WorkerDied as error:
-                raise TableFault(str(error)) from error
+                # A fault would have the caller delete the index and start another process.
+                raise (
+                    Cancelled() if worker is self._stopped else TableFault(str(error))
+                ) from error
             except BaseException:
                 worker.close()  # The unread answer would be taken for the next question's.
                 raise
@@ -44,6 +49,7 @@ class _Host:
 
     def stop(self) -> None:
         idle = self._lock.acquire(timeout=_CLOSING_SECONDS)
+        self._stopped = self._worker
         if self._worker:
             self._worker.close()
         if idle:

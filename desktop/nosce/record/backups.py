@@ -71,8 +71,10 @@ class Backups:
         return sorted(found, key=lambda backup: backup.time, reverse=True)
 
     def find(self, name: str | None) -> Backup:
-        """By its name; with None, the newest."""
+        """By its name; with None, the newest that is not a record which a restore replaced."""
         found = [each for each in self.all() if name in (None, each.name, each.path.name)]
+        if name is None:
+            found.sort(key=lambda each: each.reason == "replaced")
         if not found:
             which = f"called {name}. To list them: nosce backups list" if name else None
             raise NosceError(f"There is no backup {which or f'in {self._folder}.'}")
@@ -90,7 +92,10 @@ class Backups:
         if not self._due():
             return None
         with self._locked():
-            if not self._due() or _erasing(record):
+            if not self._due():
+                return None
+            if _erasing(record):
+                _log.info("No backup is taken while erased text is being cleared")
                 return None
             backup = self._copy("daily", on_progress)
             for old in surplus([each for each in self.all() if each.reason == "daily"], _now()):
@@ -105,7 +110,7 @@ class Backups:
             explained(backup.path),
             contextlib.closing(sqlite3.connect(uri, uri=True)) as db,
         ):
-            sound = db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
+            sound = db.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok"
             if sound and upgrade.format_of(db, backup.path):
                 return
         raise NosceError(f"The backup {backup.name} is damaged. Use another.")
@@ -126,6 +131,7 @@ class Backups:
                     shutil.rmtree(self._home / derived, ignore_errors=True)
                 for log in self._files()[1:]:
                     log.unlink(missing_ok=True)
+                (self._home / folder.RESTORED).touch()
                 put_in_place(ready, self._record)
             finally:
                 ready.unlink(missing_ok=True)

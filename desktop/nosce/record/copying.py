@@ -39,7 +39,7 @@ def copy_record(source: Path, target: Path, on_progress: OnProgress = ignore) ->
             )
             copy.execute("PRAGMA journal_mode=DELETE")  # So that it is one file.
             on_progress(Progress("Checking the copy"))
-            if copy.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            if copy.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
                 raise DamagedRecord(source, "it is damaged")
         put_in_place(draft, target)
     except OSError as error:

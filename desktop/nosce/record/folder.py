@@ -15,6 +15,8 @@ CACHE = "cache"
 """What the model has read of recent chats, from which their text can be had."""
 UNFINISHED = "unfinished"
 """The replies that are being written."""
+RESTORED = "restored"
+"""Tells the window that the chats' ids, under which it keeps unsent text, no longer hold."""
 
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
 _OPENING_SECONDS = 60

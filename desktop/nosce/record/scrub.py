@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from nosce.errors import NosceError
 from nosce.record.database import Record
@@ -23,18 +23,26 @@ def scrub(record: Record) -> None:
     if owed is None:
         return
     try:
-        # A backup that began before the deletion must end before the folder goes.
-        with FileLock(record.home / "backups.lock"):
-            _remove(record.home / BACKUPS)
         _remove(record.home / CACHE)
-        _remove(record.home / UNFINISHED)
+        _remove_abandoned(record.home / UNFINISHED)
         # LanceDB keeps deleted vectors in its files, and a vector gives much of its text away.
         with FileLock(record.home / "index.lock"):
             with record.write() as db:
                 db.execute("DELETE FROM vector_index")
             _remove(record.home / "index")
+        _rewrite(record)
+        # Only now is the record known to be sound. A backup under way ends before the folder goes.
+        with FileLock(record.home / "backups.lock"):
+            _remove(record.home / BACKUPS)
     except OSError as error:
         raise _unfinished(f"{error.filename} cannot be deleted ({error.strerror})") from error
+    if record.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+        raise _unfinished("another program is in the middle of reading the record")
+    with record.write() as db:
+        db.execute("DELETE FROM scrubs_owed WHERE id <= ?", [owed])
+
+
+def _rewrite(record: Record) -> None:
     with record.write() as db:
         # FTS5 only notes a deletion, and keeps the words until its segments are merged.
         for index in ("keywords", "spellings"):
@@ -44,10 +52,13 @@ def scrub(record: Record) -> None:
         record.all("VACUUM")
     except NosceError as error:
         raise _unfinished(f"the record cannot be rewritten. {str(error).rstrip('.')}") from error
-    if record.value("PRAGMA wal_checkpoint(TRUNCATE)"):
-        raise _unfinished("another program is in the middle of reading the record")
-    with record.write() as db:
-        db.execute("DELETE FROM scrubs_owed WHERE id <= ?", [owed])
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """A reply that is still being written keeps its file, which goes when it ends."""
+    for path in folder.glob("*.jsonl"):
+        with contextlib.suppress(Timeout), FileLock(path.with_suffix(".lock"), timeout=0):
+            path.unlink(missing_ok=True)
 
 
 def _remove(folder: Path) -> None:

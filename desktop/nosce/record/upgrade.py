@@ -4,6 +4,7 @@ The format version is the number of files in ``migrations/`` that have been appl
 migration never changes; a new format is a new file.
 """
 
+import itertools
 import logging
 import sqlite3
 from pathlib import Path
@@ -41,7 +42,10 @@ def upgrade(db: sqlite3.Connection, path: Path) -> None:
         return
     if version:
         with FileLock(path.with_name("backups.lock")):
-            copy_record(path, path.with_name(folder.BACKUPS) / f"format-{version}.sqlite")
+            # A restored backup is upgraded again, and must not replace the first upgrade's copy.
+            names = (f"format-{version}{f'.{n}' if n else ''}.sqlite" for n in itertools.count())
+            targets = (path.with_name(folder.BACKUPS) / name for name in names)
+            copy_record(path, next(target for target in targets if not target.exists()))
     steps = "\n".join(file.read_text(encoding="utf-8") for file in MIGRATIONS[version:])
     try:
         db.executescript(

@@ -14,6 +14,7 @@ from nosce.record import Backup
 from nosce.ui.care.keeper import Keeper
 from nosce.ui.care.menu import HelpMenu
 from nosce.ui.chat import ChatState, ChatView
+from nosce.ui.chat.drafts import saved_drafts
 from nosce.ui.exchange import Drops, FileMenu, Transfers
 from nosce.ui.inquiry import InquiryState, Panel
 from nosce.ui.invitation import Invitation
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 _View = TypeVar("_View", bound=QWidget)
 
 _AUTOSAVE_MS = 1000
+_NEED_A_MODEL = ("Inquiry", "Subjects", "Thoughts")
 
 
 class Window(QMainWindow):
@@ -50,7 +52,7 @@ class Window(QMainWindow):
         self.setWindowTitle("Nosce")
         self.session = session = Session(mind, self)
         self._apply_theme()
-        self._closed = self._warned_of_loss = False
+        self._closed = self._warned_of_loss = self._lacking = False
         self.backup_to_restore: Backup | None = None
         self._autosave = QTimer(self, interval=_AUTOSAVE_MS, singleShot=True)
         self.view = "Chat"
@@ -62,7 +64,7 @@ class Window(QMainWindow):
         self.panel = Panel(self.loop)
         self.invitation = Invitation(self.loop)
         self.status = StatusBar(session)
-        self.notice = Notice()
+        self.notice, self.no_model = Notice(), Notice()
         self.transfers = Transfers(session)
         self.file_menu = FileMenu(self.transfers, self.chat.state, self)
         self.file_menu.backups.triggered.connect(self._show_backups)
@@ -188,9 +190,10 @@ class Window(QMainWindow):
     def _lay_out(self) -> None:
         self.chat.below_greeting.addWidget(self.invitation)
         self._stack.addWidget(self.chat)
-        self.notice.setObjectName("banner")
-        self.transfers.setObjectName("banner")
-        centre = frame(column(self.notice, self.transfers, self._stack, spacing=0))
+        banners = (self.notice, self.no_model, self.transfers)
+        for banner in banners:
+            banner.setObjectName("banner")
+        centre = frame(column(*banners, self._stack, spacing=0))
         centre.setMinimumWidth(440)
         self._splitter.addWidget(centre)
         self._splitter.addWidget(self.panel)
@@ -256,6 +259,10 @@ class Window(QMainWindow):
         needs_model = self.view == "Chat" and self.chat.state.chat_id is None
         page = self.welcome if stuck and needs_model else getattr(self, self.view.lower())
         self._stack.setCurrentWidget(page)
+        lacking = session.phase in ("missing", "failed") and self.view in _NEED_A_MODEL
+        if lacking != self._lacking:
+            self._lacking, choose = lacking, partial(self.show_view, "Models")
+            self.no_model.tell("This needs a working model." * lacking, "Choose one", choose)
 
     def _apply_theme(self) -> None:
         apply_theme(self.session.mind.settings.theme)
@@ -267,7 +274,8 @@ class Window(QMainWindow):
             self.resize(1280, 720)
         if isinstance(splitter, QByteArray):
             self._splitter.restoreState(splitter)
-        self.chat.state.resume(str(saved.value("chat", "")) or None, saved.drafts())
+        drafts = saved_drafts(saved, self.session.mind.home)
+        self.chat.state.resume(str(saved.value("chat", "")) or None, drafts)
         view = str(saved.value("view"))
         self.show_view(view if view in VIEWS else "Chat")
 

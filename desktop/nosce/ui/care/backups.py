@@ -33,7 +33,8 @@ class BackupList(QFrame):
 
     def refresh(self) -> None:
         self.rows.replace(found := self._backups.all())
-        self.list.setCurrentIndex(self.rows.index(0))
+        usual = (n for n, backup in enumerate(found) if backup.reason != "replaced")
+        self.list.setCurrentIndex(self.rows.index(next(usual, 0)))
         self.list.setVisible(bool(found))
         self._none.setVisible(not found)
         self.restore.setEnabled(bool(found))

@@ -8,7 +8,9 @@ from nosce.errors import Cancelled, NosceError
 from nosce.ui.session import Session
 
 _FIRST_BACKUP_MS = 20_000
-_LATER_BACKUPS_MS = 3_600_000
+# Erasing deletes the backups, so a new one may be due at any time.
+_LATER_BACKUPS_MS = 300_000
+_AFTER_A_FAILURE_MS = 3_600_000
 
 
 class Keeper(QObject):
@@ -36,6 +38,7 @@ class Keeper(QObject):
 
     def _failed(self, error: NosceError) -> None:
         if not isinstance(error, Cancelled):
+            self._timer.setInterval(_AFTER_A_FAILURE_MS)
             self.warned.emit(f"Today's backup could not be taken. {error}")
 
 

@@ -3,9 +3,22 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from nosce.record.folder import RESTORED
 from nosce.ui.saved import Saved
 
 NEW, PRIVATE = "new", "private"
+
+
+def saved_drafts(saved: Saved, home: Path) -> dict[str, str]:
+    """After a restore they all go to the new chat, since their own may be gone."""
+    drafts, marker = saved.drafts(), home / RESTORED
+    if marker.exists():
+        drafts = {NEW: "\n\n".join(drafts.values())}
+        saved.set_drafts(drafts)
+        saved.remove("chat")
+        if saved.write():
+            marker.unlink(missing_ok=True)
+    return drafts
 
 
 class Drafts(dict[str, str]):

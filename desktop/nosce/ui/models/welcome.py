@@ -130,7 +130,10 @@ class Welcome(QFrame):
     def _show_progress(self) -> None:
         progress = self._state.progress
         self.progress.display(progress)
-        self.download.setEnabled(progress is None and self.offer is not None)
+        ready, was_ready = progress is None and self.offer is not None, self.download.isEnabled()
+        self.download.setEnabled(ready)
+        if ready and not was_ready and self.isAncestorOf(self.window().focusWidget() or self):
+            self.download.setFocus()
         self.starter.setEnabled(progress is None)
 
     def _explain(self) -> None:
