@@ -15,12 +15,12 @@ import traceback
 from functools import partial
 from pathlib import Path
 
-TESTS = Path(__file__).parents[1]
-sys.path.insert(0, str(TESTS))
+sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from nosce.mind import Mind
 from support import fuzzing
 
+TESTS = Path(__file__).parents[1]
 seconds, seed = (int(given) for given in (*sys.argv[1:3], *("30", "0")[len(sys.argv) - 1 :]))
 rng, faults = random.Random(seed), set()
 

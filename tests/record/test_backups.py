@@ -72,7 +72,7 @@ def test_a_restore_keeps_what_it_replaces_and_can_be_undone(record, home, backup
     record.close()
     backups.restore(first)
     assert titles(record.path) == ["kept"]
-    backups.restore(backups.find(None))
+    backups.restore(backups.all()[0])
     with closing(Record(home)) as again:
         assert again.value("PRAGMA journal_mode") == "wal"
     assert titles(record.path) == ["kept", "later"]

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLineEdit,
     QListView,
+    QTabBar,
 )
 
 from nosce.mind import Mind
@@ -112,7 +113,7 @@ def test_tab_reaches_every_control_of_every_view(window, qtbot):
         for _ in range(120):
             reached.add(focused := window.focusWidget())
             qtbot.keyClick(focused, Qt.Key.Key_Tab)
-        for kind in (QAbstractButton, QLineEdit, QComboBox, QAbstractSpinBox, QListView):
+        for kind in (QAbstractButton, QLineEdit, QComboBox, QAbstractSpinBox, QListView, QTabBar):
             for control in set(window.findChildren(kind)) - reached:
                 inner = isinstance(control.parent(), QLineEdit | QAbstractSpinBox)
                 idle = not (control.isVisible() and control.isEnabled())

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidg
 
 from nosce.mind import Mind
 from nosce.record import Backup
+from nosce.ui import focus
 from nosce.ui.care.keeper import Keeper
 from nosce.ui.care.menu import HelpMenu
 from nosce.ui.chat import ChatState, ChatView
@@ -155,7 +156,7 @@ class Window(QMainWindow):
         self.sidebar.mark(name)
         self._choose_page()
         if page := self._stack.currentWidget():
-            page.setFocus()
+            focus.enter(page)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         unsent = self.chat.state.unsent()
@@ -258,7 +259,11 @@ class Window(QMainWindow):
         stuck = session.phase in ("missing", "failed") or session.progress is not None
         needs_model = self.view == "Chat" and self.chat.state.chat_id is None
         page = self.welcome if stuck and needs_model else getattr(self, self.view.lower())
-        self._stack.setCurrentWidget(page)
+        if page is not self._stack.currentWidget():
+            had_focus = self._stack.isAncestorOf(self.focusWidget() or self)
+            self._stack.setCurrentWidget(page)
+            if had_focus:
+                focus.enter(page)
         lacking = session.phase in ("missing", "failed") and self.view in _NEED_A_MODEL
         if lacking != self._lacking:
             self._lacking, choose = lacking, partial(self.show_view, "Models")

@@ -8,6 +8,7 @@ from nosce.ui.chat.composer import Composer
 from nosce.ui.chat.header import Header
 from nosce.ui.chat.state import ChatState
 from nosce.ui.chat.transcript import Transcript
+from nosce.ui.focus import start_at
 from nosce.ui.widgets import (
     Empty,
     Notice,
@@ -61,7 +62,7 @@ class ChatView(QFrame):
         layout = column(self.header, self._stack, foot, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        self.setFocusProxy(self.composer)
+        start_at(self, self.composer)
         self.composer.submitted.connect(self._send)
         self.composer.stopped.connect(state.stop)
         self.composer.recalled.connect(self._edit_last)

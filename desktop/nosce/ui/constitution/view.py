@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QPlainTextEdit
 from nosce.errors import Cancelled, NosceError
 from nosce.inquiry.constitution import LONGEST, Version, diff
 from nosce.ui.background import Job
+from nosce.ui.focus import start_at
 from nosce.ui.session import Session
 from nosce.ui.settings.controls import field, live_switch
 from nosce.ui.widgets import (
@@ -77,7 +78,7 @@ class ConstitutionView(QFrame):
         self.restore = button("Go back to this", self._restore)
         self.allow = live_switch(session, "allow_rewrites")
         self._lay_out()
-        self.setFocusProxy(self.editor)
+        start_at(self, self.editor)
         self.editor.textChanged.connect(self._enable)
         self.history.currentIndexChanged.connect(self._show_version)
         session.model_changed.connect(self._enable)

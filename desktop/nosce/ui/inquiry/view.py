@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from nosce.errors import NosceError
 from nosce.inquiry.report import KINDS, Moment, Study, matching
 from nosce.inquiry.report.page import Written, write_report
+from nosce.ui.focus import start_at
 from nosce.ui.inquiry.figures import ComparePage, FigurePage
 from nosce.ui.inquiry.mirror import MirrorPage
 from nosce.ui.inquiry.state import InquiryState
@@ -113,7 +114,7 @@ class InquiryView(QFrame):
         self.tabs.setAccessibleName("Inquiry pages")
         self.tabs.currentChanged.connect(stack.setCurrentIndex)
         self.tabs.currentChanged.connect(self._turned)
-        self.setFocusProxy(self.box)
+        start_at(self, self.box)
         explanation = "The model states a hypothesis, predicts its score, and is put to the test."
         head = row(heading("Inquiry", explanation), self.report)
         head.setStretch(0, 1)
@@ -121,7 +122,7 @@ class InquiryView(QFrame):
         self.setLayout(column(top, stack))
 
     def _turned(self, page: int) -> None:
-        self.setFocusProxy(self.tabs if page else self.box)
+        start_at(self, self.tabs if page else self.box)
         self._refresh()
 
     def _enable(self) -> None:

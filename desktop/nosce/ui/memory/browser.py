@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 from nosce.memory import Memory, Revision
 from nosce.selfmodel import Belief
 from nosce.ui.background import Job
+from nosce.ui.focus import start_at
 from nosce.ui.memory import wording
 from nosce.ui.memory.changes import Changes
 from nosce.ui.memory.detail import Detail
@@ -45,7 +46,7 @@ class Browser(QFrame):
         layout = column(self.bar, self._stack, self.detail, self.notice, actions, spacing=10)
         layout.setStretchFactor(self._stack, 1)
         self.setLayout(layout)
-        self.setFocusProxy(self.bar)
+        start_at(self, self.bar)
 
         self.bar.changed.connect(self._search)
         self.list.doubleClicked.connect(self._edit)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QDate, QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QDateEdit, QFrame, QLineEdit
 
 from nosce.memory import Filters
+from nosce.ui.focus import start_at
 from nosce.ui.memory.wording import KINDS, source_name
 from nosce.ui.widgets import column, frame, icon, label, row
 
@@ -36,7 +37,7 @@ class FilterBar(QFrame):
         choices = row(self.kind, self.source, self.period, self.standing)
         self.setLayout(column(self.search, choices, self._range))
         self._range.hide()
-        self.setFocusProxy(self.search)
+        start_at(self, self.search)
 
     @property
     def filters(self) -> Filters:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget
 from nosce.chat.notes import Note, recall_notes
 from nosce.memory import Hit, Memory
 from nosce.ui.background import Job
+from nosce.ui.focus import start_at
 from nosce.ui.memory import wording
 from nosce.ui.memory.detail import Detail
 from nosce.ui.memory.listing import MemoryList
@@ -41,7 +42,7 @@ class Probe(QFrame):
         layout = column(self.box, self.summary, self._stack, self.detail, spacing=10)
         layout.setStretchFactor(self._stack, 1)
         self.setLayout(layout)
-        self.setFocusProxy(self.box)
+        start_at(self, self.box)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._look_up)
         self.box.textChanged.connect(lambda: self._pause.start())

@@ -11,6 +11,7 @@ from nosce.errors import Cancelled, NosceError
 from nosce.memory import DocumentReport, add_documents
 from nosce.memory.document_text import SUFFIXES
 from nosce.progress import OnProgress, Progress
+from nosce.ui.focus import start_at
 from nosce.ui.memory.browser import Browser
 from nosce.ui.memory.editor import Editor
 from nosce.ui.memory.probe import Probe
@@ -40,6 +41,7 @@ class MemoryView(QFrame):
         self._menu.addAction("Add text, Markdown or PDF files…", self._choose_files)
         self._menu.addAction("Add a folder…", self._choose_folder)
         self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Memory pages")
         self.tabs.setAccessibleName("Memory pages")
         self.tabs.addTab(self.browser, "Memories")
         self.tabs.addTab(self.probe, "Try a query")
@@ -47,8 +49,8 @@ class MemoryView(QFrame):
         top = row(heading("Memory", "Everything that Nosce can recall."), self._files, self.add)
         top.setStretch(0, 1)
         self.setLayout(column(top, self.adding, self.tabs, spacing=10, margins=PAGE_MARGINS))
-        self.setFocusProxy(self.browser)
-        self.tabs.currentChanged.connect(lambda: self.setFocusProxy(self.tabs.currentWidget()))
+        start_at(self, self.browser)
+        self.tabs.currentChanged.connect(lambda: start_at(self, self.tabs.currentWidget()))
         self.adding.changed.connect(self._add_waiting)
         self.browser.test_requested.connect(self.test_requested)
         self.probe.detail.test_requested.connect(self.test_requested)

@@ -10,6 +10,7 @@ from nosce.inquiry.subjects import topic_name, wiki
 from nosce.memory import DocumentReport
 from nosce.memory.document_text import SUFFIXES
 from nosce.progress import OnProgress
+from nosce.ui.focus import start_at
 from nosce.ui.inquiry.state import InquiryState
 from nosce.ui.memory.task import Task
 from nosce.ui.subjects.page import SubjectPage
@@ -40,7 +41,7 @@ class TopicsPage(SubjectPage):
         top = row(self.names, self.add)
         top.setStretch(0, 1)
         self.lay_out(top, self.sources, self.reading)
-        self.setFocusProxy(self.names)
+        start_at(self, self.names)
         self.names.currentTextChanged.connect(self.enable)
         self.names.currentTextChanged.connect(self.refresh)
         self.names.currentTextChanged.connect(self.notice.hide)

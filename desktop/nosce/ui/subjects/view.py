@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
 
 from nosce.inquiry import Finding
+from nosce.ui.focus import start_at
 from nosce.ui.inquiry.state import InquiryState
 from nosce.ui.settings.controls import field, live_switch
 from nosce.ui.subjects.cards import UserCard
@@ -24,7 +25,7 @@ class UserPage(SubjectPage):
         line = field("Get to know me", explanation, self.switch)
         self.switch.setFixedWidth(80)
         self.lay_out(card(line))
-        self.setFocusProxy(self.switch)
+        start_at(self, self.switch)
         self.session.settings_changed.connect(self._switched)
 
     @property
@@ -57,7 +58,7 @@ class SubjectsView(QFrame):
             pages.addWidget(page)
             page.chat_requested.connect(self.chat_requested)
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
-        self.setFocusProxy(self.tabs)
+        start_at(self, self.tabs)
         explanation = "The same loop, turned on you or on a topic. Its evidence is quotes."
         top = column(
             heading("Subjects", explanation), row(self.tabs, None), margins=(28, 22, 28, 0)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame
 from nosce.chat import FAULTS, Thought
 from nosce.errors import Cancelled, NosceError
 from nosce.ui.background import Job
+from nosce.ui.focus import start_at
 from nosce.ui.session import Session
 from nosce.ui.widgets import (
     Empty,
@@ -82,7 +83,7 @@ class ThoughtsView(QFrame):
         top = row(heading("Thoughts", explanation), self.think, self.stop, spacing=16)
         top.setStretch(0, 1)
         self.setLayout(column(column(top, self.notice, margins=(28, 22, 28, 4)), area))
-        self.setFocusProxy(self.think)
+        start_at(self, self.think)
         self._bar.valueChanged.connect(self._scrolled)
         self._bar.rangeChanged.connect(self._grown)
         session.model_changed.connect(self._enable)
