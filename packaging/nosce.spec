@@ -51,7 +51,7 @@ analysis = Analysis(
     runtime_hooks=[str(layout.TEMPLATES / "startup.py")],
 )
 
-files = [entry for entry in analysis.binaries + analysis.datas if trimming.wanted(entry[0])]
+files = trimming.trimmed(analysis.binaries + analysis.datas)
 licences = notices.write(source for _, source, _ in [*files, *analysis.pure, *analysis.scripts])
 files.append((f"nosce/_assets/{licences.name}", str(licences), "DATA"))
 modules = PYZ(analysis.pure)

@@ -3,7 +3,11 @@
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
+
+Entry = tuple[str, str, str]
+"""PyInstaller's: the path in the bundle, the source, and the kind."""
 
 UNUSED_MODULES = [
     *("hypothesis", "mypy", "pytest", "_pytest", "tkinter", "readline", "pip", "hatchling"),
@@ -25,7 +29,9 @@ _UNUSED_FILES = re.compile(
             r"PySide6/(Qt/)?translations/",
             r"PySide6/(Qt/)?plugins/(egldeviceintegrations|generic|networkinformation|tls)/",
             r"PySide6/(Qt/)?plugins/platforms/libq(eglfs|linuxfb|minimalegl|vkkhrdisplay|vnc)",
-            r"PySide6/(Qt/)?plugins/.*(virtualkeyboard|qpdf|qgtk3)",
+            r"PySide6/(Qt/)?plugins/.*(virtualkeyboard|qpdf|qgtk3|-server\.so)",
+            r"(hypothesis|hf_xet)-.*dist-info/",
+            r"llama_cpp/lib/lib[\w-]+\.so\.\d+\.\d",
             r"(PySide6/(Qt/lib/)?)?(lib)?Qt6(Qml|Quick|VirtualKeyboard|Pdf|EglF)",
         ]
     )
@@ -56,6 +62,27 @@ def wanted(destination: str) -> bool:
     path = destination.replace("\\", "/")
     from_system = path in SYSTEM_LIBRARIES or path.startswith("libvulkan.")
     return not (from_system or _UNUSED_FILES.match(path))
+
+
+def trimmed(entries: list[Entry]) -> list[Entry]:
+    """The wanted files. On Linux, also less the system's libraries that none of them links to."""
+    kept = [entry for entry in entries if wanted(entry[0])]
+    if sys.platform != "linux":
+        return kept
+    spare = {entry[0]: entry for entry in kept if _is_the_systems(entry)}
+    waiting = [entry for entry in kept if entry[0] not in spare]
+    while waiting:
+        _, source, kind = waiting.pop()
+        if kind in ("BINARY", "EXTENSION"):
+            headers = subprocess.check_output(["objdump", "-p", source], text=True)
+            needed = re.findall(r"NEEDED +(\S+)", headers)
+            waiting += [spare.pop(name) for name in needed if name in spare]
+    return [entry for entry in kept if entry[0] not in spare]
+
+
+def _is_the_systems(entry: Entry) -> bool:
+    name, _, kind = entry
+    return kind == "BINARY" and "/" not in name and not name.startswith("libpython")
 
 
 def strip_symbols(folder: Path) -> None:

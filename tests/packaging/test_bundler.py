@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -26,6 +27,13 @@ from support.commands import linux_only
 )
 def test_what_is_left_out(path, kept):
     assert trimming.wanted(path) == kept
+
+
+@linux_only
+def test_a_system_library_stays_only_if_something_links_to_it():
+    shell = shutil.which("sh")
+    needed = [("app/program", shell, "BINARY"), ("libc.so.6", shell, "BINARY")]
+    assert trimming.trimmed([*needed, ("libcudart.so", shell, "BINARY")]) == needed
 
 
 def test_the_vulkan_back_end_is_kept_apart_from_those_that_always_load(tmp_path):
