@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from nosce.answering.tools import find_tool_call
 from support import fuzzing
 
 ROUNDS = 150
@@ -23,6 +24,17 @@ def test_any_text_is_read_or_refused(name):
     rng = random.Random(0)
     texts = [fuzzing.mutated(rng, SEEDS) for _ in range(ROUNDS)]
     assert sum(fuzzing.is_read(fuzzing.TEXT_READERS[name], text) for text in texts) > 0
+
+
+@pytest.mark.parametrize(
+    "message", ["the ſecond letter of banana", "the fırst letter of banana", f"5 m 7 {'m' * 900}?"]
+)
+def test_what_once_broke_a_tool_now_gets_none(message):
+    assert find_tool_call(message) is None
+
+
+def test_a_turkish_word_is_still_spelt():
+    assert "ızımrık" in find_tool_call('Spell "kırmızı" backwards').sentence
 
 
 @pytest.mark.parametrize("name", ["imports", "questions", "gguf"])

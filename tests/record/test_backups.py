@@ -9,7 +9,7 @@ import pytest
 
 from nosce.errors import Cancelled, NosceError
 from nosce.memory import Memories
-from nosce.record import Backup, Backups, DamagedRecord, Record
+from nosce.record import Backup, Backups, DamagedRecord, Record, upgrade
 from nosce.record import backups as module
 
 START = datetime(2030, 1, 1, 9, tzinfo=UTC)
@@ -191,6 +191,18 @@ def test_a_second_upgrade_keeps_the_first_ones_backup(home):
     backups = Backups(home := next(home.rglob("record.sqlite")).parent)
     Record(home).close()
     backups.restore(backups.find("format-4"))
+    with closing(sqlite3.connect(home / "record.sqlite")) as db, db:
+        db.execute("UPDATE chats SET title = 'another day'")
     Record(home).close()
     upgrades = {each.name for each in backups.all() if each.reason == "format"}
     assert upgrades == {"format-4", "format-4.1"}
+
+
+def test_an_upgrade_that_keeps_failing_leaves_one_backup(record, home, monkeypatch):
+    record.close()
+    (broken := home / "0099-broken.sql").write_text("Not SQL;")
+    monkeypatch.setattr(upgrade, "MIGRATIONS", [*upgrade.MIGRATIONS, broken])
+    for _ in range(3):
+        with pytest.raises((NosceError, sqlite3.Error)):
+            Record(home)
+    assert len(Backups(home).all()) == 1

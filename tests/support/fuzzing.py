@@ -105,7 +105,7 @@ def _hypothesis(text):
 
 
 def _reply(text):
-    rng = random.Random(text)
+    rng, text = random.Random(text), text[:2000]  # A trial's reply has at most 256 tokens.
     for task in rng.sample(list(TASKS.values()), 4):
         task.item(task.default, rng).grade(text, rng.random() < 0.5)
 

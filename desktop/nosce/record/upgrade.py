@@ -4,6 +4,7 @@ The format version is the number of files in ``migrations/`` that have been appl
 migration never changes; a new format is a new file.
 """
 
+import filecmp
 import itertools
 import logging
 import sqlite3
@@ -42,10 +43,7 @@ def upgrade(db: sqlite3.Connection, path: Path) -> None:
         return
     if version:
         with FileLock(path.with_name("backups.lock")):
-            # A restored backup is upgraded again, and must not replace the first upgrade's copy.
-            names = (f"format-{version}{f'.{n}' if n else ''}.sqlite" for n in itertools.count())
-            targets = (path.with_name(folder.BACKUPS) / name for name in names)
-            copy_record(path, next(target for target in targets if not target.exists()))
+            _back_up(path, version)
     steps = "\n".join(file.read_text(encoding="utf-8") for file in MIGRATIONS[version:])
     try:
         db.executescript(
@@ -56,3 +54,16 @@ def upgrade(db: sqlite3.Connection, path: Path) -> None:
         raise
     if version:
         _log.info("Upgraded the record from format %d to %d", version, len(MIGRATIONS))
+
+
+def _back_up(path: Path, version: int) -> None:
+    """A restored backup is upgraded again, and must not replace the first upgrade's copy."""
+    backups = path.with_name(folder.BACKUPS)
+    earlier = list(backups.glob(f"format-{version}.*sqlite"))
+    names = (f"format-{version}{f'.{n}' if n else ''}.sqlite" for n in itertools.count())
+    copy_record(
+        path, copy := next(backups / name for name in names if backups / name not in earlier)
+    )
+    # An upgrade that keeps failing must not fill the disk.
+    if any(filecmp.cmp(copy, each, shallow=False) for each in earlier):
+        copy.unlink()

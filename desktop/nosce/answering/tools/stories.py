@@ -53,7 +53,7 @@ _IRREGULAR = {
     **{"spent": "spend", "paid": "pay", "ran": "run", "drove": "drive", "flew": "fly"},
 }
 
-_QUANTITY = re.compile(rf"(?P<sign>[$€£]?)(?P<number>{NUMBER})(?P<after>(?: ?[a-z]+){{0,3}})")
+_QUANTITY = re.compile(rf"(?P<sign>[$€£]?)(?P<number>{NUMBER})(?P<after>(?: ?[a-z]++){{0,3}})")
 _QUESTION = re.compile(
     r"\b(?:how (?:many|much|far)|what(?:'?s| is| was| would| will| do| does)?(?= )"
     r"|(?:(?<=[,.:;?] )|^)(?:(?:find|calculate|work out) )?(?:the )?total)\b[a-z' ]*?"
@@ -106,12 +106,12 @@ def _is_rate(rate: _Quantity, count: _Quantity) -> bool:
     if count.sign or not count.things or count.things & rate.things:
         return False
     lead, tail = _CLAUSE.split(rate.before)[-1], _CLAUSE.split(rate.after)[0]
-    if per := re.match(r"(?: ?[a-z]+){0,3}?(?: (?:per|an?|each|every) | ?/ ?)([a-z]+)", tail):
+    if per := re.match(r"(?: ?[a-z]++){0,3}?(?: (?:per|an?|each|every) | ?/ ?)([a-z]+)", tail):
         if _stem(per[1]) in count.things:
             return True
         if per[1] not in _GRAMMAR:
             return False
-    if re.fullmatch(r"(?: ?[a-z]+){0,4}? (?:each|apiece)(?: of them| one)? ?", tail):
+    if re.fullmatch(r"(?: ?[a-z]++){0,4}? (?:each|apiece)(?: of them| one)? ?", tail):
         return True
     # Ten shirts dry in the time that one does, so a time has to be given for "each".
     article = "each|every" if rate.things & _TIMES else "each|every|an?"
