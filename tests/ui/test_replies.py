@@ -93,6 +93,7 @@ def test_it_declines_once_settings_say_so(window, home, engine, say, click, unti
     until(lambda: not form.save.isEnabled())
     saved = load_settings(home)
     assert (saved.warn_below, saved.decline_when_unsure, saved.thinking) == (1, True, True)
+    until(lambda: window.session.phase == "ready")  # Thinking reloads the model.
     window.show_view("Chat")
     engine.reply = lambda _: "It is Lyon."
     say(window, "What is the capital of France?")
