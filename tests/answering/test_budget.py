@@ -1,4 +1,5 @@
 import dataclasses
+from unittest import mock
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,6 +9,17 @@ from nosce.engine import Message
 from support.scripted import ScriptedEngine
 
 texts = st.integers(1, 400).map(lambda words: "word " * words)
+
+
+def test_a_chat_that_fits_is_counted_once():
+    engine, history = ScriptedEngine(), [Message("user", "Hi"), Message("assistant", "Hello")] * 30
+
+    def build(kept, lines):
+        return build_request("The question", max_tokens=64, history=kept, notes=lines)
+
+    with mock.patch.object(engine, "count_tokens", wraps=engine.count_tokens) as count:
+        fitted = fit(engine, build, history, ["A note"])
+    assert (fitted.turns, fitted.notes, count.call_count) == (60, 1, 1)
 
 
 @given(st.lists(texts, max_size=20), st.lists(texts, max_size=5), st.sampled_from([1, 6]))

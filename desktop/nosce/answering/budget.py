@@ -31,6 +31,8 @@ def fit(
         return engine.count_tokens(build(history[start:], notes[:kept_notes]).messages)
 
     kept = len(notes)
+    if history and size(0, kept) <= limit:  # The usual case, and each count delays the reply.
+        return Fitted(build(history, notes), len(history), kept)
     while (alone := size(len(history), kept)) > limit:
         if not kept:
             raise PromptTooLong(
