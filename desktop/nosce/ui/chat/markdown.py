@@ -8,7 +8,7 @@ from functools import cache
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from nosce.ui.theme import Colours
+from nosce.ui.theme import LIGHT, Colours
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -25,6 +25,11 @@ _HEAD_LINES = {"fence": 1, "table_open": 2}
 
 def to_html(source: str, theme: Colours) -> str:
     return str(_parser().render(source, {"theme": theme})).rstrip()
+
+
+def warm_up() -> None:
+    """Load what the first reply would otherwise stall the window for. Any thread may call it."""
+    _parser.__wrapped__().render("```python\npass\n```", {"theme": LIGHT})
 
 
 def code_blocks(source: str) -> list[str]:

@@ -17,7 +17,7 @@ from nosce.ui.chat.state import ChatState
 from nosce.ui.chat.turns import Turn
 from nosce.ui.widgets import Line, button, column, copier, discard, frame, icon, label, row, tool
 
-MARGINS = (10, 6, 10, 6)
+_MARGINS = (10, 6, 10, 6)
 """Inside each message, so that a highlight has room round the text."""
 
 _WIDEST_BUBBLE = 560
@@ -46,7 +46,7 @@ class Question(QFrame):
         line = row(None, tools, bubble, spacing=0)
         line.setStretchFactor(bubble, 1000)
         line.setAlignment(tools, Qt.AlignmentFlag.AlignBottom)
-        layout = column(line, spacing=3, margins=MARGINS)
+        layout = column(line, spacing=3, margins=_MARGINS)
         if speaker:
             layout.insertLayout(0, row(None, Line(speaker, "section"), margins=(0, 0, 6, 0)))
         self.setLayout(layout)
@@ -73,16 +73,21 @@ class StoredQuestion(Question):
 
 
 class Answer(QFrame):
-    """A finished reply. One just streamed keeps its ``reasoning`` and ``body``."""
+    """A reply, which has only ``reasoning`` and ``body`` until it is told to ``finish``."""
 
     unfolding = Signal()
 
-    def __init__(
-        self, state: ChatState, turn: Turn, streamed: tuple[Reasoning, MarkdownText] | None = None
-    ) -> None:
+    def __init__(self, state: ChatState) -> None:
         super().__init__()
-        self._state, self.turn = state, turn
-        self.reasoning, self.body = streamed or (Reasoning(), MarkdownText())
+        self._state = state
+        self.reasoning, self.body = Reasoning(), MarkdownText()
+        self.waiting = label(role="muted")
+        self._column = column(self.reasoning, self.waiting, self.body, spacing=4, margins=_MARGINS)
+        self.setLayout(self._column)
+
+    def finish(self, turn: Turn) -> None:
+        self.turn = turn
+        self.waiting.hide()
         self.body.grow_to(turn.message.text)
         self.chips: list[Chip] = []
         self.marks: dict[bool, QPushButton] = {}
@@ -90,10 +95,8 @@ class Answer(QFrame):
         self.details: QFrame | None = None
         self._unfolded_by: QPushButton | None = None
         self.copy = copier("Copy the reply", lambda: self.body.text)
-        self.again = tool("arrow-clockwise", "Regenerate (Ctrl+R)", state.regenerate)
+        self.again = tool("arrow-clockwise", "Regenerate (Ctrl+R)", self._state.regenerate)
         self._actions = row(self.again, self.copy, spacing=2)
-        self._column = column(self.reasoning, self.body, spacing=4, margins=MARGINS)
-        self.setLayout(self._column)
         if speaker := wording.speaker(turn.message):
             self._column.insertWidget(0, Line(speaker, "section"))
         if turn.reply:

@@ -3,10 +3,10 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
-from nosce.ui.chat.messages import MARGINS, Answer, Question, StoredQuestion
-from nosce.ui.chat.parts import Reasoning
+from nosce.ui.chat.markdown import warm_up
+from nosce.ui.chat.messages import Answer, Question, StoredQuestion
 from nosce.ui.chat.prose import MarkdownText
 from nosce.ui.chat.state import ChatState
 from nosce.ui.chat.turns import Exchange, Turn
@@ -16,7 +16,6 @@ from nosce.ui.widgets import (
     column,
     discard,
     frame,
-    label,
     reserve_scroll_bar,
     restyle,
     row,
@@ -29,16 +28,14 @@ _NEAR_THE_END = 24
 _ABOVE_A_HIGHLIGHT = 90
 
 
-class Live(QFrame):
-    """The exchange under way."""
+class Live:
+    """The exchange under way. Its ``answer`` stays, since moving a long one stalls the window."""
 
-    def __init__(self, exchange: Exchange) -> None:
-        super().__init__()
+    def __init__(self, state: ChatState, exchange: Exchange) -> None:
         self.exchange = exchange
-        self.reasoning, self.body = Reasoning(), MarkdownText()
-        self.waiting = label(role="muted")
-        reply = column(self.reasoning, self.waiting, self.body, spacing=4, margins=MARGINS)
-        self.setLayout(column(Question(exchange.question), reply, spacing=4))
+        self.question, self.answer = Question(exchange.question), Answer(state)
+        self.reasoning, self.body = self.answer.reasoning, self.answer.body
+        self.waiting = self.answer.waiting
 
     def draw(self, loading: bool) -> None:
         answer, reasoning = self.exchange.answer.strip(), self.exchange.reasoning
@@ -62,7 +59,7 @@ class Transcript(QScrollArea):
         self.earlier = button("Show earlier messages", self._show_earlier)
         self.later = button("Show later messages", self._show_later)
         self.retry = button("Get a reply", state.regenerate, "", "arrow-clockwise")
-        self._stored, self._pending = column(spacing=4), column()
+        self._stored, self._pending = column(spacing=4), column(spacing=4)
         content = column(
             row(None, self.earlier, None),
             self._stored,
@@ -86,6 +83,8 @@ class Transcript(QScrollArea):
         state.offers.changed.connect(self._refresh)
         state.streamed.connect(self._schedule)
         state.session.model_changed.connect(self._schedule)
+        once = Qt.ConnectionType.SingleShotConnection
+        state.session.model_changed.connect(self._warm_up, once)
 
     @property
     def streaming(self) -> MarkdownText | None:
@@ -95,6 +94,9 @@ class Transcript(QScrollArea):
         if event.type() == QEvent.Type.Move and self._held and watched is self._held[0]:
             self._keep_place()
         return super().eventFilter(watched, event)
+
+    def _warm_up(self) -> None:
+        self._state.session.background.run(lambda _: warm_up())
 
     def _refresh(self) -> None:
         state, turns = self._state, self._state.turns
@@ -113,11 +115,14 @@ class Transcript(QScrollArea):
         self.later.setVisible(state.page.has_later and not state.exchange)
         self.retry.setVisible(bool(turns) and turns[-1] == state.last_question)
         if ended:
-            discard(ended)
+            discard(ended.question)
+            if ended.answer not in self.messages.values():
+                discard(ended.answer)
             self.live = None
         if state.exchange and not self.live:
-            self.live = Live(state.exchange)
-            self._pending.addWidget(self.live)
+            self.live = Live(state, state.exchange)
+            self._pending.addWidget(self.live.question)
+            self._pending.addWidget(self.live.answer)
             self._follow()
             self._draw_stream()
         self._light(self.messages.get(state.highlighted or ""))
@@ -125,10 +130,12 @@ class Transcript(QScrollArea):
     def _message(self, turn: Turn, ended: Live | None) -> StoredQuestion | Answer:
         if turn.asked:
             return StoredQuestion(self._state, turn)
-        streamed = None
         if ended and turn.reply and turn.message.text == ended.exchange.answer.strip():
-            streamed = ended.reasoning, ended.body
-        answer = Answer(self._state, turn, streamed)
+            answer = ended.answer
+            self._pending.removeWidget(answer)
+        else:
+            answer = Answer(self._state)
+        answer.finish(turn)
         answer.unfolding.connect(partial(self._keep_still, turn.message.id))
         return answer
 
