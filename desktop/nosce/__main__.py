@@ -1,5 +1,6 @@
 """Chooses the front end: the window with no command, else the command line."""
 
+import gc
 import sys
 
 from nosce.workers import WORKER_FLAG, run_worker
@@ -24,8 +25,12 @@ def main() -> None:
 
 
 def _open_window(model: str | None) -> int:
+    # Modules live for good. Searching them for garbage would slow the start, and stall the window.
+    gc.disable()
     from nosce.ui import run_window
 
+    gc.freeze()
+    gc.enable()
     return run_window(model)
 
 

@@ -12,8 +12,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
-from nosce import chat, exchange, inquiry, memory, selfmodel
-from nosce.answering import TrialEngine, trial_budget, trial_version
+from nosce import answering, chat, exchange, inquiry, memory, selfmodel
 from nosce.engine import Engine, EngineOptions, LlamaEngine, Message, ModelInfo, forget_setbacks
 from nosce.errors import Cancelled, NosceError
 from nosce.memory import Memories, Memory, seed
@@ -201,7 +200,7 @@ class Mind:
     @property
     def beliefs(self) -> Beliefs:
         """Those of the model in use."""
-        version = trial_version(self._trial_budget())
+        version = answering.trial_version(self._trial_budget())
         return Beliefs(self.record, self.memories, f"{self.model().sha256}:{version}")
 
     @property
@@ -379,11 +378,11 @@ class Mind:
             beliefs, self.agenda, self.confidence, self.recall, self._wait_for_encoder
         )
         parts = (self.turns, on_event, cancel or threading.Event())
-        engine = TrialEngine(self.engine, self._trial_budget())
+        engine = answering.TrialEngine(self.engine, self._trial_budget())
         return inquiry.Explorer(self.record, self.memories, engine, beliefs, itself, *parts)
 
     def _trial_budget(self) -> int:
-        return trial_budget(self.model().path, self.settings.thinking)
+        return answering.trial_budget(self.model().path, self.settings.thinking)
 
     def _engine_options(self) -> EngineOptions:
         settings = self.settings

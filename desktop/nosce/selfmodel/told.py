@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from nosce.answering import sentences
 from nosce.memory import Memories
 from nosce.record import row_id
 
@@ -21,6 +20,8 @@ class Told:
 
 def told(memories: Memories) -> list[Told]:
     """Those of the pinned statements and the newest."""
+    from nosce.answering import sentences  # Its patterns would delay the window's start.
+
     return [
         Told(memory.id, sentence)
         for pinned in (True, False)
