@@ -85,6 +85,7 @@ def test_numbers_are_read_as_the_file_writes_them(read, text, answers):
         ('{"question": "Who?", "answer": "Ann"}\n{"question": ', "line 2: .* not valid JSON"),
         ('{"question": "Who?", "answer": null}', "line 1: .* has no answer"),
         ('{"question": "Who?", "answer": {"a": 1}}', "line 1: an answer must be"),
+        ('{"question": "Far?", "answer": 5e%s}' % ("9" * 30), "line 1: .* too long"),
         ('{"title": "Who?"}', "line 1: write each entry as"),
     ],
 )

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import NamedTuple
 
@@ -212,6 +212,8 @@ def _from_json(text: str) -> Iterator[_Entry]:
         except (json.JSONDecodeError, RecursionError) as error:
             cause = getattr(error, "msg", "Nested too deeply")
             raise _Fault(line, f"this entry is not valid JSON ({cause}). Correct it.") from None
+        except InvalidOperation:
+            raise _Fault(line, "a number in this entry is too long. Put it in quotes.") from None
         names = list(fields) if isinstance(fields, dict) else []
         asked = [fields[names[n]] for n in _best(names, _QUESTION_HEADINGS)]
         if len(asked) != 1 or not isinstance(asked[0], str):
