@@ -10,8 +10,11 @@ def serve(link: Link) -> None:
 
     A request is texts, whether they are queries, and a prefix: None for the model's own prompt.
     """
+    import torch
     from sentence_transformers import SentenceTransformer
 
+    # oneDNN keeps memory for each length of text that it meets, and is no quicker.
+    torch.backends.mkldnn.set_flags(False)  # type: ignore[no-untyped-call]
     model = SentenceTransformer(
         link.receive(),
         device="cpu",
