@@ -27,6 +27,7 @@ class Recording(LlamaEngine):
         done = super().generate(requests, **options)
         self.batches.append([(r, each.prompt) for r, each in zip(requests, done, strict=True)])
         self.tokens += sum(each.tokens for each in done)
+        self.read += sum(each.prompt_tokens - each.cached_tokens for each in done)
         return done
 
 
@@ -58,13 +59,14 @@ def trials_per_second(bench):
         step = Step(0, engine, random.Random(0), threading.Event(), None)
 
         def run(mix):
-            engine.batches, engine.tokens = [], 0
+            engine.batches, engine.tokens, engine.read = [], 0, 0
             for test, items in mix:
                 run_trials(test, items, step, lambda _: None)
             return engine.tokens
 
         run([(mix[-1][0], mix[-1][1][:1])])
         warm_up, rate = engine.batches[0], timed("Nosce", lambda: run(mix))
+        print(f"  and {engine.read} tokens read")
         engine.close()
         return rate, warm_up, engine.batches
 
@@ -74,10 +76,13 @@ def trials_per_second(bench):
             return timed(name, lambda: sum(map(answer, batches)))
 
     first, warm_up, batches = nosce()
-    stock = peer("Llama", bench.stock())
-    servers = {slots: peer(f"llama-server, {slots} slots", bench.server(slots)) for slots in SLOTS}
-    ours, best = [first, nosce()[0]], max(servers, key=servers.get)
-    ratio("Against Llama", ours, [stock], "trials/s")
+    ours, stock, servers = [first], [], {}
+    for slots in SLOTS:
+        stock.append(peer("Llama", bench.stock()))
+        servers[slots] = peer(f"llama-server, {slots} slots", bench.server(slots))
+        ours.append(nosce()[0])
+    best = max(servers, key=servers.get)
+    ratio("Against Llama", ours, stock, "trials/s")
     ratio(f"Against llama-server with {best} slots", ours, [servers[best]], "trials/s")
 
 
