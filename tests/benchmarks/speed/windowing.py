@@ -13,7 +13,7 @@ from peers import ratio
 from nosce.inquiry.tasks.base import vocabulary
 from support.scripted import ScriptedEngine
 
-ROUNDS, TOKENS, LAUNCHES = 5, 96, 9
+ROUNDS, TOKENS, LAUNCHES = 15, 96, 9
 STREAMED, RATE = 10_000, 100
 # It ends once a key that is pressed in the window has been taken and drawn.
 DRIVER = """
