@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import logging
-import os
 import queue
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -38,9 +37,6 @@ _WORKER = "nosce.engine.worker:serve"
 _WORKER_ENVIRONMENT = {
     # numpy's BLAS threads would only compete with llama.cpp's for the cores.
     "OPENBLAS_NUM_THREADS": "1",
-    # By default a thread spins for milliseconds on a sibling that is not running, which makes
-    # decoding several times slower whenever anything else wants a core.
-    "GOMP_SPINCOUNT": os.environ.get("GOMP_SPINCOUNT", "3000"),
     # Or a backtrace would bury the line that says why llama.cpp aborted.
     "GGML_NO_BACKTRACE": "1",
 }

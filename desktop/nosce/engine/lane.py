@@ -136,6 +136,9 @@ class Lane:
             logged_error()
         return bool(slot.cached)
 
+    def use(self, threads: int) -> None:
+        llama.llama_set_n_threads(self._context, threads, threads)
+
     def step(self) -> None:
         """One decode call, for the most urgent of the jobs."""
         priority = min(job.priority for job in self.jobs)

@@ -1,11 +1,9 @@
 """The main loop of the llama.cpp worker process."""
 
-import os
 from dataclasses import replace
 
-import psutil
-
 from nosce.engine import saving
+from nosce.engine.cores import Threads, allowed_cores, default_threads
 from nosce.engine.devices import in_use
 from nosce.engine.ggml import gpus
 from nosce.engine.job import Job, Reading
@@ -48,13 +46,6 @@ def tell_if_it_thinks(link: Link) -> None:
         link.send(error)
 
 
-def _default_threads() -> int:
-    cores = psutil.cpu_count(logical=False) or os.cpu_count() or 1
-    if hasattr(os, "sched_getaffinity"):
-        cores = min(cores, len(os.sched_getaffinity(0)))
-    return cores
-
-
 class _Server:
     def __init__(self, link: Link, load: Load) -> None:
         self._link = link
@@ -63,7 +54,8 @@ class _Server:
         if devices:
             link.send(measure(load))
         self.model = model = Model(load, link.receive(), in_use(devices))
-        threads = load.options.threads or _default_threads()
+        threads = load.options.threads or default_threads()
+        self._threads = Threads(threads, len(allowed_cores()))
         self._chat, self._batch = (
             Lane(model, slots, threads, self._interrupted) for slots in slot_counts(model.handle)
         )
@@ -73,8 +65,12 @@ class _Server:
         while True:
             lane = self._chat if self._chat.jobs else self._batch
             if self._link.pending() or not lane.jobs:
+                rested = not lane.jobs
                 self._obey(self._link.receive())
+                if rested:
+                    self._threads.wake()
             else:
+                lane.use(self._threads.count())
                 lane.step()
 
     def _interrupted(self) -> bool:

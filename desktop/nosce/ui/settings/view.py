@@ -78,7 +78,7 @@ _SECTIONS: dict[str, list[Number | Choice]] = {
             1,
             "Automatic",
         ),
-        Number("threads", "Threads", "Automatic uses every physical core.", 0, 512, 1, "Automatic"),
+        Number("threads", "Threads", "At most. Automatic is one per core.", 0, 512, 1, "Automatic"),
     ],
 }
 
