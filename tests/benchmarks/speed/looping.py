@@ -1,5 +1,6 @@
 """The loop's throughput, and its memory."""
 
+import contextlib
 import random
 import threading
 import time
@@ -18,6 +19,7 @@ from nosce.mind import Mind
 ITERATIONS, BATCH = 10, 8
 SLOTS = (2, 4, 8)
 LONG_RUN = 500
+READING_SECONDS = 0.1
 
 
 class Recording(LlamaEngine):
@@ -86,17 +88,45 @@ def trials_per_second(bench):
     ratio(f"Against llama-server with {best} slots", ours, [servers[best]], "trials/s")
 
 
+def resident():
+    """Megabytes, for this process and then for each of its workers."""
+    own, sizes = psutil.Process(), []
+    for each in (own, *own.children(recursive=True)):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            sizes.append(each.memory_info().rss / 1e6)
+    return sizes
+
+
+@contextlib.contextmanager
+def watched():
+    """A function that gives the highest total so far, read during iterations too."""
+    peak, over = 0, threading.Event()
+
+    def watch():
+        nonlocal peak
+        while not over.wait(READING_SECONDS):
+            peak = max(peak, sum(resident()))
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield lambda: peak
+    finally:
+        over.set()
+
+
 def memory(bench):
-    """Resident megabytes. Each iteration is cut to one trial, which runs all the same code."""
-    own = psutil.Process()
+    """Each iteration is cut to one trial, which runs all the same code."""
     short = {"TRIAL_SECONDS": 0, "_OVERTIME_SECONDS": 0, "_SMALLEST_BATCH": 1}
     print(f"The model's file has {bench.model.stat().st_size / 1e6:.0f} MB")
-    print("Iteration, total, and each process in the order of its start")
-    with bench.home() as home, bench.nosce(home) as mind, mock.patch.multiple(loop, **short):
-        peak = 0
+    print("Iteration, peak so far, total, and each process in the order of its start")
+    with (
+        bench.home() as home,
+        bench.nosce(home) as mind,
+        mock.patch.multiple(loop, **short),
+        watched() as peak,
+    ):
         for done in mind.inquire(LONG_RUN, seed=0):
-            sizes = [each.memory_info().rss / 1e6 for each in (own, *own.children(recursive=True))]
-            peak = max(peak, sum(sizes))
             if done.number % 50 == 0:
-                print(done.number, *(f"{size:.0f}" for size in (sum(sizes), *sizes)), flush=True)
-    print(f"Peak: {peak:.0f} MB")
+                sizes = resident()
+                row = (peak(), sum(sizes), *sizes)
+                print(done.number, *(f"{size:.0f}" for size in row), flush=True)
