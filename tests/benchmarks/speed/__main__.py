@@ -9,6 +9,7 @@ the iterations in NOSCE_HOME, which is not changed.
 import argparse
 import os
 import sys
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
@@ -25,6 +26,7 @@ from nosce.mind import Mind
 PARTS = {
     "tokens": windowing.tokens_per_second,
     "trials": looping.trials_per_second,
+    "first-batches": partial(looping.trials_per_second, whole=False),
     "first-token": chatting.first_tokens,
     "stop": chatting.stopping,
     "edges": planning.trials_to_the_edges,

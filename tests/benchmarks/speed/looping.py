@@ -4,6 +4,7 @@ import contextlib
 import random
 import threading
 import time
+from itertools import pairwise
 from unittest import mock
 
 import psutil
@@ -16,7 +17,7 @@ from nosce.inquiry.subject import Step
 from nosce.inquiry.trials import run_trials
 from nosce.mind import Mind
 
-ITERATIONS, BATCH = 10, 8
+ITERATIONS = 10
 SLOTS = (2, 4, 8)
 LONG_RUN = 500
 READING_SECONDS = 0.1
@@ -33,21 +34,29 @@ class Recording(LlamaEngine):
         return done
 
 
-def real_mix():
-    """The loop's smallest batch, for each of some iterations that it really ran."""
-    rng = random.Random(0)
+def real_mix(whole):
+    """Batches of fresh items for some iterations that the loop really ran.
+
+    Each has its first batch alone, or else as many trials as it ran, in the loop's batch sizes.
+    """
+    rng, mix = random.Random(0), []
+    first, later = loop._SMALLEST_BATCH, loop._LARGEST_BATCH
     with Mind() as mind:
         run = mind.journal.latest(mind.journal.count())
         if len(run) < ITERATIONS:
             raise SystemExit(f"First run: nosce inquire --steps {ITERATIONS}")
-        tests = [each.belief.hypothesis for each in rng.sample(run, ITERATIONS)]
-        return [(test, fresh_items(test, BATCH, (), mind.beliefs, rng)) for test in tests]
+        for done in rng.sample(run, ITERATIONS):
+            test, count = done.belief.hypothesis, len(done.trials) if whole else first
+            items = fresh_items(test, count, (), mind.beliefs, rng)
+            cuts = [0, *range(first, len(items), later), len(items)]
+            mix += [(test, items[start:end]) for start, end in pairwise(cuts) if end]
+    return mix
 
 
-def trials_per_second(bench):
-    mix = real_mix()
+def trials_per_second(bench, whole=True):
+    mix = real_mix(whole)
     trials = sum(len(items) for _, items in mix)
-    print(f"{trials} trials of:", *(test.text for test, _ in mix), sep="\n  ")
+    print(f"{trials} trials:", *(f"{len(items)}: {test.text}" for test, items in mix), sep="\n  ")
 
     def timed(name, run):
         started = time.perf_counter()
