@@ -29,6 +29,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     top_p: Annotated[float, Meta(gt=0, le=1)] = 0.95
     repeat_penalty: Annotated[float, Meta(ge=1, le=2)] = 1.0
     max_reply_tokens: Annotated[int, Meta(ge=16, le=32_768)] = 768
+    instructions: str = ""
     thinking: bool = False
     warn_below: Annotated[float, Meta(ge=0, le=1)] = 0.4
     decline_when_unsure: bool = False

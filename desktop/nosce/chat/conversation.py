@@ -32,7 +32,10 @@ _DECLINED = "I am too likely to get this wrong, so I would rather not answer."
 
 @dataclass(frozen=True)
 class Asking:
-    """One message. With ``replacing``, it takes the place of that message and all after it."""
+    """One message. With ``replacing``, it takes the place of that message and all after it.
+
+    ``instructions`` are this chat's own. Those for all chats are in the settings.
+    """
 
     text: str
     chat_id: str | None
@@ -43,6 +46,7 @@ class Asking:
     listener: Listener
     cancel: threading.Event | None
     again: bool = False
+    instructions: str = ""
 
 
 @dataclass(frozen=True)

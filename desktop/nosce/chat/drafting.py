@@ -9,7 +9,7 @@ from nosce.chat.identity import Stance
 from nosce.chat.reply import Source
 from nosce.engine import Completion, Engine, Priority, Request
 from nosce.memory import Memory
-from nosce.progress import ignore
+from nosce.progress import OnProgress, ignore
 
 
 @dataclass(frozen=True)
@@ -18,12 +18,14 @@ class Listener:
 
     ``on_stored`` gets the user's message once it is safe on disk. ``on_restart`` means that the
     text so far is withdrawn; what ``on_text`` gets after the last one adds up to the reply.
+    ``on_progress`` says what the message is waiting for, while it cannot be read yet.
     """
 
     on_stored: Callable[[Memory], None] = ignore
     on_text: Callable[[str], None] = ignore
     on_reasoning: Callable[[str], None] = ignore
     on_restart: Callable[[], None] = lambda: None
+    on_progress: OnProgress = ignore
 
 
 @dataclass(frozen=True)

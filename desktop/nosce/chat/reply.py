@@ -9,6 +9,9 @@ from nosce.memory import Memory
 
 Ending = Literal[Finish, "interrupted"]
 
+About = Literal["self", "user", "past"]
+Aid = Literal["retry", "opening", "replacement"]
+
 Source = Literal["model", "redone", "record", "declined"]
 """Whose words a reply is: the model's, at its first or a later attempt; the record's own
 statement, where every attempt contradicted that; or a refusal, where confidence was low."""
@@ -35,6 +38,10 @@ class Reply:
     ``notice`` says what the model did not get to read. ``offer`` says what the next iteration will
     test because of this message. ``marked`` is the user's verdict. ``finish`` is ``cancelled``
     where the user stopped it, and ``interrupted`` where a crash or a failure did.
+
+    ``about`` is how the message was read, and ``aids`` are those that were used, in order.
+    ``preface`` is the start of ``text`` in which Nosce says why it chose a strategy. ``portrait``
+    has the keys of the beliefs that the system message named.
     """
 
     text: str
@@ -54,6 +61,15 @@ class Reply:
     tokens_per_second: float = 0.0
     id: str | None = None
     chat_id: str | None = None
+    about: About | None = None
+    aids: tuple[Aid, ...] = ()
+    preface: str = ""
+    portrait: tuple[str, ...] = ()
+
+    @property
+    def own_words(self) -> str:
+        """As the model is to reread it: shown the preface, it would claim tools it never used."""
+        return self.text.removeprefix(self.preface)
 
     @property
     def confidence(self) -> float | None:

@@ -36,6 +36,7 @@ class Chat:
     name: str | None
     title: str
     time: str
+    instructions: str = ""
 
 
 class Chats:
