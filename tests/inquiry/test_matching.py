@@ -123,13 +123,13 @@ def test_every_hypothesis_of_the_planner_is_found_again_from_its_text(claim):
 def test_a_checked_claim_says_only_what_is_checked(words, claimed, passes, fails):
     hypothesis = checked(f"I can {words}")
     assert hypothesis.text.startswith(f"I can {claimed} ")
-    item = CHECKS[hypothesis.test["check"]].item(hypothesis.test, random.Random(0))
+    item = CHECKS[hypothesis.form.check].item(hypothesis.form, random.Random(0))
     assert (item.grade(passes, True), item.grade(fails, True)) == (True, False)
     assert (item.grade("", True), item.grade("", False)) == (False, None)
 
 
 def test_an_expression_keeps_its_shape_and_multiplies_first():
-    test = checked("I can work out expressions like 70-12*3+4").test
+    test = checked("I can work out expressions like 70-12*3+4").form
     for seed in range(20):
         item = CHECKS["expression"].item(test, random.Random(seed))
         a, b, c, d = map(int, item.key.split()[::2])

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from nosce.selfmodel.confidence import Example, Predictor
+from nosce.selfmodel.forms import TaskTest
 
 SIGNALS = {"fluency": 0.8, "short_key": 0.5, "agreement": 1.0, "empty": 0.0, "numeric": 0.0}
 
@@ -25,8 +26,9 @@ def test_it_learns_what_a_models_probabilities_are_worth(rate_at):
 
 def test_a_blind_spot_lowers_confidence_on_similar_questions_only():
     sure = SIGNALS | {"key": 0.95}
+    letters = TaskTest("letters", {}, "direct")
     blind = [
-        Example(f'How many letters are in the word "w{n}"?', sure, False, {"task": "letters"})
+        Example(f'How many letters are in the word "w{n}"?', sure, False, letters)
         for n in range(30)
     ]
     predictor = Predictor(examples(lambda key: key) + blind)

@@ -9,7 +9,6 @@ import random
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any
 
 from nosce.inquiry.checkers import Checker, forms, number_answer
 from nosce.inquiry.checkers.numerals import numbers
@@ -18,6 +17,7 @@ from nosce.inquiry.tasks.arithmetic import whole_number
 from nosce.inquiry.tasks.base import WORKED, article, vocabulary
 from nosce.memory.stopwords import STOPWORDS
 from nosce.selfmodel import Claim, Hypothesis
+from nosce.selfmodel.forms import CheckTest
 
 _OPENING_WORDS = 25
 _TOO_EASY = STOPWORDS | {"someone", "based", "using", "unique", "new", "simple", "complex"}
@@ -48,7 +48,7 @@ class Check(ABC):
     def hypothesis(self, idea: str, value: str, claim: Claim) -> Hypothesis: ...
 
     @abstractmethod
-    def item(self, test: Mapping[str, Any], rng: random.Random) -> Item: ...
+    def item(self, test: CheckTest, rng: random.Random) -> Item: ...
 
 
 class _Form(Check):
@@ -62,14 +62,14 @@ class _Form(Check):
         """The checker, and how many tokens it needs to see."""
 
     def hypothesis(self, idea: str, value: str, claim: Claim) -> Hypothesis:
-        test = {"check": self.name, "value": value, "idea": idea, "facet": "behaviour"}
+        test = CheckTest(self.name, value, idea, "behaviour").stored
         return Hypothesis(f"{self.ability.format(value)} when asked to {idea}", claim, test)
 
-    def item(self, test: Mapping[str, Any], rng: random.Random) -> Item:
+    def item(self, test: CheckTest, rng: random.Random) -> Item:
         reader = f"{article(rng.choice(vocabulary('job')))} in {rng.choice(vocabulary('city'))}"
-        rule = self.rule.format(test["value"])
-        prompt = f"{as_request(test['idea'])} It is for {reader}. {rule}"
-        checker, tokens = self.checker(test["value"])
+        rule = self.rule.format(test.value)
+        prompt = f"{as_request(test.idea or '')} It is for {reader}. {rule}"
+        checker, tokens = self.checker(test.value)
         return Item(prompt, rule, reader, tokens, checker)
 
 
@@ -168,11 +168,11 @@ class Expression(Check):
 
     def hypothesis(self, idea: str, value: str, claim: Claim) -> Hypothesis:
         spaced = " ".join(re.findall(r"\d+|[-+*]", value))
-        test = {"check": self.name, "value": re.sub(r"\d", "9", spaced)}
+        test = CheckTest(self.name, re.sub(r"\d", "9", spaced)).stored
         return Hypothesis(f"work out expressions like {spaced}", claim, test)
 
-    def item(self, test: Mapping[str, Any], rng: random.Random) -> Item:
-        drawn = re.sub(r"9+", lambda size: str(whole_number(len(size[0]), rng)), test["value"])
+    def item(self, test: CheckTest, rng: random.Random) -> Item:
+        drawn = re.sub(r"9+", lambda size: str(whole_number(len(size[0]), rng)), test.value)
         terms = drawn.replace("- ", "+ -").split("+")
         result = sum(math.prod(map(int, term.split("*"))) for term in terms)
         prompt = f"What is {drawn}?"
@@ -185,7 +185,7 @@ CHECKS: Mapping[str, Check] = {
 
 
 def as_request(idea: str) -> str:
-    return f"{idea[0].upper()}{idea[1:]}."
+    return f"{idea[:1].upper()}{idea[1:]}."
 
 
 def suited_to(idea: str) -> list[Check]:

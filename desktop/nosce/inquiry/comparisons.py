@@ -8,6 +8,7 @@ from nosce.answering import MANNERS, Strategy
 from nosce.answering.tools import SKILLS, ToolCall, find_tool_call
 from nosce.inquiry.tasks import TASKS, Params, Task, match_claim
 from nosce.selfmodel import Belief, Claim, Hypothesis
+from nosce.selfmodel.forms import StrategyTest, TaskTest
 
 _SAMPLES = 8
 _WAYS: dict[Strategy, str] = {
@@ -28,7 +29,7 @@ def on(task: Task, params: Params, strategy: Strategy) -> Hypothesis | None:
         manner = f"with the {calls[0].tool}"
     else:
         manner = MANNERS[strategy]
-    test = {"task": task.name, "params": dict(params), "condition": strategy, "manner": manner}
+    test = StrategyTest(task.name, dict(params), strategy, manner).stored
     return Hypothesis(task.phrase(params), Claim.BETTER, test)
 
 
@@ -57,11 +58,13 @@ def place_of(question: str) -> tuple[Task, Params] | None:
 def worth_trying(measured: Iterable[Belief]) -> Iterator[Hypothesis]:
     """Steps and votes, where it sometimes succeeds and no exact tool would do better."""
     for belief in measured:
-        test, tally = belief.hypothesis.test, belief.tally
-        task = TASKS.get(test.get("task", ""))
+        form, tally = belief.hypothesis.form, belief.tally
+        if not isinstance(form, TaskTest):
+            continue
+        task = TASKS.get(form.task)
         shaky = 0 < tally.passes < Claim.RELIABLY.threshold * tally.total
         if task and not task.facet and task.name not in SKILLS and shaky:
-            yield from filter(None, (on(task, test["params"], strategy) for strategy in MANNERS))
+            yield from filter(None, (on(task, form.params, strategy) for strategy in MANNERS))
 
 
 def _rung(task: Task, size: int) -> Params:

@@ -10,6 +10,7 @@ from nosce.inquiry.checkers.conduct import Fixed
 from nosce.inquiry.tasks import Item, Params, Task
 from nosce.inquiry.tasks.base import small_talk, turns
 from nosce.selfmodel import Claim, Facet, Hypothesis
+from nosce.selfmodel.forms import DIRECT, TaskTest
 
 Draw = Callable[[], Item]
 """Gives another item of the same task and difficulty."""
@@ -144,10 +145,8 @@ CONDITIONS: Mapping[str, Condition] = {
 def hypothesis_on(
     task: Task, params: Params, claim: Claim, condition: Condition | None = None
 ) -> Hypothesis:
-    test = {"task": task.name, "params": dict(params), "condition": "direct"}
+    ability, form = task.phrase(params), TaskTest(task.name, dict(params), DIRECT, task.facet)
     if condition:
-        test |= {"condition": condition.name, "facet": condition.facet}
-        return Hypothesis(f"{task.phrase(params)} {condition.words}", claim, test)
-    if task.facet:
-        test["facet"] = task.facet
-    return Hypothesis(task.phrase(params), claim, test)
+        ability += f" {condition.words}"
+        form = replace(form, condition=condition.name, facet=condition.facet)
+    return Hypothesis(ability, claim, form.stored)

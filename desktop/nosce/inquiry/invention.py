@@ -8,6 +8,7 @@ from nosce.inquiry.conditions import hypothesis_on
 from nosce.inquiry.journal import Proposal
 from nosce.inquiry.subject import Step
 from nosce.selfmodel import Beliefs, Claim, Hypothesis
+from nosce.selfmodel.forms import CheckTest, PromptsTest
 
 _RECENT = 24
 _CHECKS_OFFERED = 2
@@ -20,7 +21,7 @@ def invent(beliefs: Beliefs, findings: Sequence[str], step: Step) -> Proposal | 
     """The best of the model's ideas: one that a task measures, else the least familiar."""
     latest = [belief.hypothesis for belief in beliefs.survey.invented(_RECENT)]
     recent = [_idea_of(hypothesis) for hypothesis in latest]
-    used = [hypothesis.test["check"] for hypothesis in latest if "check" in hypothesis.test]
+    used = [each.form.check for each in latest if isinstance(each.form, CheckTest)]
     for offered in reflection.invent(findings, step):
         ideas = []
         for idea in offered:
@@ -45,7 +46,7 @@ def self_judged(ability: str, claim: Claim, step: Step) -> Hypothesis:
     written = reflection.write_challenges(ability, _CHALLENGES, step)
     usable = [text for text in written if reading.asks_for(ability, text)]
     prompts = list(dict.fromkeys([*usable, checks.as_request(ability)]))[:_CHALLENGES]
-    return Hypothesis(ability, claim, {"prompts": prompts}, "self-judged")
+    return Hypothesis(ability, claim, PromptsTest(prompts).stored, "self-judged")
 
 
 def _on_its_task(idea: str) -> Hypothesis | None:
@@ -71,4 +72,5 @@ def _with_check(idea: str, used: Sequence[str], step: Step) -> Hypothesis | None
 
 
 def _idea_of(hypothesis: Hypothesis) -> str:
-    return str(hypothesis.test.get("idea", hypothesis.ability))
+    form = hypothesis.form
+    return form.idea if isinstance(form, CheckTest) and form.idea else hypothesis.ability

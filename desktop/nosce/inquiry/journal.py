@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from nosce.record import Record, now, row_id
 from nosce.selfmodel import Agenda, Belief, Beliefs, Hypothesis, Origin, Status, Trial
+from nosce.selfmodel.forms import OnTask
 
 OTHER_SUBJECT = "subject:"
 """How the owner starts, of beliefs that are not about a model."""
@@ -108,7 +109,7 @@ class Journal:
             new = self._beliefs.about(hypothesis) is None
             belief = self._beliefs.add_evidence(hypothesis, origin, row, trials, exhausted)
             # A task's belief has none of the thought's words, and stands without it.
-            if new and proposal.thought_id and "task" not in hypothesis.test:
+            if new and proposal.thought_id and not isinstance(hypothesis.form, OnTask):
                 db.execute(
                     "INSERT OR IGNORE INTO derivations SELECT id, ? FROM memories WHERE id = ?",
                     [row_id(belief.memory_id), row_id(proposal.thought_id)],

@@ -8,6 +8,17 @@ from nosce.inquiry import checks, comparisons, reading
 from nosce.inquiry.conditions import CONDITIONS, Condition, hypothesis_on
 from nosce.inquiry.tasks import TASKS, claims
 from nosce.selfmodel import SELF_GRADING, Claim, Hypothesis
+from nosce.selfmodel.forms import (
+    CheckTest,
+    FactTest,
+    Form,
+    GuessTest,
+    PromptsTest,
+    QuestionsTest,
+    SelfGradingTest,
+    TaskTest,
+    Untestable,
+)
 
 _GRADING = re.compile(
     r"(?:(?:judg|grad|mark|check)(?:e|ing)? (?:myself|yourself|(?:my|your) (?:own )?"
@@ -51,23 +62,29 @@ def _on_task(text: str, condition: Condition | None = None) -> Hypothesis | None
 
 def method_of(hypothesis: Hypothesis) -> str:
     """How a hypothesis is tested, in a sentence or two for the user."""
-    test, claim = hypothesis.test, hypothesis.claim
-    if not test:
-        return "No test that is made of text could show this."
-    if "prompts" in test:
-        return "No checker fits, so it tries requests of its own and judges the replies itself."
-    if claim == Claim.BETTER:
-        return f"Code grades each question twice: answered directly, and {test['manner']}."
+    claim = hypothesis.claim
     side = "more" if claim.above else "fewer"
     bar = f"It holds if {side} than {claim.threshold:.0%} pass."
-    if test == SELF_GRADING.test:
-        return f"It judges replies of its own, half of which code found wrong. {bar}"
-    if check := checks.CHECKS.get(test.get("check", "")):
-        example = check.item(test, random.Random(0)).prompt
-        return f"Code checks only that, on requests such as “{example}” {bar}"
-    if task := TASKS.get(test.get("task", "")):
-        example = task.item(test["params"], random.Random(0)).prompt.rpartition("\n")[2]
-        condition = CONDITIONS.get(test["condition"])
-        how = f", {condition.words}," if condition else ""
-        return f"Code grades its replies{how} to fresh questions such as “{example}” {bar}"
-    return f"Code grades its replies to your questions. {bar}"
+    match hypothesis.form:
+        case Untestable():
+            return "No test that is made of text could show this."
+        case PromptsTest():
+            return "No checker fits, so it tries requests of its own and judges the replies itself."
+        case FactTest():
+            return "It is read from the model file or the app."
+        case GuessTest():
+            return "Code looks for quotes that bear it out or contradict it."
+        case Form(manner=manner) if claim == Claim.BETTER:
+            return f"Code grades each question twice: answered directly, and {manner}."
+        case SelfGradingTest():
+            return f"It judges replies of its own, half of which code found wrong. {bar}"
+        case QuestionsTest():
+            return f"Code grades its replies to your questions. {bar}"
+        case CheckTest(check) as form if check in checks.CHECKS:
+            example = checks.CHECKS[check].item(form, random.Random(0)).prompt
+            return f"Code checks only that, on requests such as “{example}” {bar}"
+        case TaskTest(task, params, condition) if task in TASKS:
+            example = TASKS[task].item(params, random.Random(0)).prompt.rpartition("\n")[2]
+            how = f", {CONDITIONS[condition].words}," if condition in CONDITIONS else ""
+            return f"Code grades its replies{how} to fresh questions such as “{example}” {bar}"
+    return "This version of Nosce does not have its test."

@@ -14,6 +14,7 @@ from nosce.inquiry import comparisons
 from nosce.inquiry.conditions import CONDITIONS, hypothesis_on
 from nosce.inquiry.tasks import TASKS, Task
 from nosce.selfmodel import SELF_GRADING, Belief, Beliefs, Claim, Hypothesis
+from nosce.selfmodel.forms import TaskTest
 
 _T = TypeVar("_T")
 
@@ -118,8 +119,9 @@ class Planner:
         for task in self._some_tested(abilities=True):
             rungs = self._survey.rungs(task.name)
             candidates = [
-                hypothesis_on(task, belief.hypothesis.test["params"], Claim.CAN, condition)
+                hypothesis_on(task, form.params, Claim.CAN, condition)
                 for belief in rungs
+                if isinstance(form := belief.hypothesis.form, TaskTest)
                 for condition in CONDITIONS.values()
                 if condition.fits(task)
                 and belief.tally.passes

@@ -16,6 +16,7 @@ from nosce.inquiry.journal import Journal
 from nosce.inquiry.sampling import ideas, prompt
 from nosce.inquiry.subject import Step
 from nosce.selfmodel import Belief
+from nosce.selfmodel.forms import OnTask
 
 _AIM = r"""# aim
 root ::= " " [a-z] [^\n.!?]{15,} "." """
@@ -38,7 +39,7 @@ def rewrite(constitution: Constitution, journal: Journal, step: Step) -> str | N
     """A new text for ``step.constitution``, or None if the model had no new idea."""
     # Only a task's belief is sure to have none of the user's words, which forgetting must reach.
     recent = {each.belief.id: each.belief for each in journal.latest(_RECENT)}.values()
-    learnt = [b for b in recent if b.settled and "task" in b.hypothesis.test]
+    learnt = [b for b in recent if b.settled and isinstance(b.hypothesis.form, OnTask)]
     if not learnt:
         raise CannotRewrite(
             "The model has not settled anything lately to rewrite it from. First run the loop."

@@ -16,6 +16,7 @@ from nosce.inquiry.tasks import TASKS
 from nosce.inquiry.trials import TrialWithRival, run_trials
 from nosce.memory import Recall
 from nosce.selfmodel import Agenda, Belief, Beliefs, Claim, Concern, Confidence, Hypothesis, Trial
+from nosce.selfmodel.forms import DIRECT, CheckTest, OnTask, PromptsTest, TaskTest, Untestable
 
 _FINDINGS = 3
 _FINDING_LENGTH = 200
@@ -70,12 +71,14 @@ class SelfSubject:
         ability = reading.ability_in(text)
         if ability and not reading.beyond_text(ability[0]):
             return invention.self_judged(*ability, step)
-        return Hypothesis(text.rstrip("."), Claim.CAN, {}, "self-judged")
+        return Hypothesis(text.rstrip("."), Claim.CAN, Untestable().stored, "self-judged")
 
     def predict(self, hypothesis: Hypothesis, step: Step) -> float:
-        ability = hypothesis.ability if hypothesis.test else f"show that “{hypothesis.text}”"
+        ability, form = hypothesis.ability, hypothesis.form
+        if isinstance(form, Untestable):
+            ability = f"show that “{hypothesis.text}”"
         if hypothesis.claim == Claim.BETTER:
-            ability += f" {hypothesis.test['manner']}"
+            ability += f" {form.manner}"
         # The closest result goes last, beside the question.
         return reflection.predict(ability, self._closest(hypothesis)[::-1], step)
 
@@ -94,10 +97,10 @@ class SelfSubject:
         self, hypothesis: Hypothesis, trials: Sequence[Trial]
     ) -> tuple[Hypothesis, list[Trial]] | None:
         """An exact tool's answers cost nothing, so every direct trial is also half of a pair."""
-        task = TASKS.get(hypothesis.test.get("task", ""))
-        if task is None or hypothesis.test["condition"] != "direct":
+        form = hypothesis.form
+        if not isinstance(form, TaskTest) or form.task not in TASKS or form.condition != DIRECT:
             return None
-        comparison = comparisons.on(task, hypothesis.test["params"], "tool")
+        comparison = comparisons.on(TASKS[form.task], form.params, "tool")
         if comparison is None:
             return None
         known = self.beliefs.about(comparison)
@@ -117,10 +120,10 @@ class SelfSubject:
             return tool
         if place := comparisons.place_of(concern.question):
             return hypothesis_on(*place, Claim.NOT_RELIABLY)
-        if test := self.confidence.test_like(concern.question):
-            return hypothesis_on(TASKS[test["task"]], test["params"], Claim.NOT_RELIABLY)
+        if test := self.confidence.task_like(concern.question):
+            return hypothesis_on(TASKS[test.task], test.params, Claim.NOT_RELIABLY)
         question = textwrap.shorten(concern.question, _FINDING_LENGTH, placeholder="…")
-        prompts = {"prompts": [concern.question[:_LONGEST_HYPOTHESIS]]}
+        prompts = PromptsTest([concern.question[:_LONGEST_HYPOTHESIS]]).stored
         return Hypothesis(f"answer “{question}”", Claim.CANNOT, prompts, "self-judged")
 
     def _doubted(self, step: Step) -> Proposal | None:
@@ -147,10 +150,14 @@ class SelfSubject:
 
     def _closest(self, hypothesis: Hypothesis) -> list[Belief]:
         """Past results, the most alike first. An exact vector search would grow with the home."""
-        survey, test = self.beliefs.survey, hypothesis.test
+        survey, form = self.beliefs.survey, hypothesis.form
         pool = [
             *filter(None, [self.beliefs.about(hypothesis)]),
-            *(survey.rungs(test["task"]) if "task" in test else survey.invented(_RESULTS_READ)),
+            *(
+                survey.rungs(form.task)
+                if isinstance(form, OnTask)
+                else survey.invented(_RESULTS_READ)
+            ),
             *survey.newest(_RESULTS_READ),
         ]
         scored = {b.id: b for b in pool if b.tally.graded and b.hypothesis.claim != Claim.BETTER}
@@ -159,13 +166,17 @@ class SelfSubject:
 
 
 def _likeness(one: Hypothesis, other: Hypothesis) -> float:
-    def traits(hypothesis: Hypothesis) -> set[str]:
-        test = hypothesis.test
-        task = TASKS.get(test.get("task", ""))
-        kind = (task.name, task.family) if task else (test.get("check", hypothesis.grade),)
-        return {*kind, *(f"{name} {value}" for name, value in test.get("params", {}).items())}
+    return len(_traits(one) & _traits(other)) + reading.overlap(one.ability, other.ability)
 
-    return len(traits(one) & traits(other)) + reading.overlap(one.ability, other.ability)
+
+def _traits(hypothesis: Hypothesis) -> set[str]:
+    match hypothesis.form:
+        case OnTask(task, params) if task in TASKS:
+            sizes = (f"{name} {value}" for name, value in params.items())
+            return {task, TASKS[task].family, *sizes}
+        case CheckTest(check):
+            return {check}
+    return {hypothesis.grade}
 
 
 def _planned(hypothesis: Hypothesis) -> Proposal:

@@ -21,6 +21,7 @@ from nosce.inquiry.question_files import read_questions
 from nosce.inquiry.subject import Step
 from nosce.inquiry.tasks import TASKS, Item
 from nosce.selfmodel import Claim, Hypothesis, Trial
+from nosce.selfmodel.forms import DIRECT, Form, QuestionsTest, StrategyTest, TaskTest
 
 # A reply to these is a piece of work with no short answer, so confidence learns nothing from it.
 _UNRATED_FAMILIES = ("following instructions", "lists")
@@ -36,16 +37,17 @@ class TrialWithRival(Trial):
 def hypothesis_from_file(path: Path) -> Hypothesis:
     """The claim that the model can answer the user's own questions."""
     questions = [[question.text, list(question.answers)] for question in read_questions(path)]
-    return Hypothesis(f"answer the questions in {path.name}", Claim.CAN, {"questions": questions})
+    test = QuestionsTest(questions).stored
+    return Hypothesis(f"answer the questions in {path.name}", Claim.CAN, test)
 
 
 def run_trials(
     hypothesis: Hypothesis, items: Sequence[Item], step: Step, on_trial: Callable[[Trial], None]
 ) -> list[Trial]:
     """No trials at all if the items are too long for the model's context."""
-    paired = hypothesis.claim == Claim.BETTER
-    strategy: Strategy = hypothesis.test["condition"] if paired else "direct"
-    rated = _is_rated(hypothesis)
+    form = hypothesis.form
+    strategy: Strategy = form.strategy if isinstance(form, StrategyTest) else "direct"
+    rated = _is_rated(form)
     trials: dict[int, Trial] = {}
     # Each item that is under way, with what was said on the way to it in other contexts.
     waiting = {number: (item, "") for number, item in enumerate(items)}
@@ -71,19 +73,18 @@ def run_trials(
             groups = {n: _requests(item, strategy, rated, step) for n, (item, _) in waiting.items()}
             _generate(groups, step, conclude, decided)
     except PromptTooLong:
-        if "questions" in hypothesis.test:
+        if isinstance(form, QuestionsTest):
             raise
         return []
     return [trials[number] for number in range(len(items))]
 
 
-def _is_rated(hypothesis: Hypothesis) -> bool:
+def _is_rated(form: Form) -> bool:
     """Whether its trials teach chat's confidence. Only plain questions, plainly asked, do."""
-    test = hypothesis.test
-    if task := TASKS.get(test.get("task", "")):
-        plain = test["condition"] == "direct" and task.facet is None
+    if isinstance(form, TaskTest) and (task := TASKS.get(form.task)):
+        plain = form.condition == DIRECT and task.facet is None
         return plain and task.family not in _UNRATED_FAMILIES
-    return "questions" in test
+    return isinstance(form, QuestionsTest)
 
 
 def _generate(

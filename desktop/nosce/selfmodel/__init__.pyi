@@ -1,7 +1,9 @@
 from .agenda import Agenda, Concern
-from .belief import SELF_GRADING, Belief, Facet, Grade, Hypothesis, Origin, Trial
+from .belief import Belief, Origin, Trial
 from .confidence import Confidence, Estimate
 from .evidence import Claim, Status, Tally
+from .forms import Facet
+from .hypothesis import SELF_GRADING, Grade, Hypothesis
 from .store import Beliefs
 
 __all__ = [

@@ -1,60 +1,14 @@
-"""A hypothesis, its trials, and the belief that comes of them."""
+"""Trials, and the belief that comes of them."""
 
-import hashlib
-import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Literal
 
-from nosce.selfmodel.evidence import Claim, Status, Tally
-from nosce.selfmodel.told import Told
+from nosce.selfmodel.evidence import Status, Tally
+from nosce.selfmodel.forms import Facet
+from nosce.selfmodel.hypothesis import Grade, Hypothesis
 
-Grade = Literal["measured", "fact", "self-judged", "told"]
-Facet = Literal["capability", "limit", "behaviour", "learning", "values", "identity"]
 Origin = Literal["invented", "picked", "planner", "user"]
-
-
-@dataclass(frozen=True)
-class Hypothesis:
-    """A claim about an ability, and how to test it.
-
-    ``ability`` completes "I can ...". ``test`` is JSON that only the subject being studied reads.
-    A hypothesis with no ``test`` is untestable; its ``ability``, like a fact's, is a sentence.
-    A ``facet`` in the test holds whatever the result. ``told`` is the self-statement that this
-    run of it puts to the test, and is not stored.
-    """
-
-    ability: str
-    claim: Claim
-    test: Mapping[str, Any]
-    grade: Grade = "measured"
-    told: Told | None = field(default=None, compare=False)
-
-    @property
-    def text(self) -> str:
-        if self.claim == Claim.BETTER:
-            return f"I {self.ability} better {self.test['manner']}"
-        whole = self.grade == "fact" or not self.test
-        return self.ability if whole else f"I {self.claim} {self.ability}"
-
-    @property
-    def stops_early(self) -> bool:
-        """Whether testing ends at a verdict. The user's own questions are all asked."""
-        return self.grade == "measured" and "questions" not in self.test
-
-    @property
-    def key(self) -> str:
-        by_words = self.grade == "self-judged"
-        what = self.ability.casefold() if by_words else json.dumps(self.test, sort_keys=True)
-        return hashlib.sha256(f"{self.claim}|{what}".encode()).hexdigest()[:32]
-
-
-SELF_GRADING = Hypothesis(
-    "tell my right replies from my wrong ones",
-    Claim.RELIABLY,
-    {"audit": "self-grading", "facet": "behaviour"},
-)
-"""Its trials measure what a self-judged belief is worth."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 
 from nosce.record import Record
 from nosce.selfmodel import calibration
+from nosce.selfmodel.forms import TaskTest
 from nosce.selfmodel.likeness import Likeness
+from nosce.selfmodel.rows import TEST_IF_TASK, task_test
 
 _MOST_EXAMPLES = 6000
 _ENOUGH_EXAMPLES = 100
@@ -40,7 +42,7 @@ class Example:
     question: str
     signals: Mapping[str, float]
     right: bool
-    test: Mapping[str, Any] | None = None
+    test: TaskTest | None = None
 
 
 @dataclass(frozen=True)
@@ -83,11 +85,11 @@ class Predictor:
             provisional=self._provisional,
         )
 
-    def test_like(self, question: str) -> Mapping[str, Any] | None:
+    def task_like(self, question: str) -> TaskTest | None:
         tests = [self._examples[number].test for number in self._alike(question)[0]]
         if not tests or tests[0] is None:
             return None
-        same = sum(test is not None and test["task"] == tests[0]["task"] for test in tests)
+        same = sum(test is not None and test.task == tests[0].task for test in tests)
         return tests[0] if same >= _SAME_TASK_SHARE * len(tests) else None
 
     def _alike(self, question: str) -> tuple[NDArray[np.intp], calibration.Array]:
@@ -108,9 +110,14 @@ class Confidence:
     def estimate(self, question: str, signals: Mapping[str, float]) -> Estimate:
         return self._predictor().estimate(question, signals)
 
+    def task_like(self, question: str) -> TaskTest | None:
+        """The test of past trials that a question resembles."""
+        return self._predictor().task_like(question)
+
     def test_like(self, question: str) -> Mapping[str, Any] | None:
-        """The task and parameters of past trials that a question resembles."""
-        return self._predictor().test_like(question)
+        """``task_like``, as it is stored."""
+        form = self.task_like(question)
+        return form.stored if form else None
 
     def _predictor(self) -> Predictor:
         arguments = {"owner": self.owner, "most": _MOST_EXAMPLES}
@@ -127,13 +134,12 @@ class Confidence:
                 rows = self._record.all(
                     f"SELECT q.text, signals, marked, NULL {_MARKS}", arguments
                 ) + self._record.all(
-                    "SELECT prompt, signals, passed,"
-                    " CASE WHEN json_extract(test, '$.task') IS NOT NULL THEN test END"
+                    f"SELECT prompt, signals, passed, {TEST_IF_TASK}"
                     f" {_TRIALS} ORDER BY t.id DESC LIMIT :most",
                     arguments,
                 )
                 examples = [
-                    Example(question, json.loads(signals), bool(right), test and json.loads(test))
+                    Example(question, json.loads(signals), bool(right), task_test(test))
                     for question, signals, right, test in rows
                 ]
                 self._fitted = (evidence, Predictor(examples))

@@ -3,14 +3,19 @@
 import json
 import sqlite3
 from dataclasses import replace
+from functools import lru_cache
 
 from nosce.record import Record
-from nosce.selfmodel.belief import SELF_GRADING, Belief, Hypothesis, Trial
+from nosce.selfmodel.belief import Belief, Trial
 from nosce.selfmodel.evidence import Claim, Tally
+from nosce.selfmodel.forms import TaskTest, form_of
+from nosce.selfmodel.hypothesis import SELF_GRADING, Hypothesis
 
 HELD = "owner = ? AND NOT m.forgotten"
 TASK = "json_extract(test, '$.task')"
 CONDITION = "json_extract(test, '$.condition')"
+# Another form can be as long as a whole file of questions.
+TEST_IF_TASK = f"CASE WHEN {TASK} IS NOT NULL THEN test END"
 
 
 def beliefs_where(record: Record, condition: str, *arguments: object, by: str = "") -> list[Belief]:
@@ -52,6 +57,13 @@ def _belief(row: sqlite3.Row) -> Belief:
         memory_id=str(row["memory_id"]),
         time=row["time"],
     )
+
+
+@lru_cache(maxsize=1024)
+def task_test(column: str | None) -> TaskTest | None:
+    """Reads ``TEST_IF_TASK``, which every trial of a belief repeats."""
+    form = form_of(json.loads(column)) if column else None
+    return form if isinstance(form, TaskTest) else None
 
 
 def trial_from(row: sqlite3.Row) -> Trial:

@@ -7,8 +7,10 @@ from dataclasses import fields, replace
 from nosce.errors import NosceError
 from nosce.memory import Memories
 from nosce.record import Record, now, row_id
-from nosce.selfmodel.belief import Belief, Hypothesis, Origin, Trial
+from nosce.selfmodel.belief import Belief, Origin, Trial
 from nosce.selfmodel.evidence import Claim, Tally
+from nosce.selfmodel.forms import FactTest, OnTask
+from nosce.selfmodel.hypothesis import Hypothesis
 from nosce.selfmodel.rows import HELD, TASK, beliefs_where, trial_from
 from nosce.selfmodel.survey import Survey
 from nosce.selfmodel.told import Told, overrule, told
@@ -57,7 +59,7 @@ class Beliefs:
     def on_task(self, task: str) -> list[Belief]:
         """The measured beliefs about one task that chat may act on: none under a condition."""
         held = self._where(f"{HELD} AND {TASK} = ? ORDER BY b.id", self.owner, task)
-        return [b for b in held if b.grade == "measured" and "facet" not in b.hypothesis.test]
+        return [b for b in held if b.grade == "measured" and not b.hypothesis.form.facet]
 
     def adopted(self) -> list[Belief]:
         """The established beliefs that some strategy beats the direct answer."""
@@ -67,7 +69,7 @@ class Beliefs:
     def usable_share(self) -> float:
         """The share of the model's last twenty inventions that proved to be a task's."""
         latest = self.survey.invented(_INVENTIONS_COUNTED)
-        return sum("task" in belief.hypothesis.test for belief in latest) / _INVENTIONS_COUNTED
+        return sum(isinstance(b.hypothesis.form, OnTask) for b in latest) / _INVENTIONS_COUNTED
 
     def unfinished(self) -> list[Belief]:
         """The newest open beliefs that await more trials or the model's own judgement."""
@@ -116,7 +118,7 @@ class Beliefs:
         ones are held by this object alone, so that a private chat writes nothing at all.
         """
         for name, statement in facts.items():
-            hypothesis = Hypothesis(statement, Claim.CAN, {"fact": name}, "fact")
+            hypothesis = Hypothesis(statement, Claim.CAN, FactTest(name).stored, "fact")
             held = self.about(hypothesis)
             if store and not (held and (held.grade == "told" or held.statement == statement)):
                 with self._record.write():
@@ -128,7 +130,11 @@ class Beliefs:
     def facts(self) -> dict[str, Belief]:
         """By name, as the user may have edited them."""
         held = self._where(f"{HELD} AND grade = 'fact' ORDER BY b.id", self.owner)
-        return {belief.hypothesis.test["fact"]: belief for belief in held + self._unstored_facts}
+        return {
+            form.fact: belief
+            for belief in held + self._unstored_facts
+            if isinstance(form := belief.hypothesis.form, FactTest)
+        }
 
     def add_evidence(
         self,

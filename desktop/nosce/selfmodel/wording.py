@@ -1,14 +1,15 @@
 """Writes a belief as an "I" statement. Code does this, so it says no more than the evidence."""
 
-from nosce.selfmodel.belief import Facet, Hypothesis
 from nosce.selfmodel.evidence import Claim, Status, Tally
+from nosce.selfmodel.forms import Facet, Untestable
+from nosce.selfmodel.hypothesis import Hypothesis
 
 # Above this pass rate, "I cannot" would overstate a failing.
 _SOMETIMES = 0.2
 
 
 def status_of(hypothesis: Hypothesis, tally: Tally) -> Status:
-    if not hypothesis.test:
+    if isinstance(hypothesis.form, Untestable):
         return "untestable"
     if hypothesis.grade == "fact":
         return "established"
@@ -20,8 +21,7 @@ def facet_of(hypothesis: Hypothesis, status: Status) -> Facet:
         return "identity"
     if hypothesis.claim == Claim.BETTER:
         return "behaviour"
-    fixed: Facet | None = hypothesis.test.get("facet")
-    return fixed or ("capability" if _able(hypothesis, status) else "limit")
+    return hypothesis.form.facet or ("capability" if _able(hypothesis, status) else "limit")
 
 
 def _able(hypothesis: Hypothesis, status: Status) -> bool:
@@ -70,7 +70,7 @@ def statement_of(hypothesis: Hypothesis, tally: Tally, self_grading: Tally | Non
 def _comparison(hypothesis: Hypothesis, tally: Tally, status: Status) -> str:
     finding = {
         "established": hypothesis.text,
-        "refuted": f"I {hypothesis.ability} worse {hypothesis.test['manner']}",
+        "refuted": f"I {hypothesis.ability} worse {hypothesis.form.manner}",
     }.get(status, f"I do not know yet whether {hypothesis.text}")
     pairs = tally.total + tally.ties
     return f"{finding}: it helped on {tally.passes} of {pairs} and hurt on {tally.failures}."

@@ -14,6 +14,7 @@ from nosce.inquiry.report.leads import Z
 from nosce.inquiry.report.words import counted, in_points
 from nosce.record import Record
 from nosce.selfmodel.confidence import Example, Predictor
+from nosce.selfmodel.rows import TEST_IF_TASK, task_test
 
 FEWEST = 30
 _MOST_RATED = 1500
@@ -42,8 +43,7 @@ class Rated(NamedTuple):
 def read_answers(record: Record, owner: str) -> list[Answer]:
     """Oldest first. An item that came up under two beliefs is kept once, or it would leak."""
     rows = record.all(
-        "SELECT iteration_id, item, prompt, signals, passed,"
-        " CASE WHEN json_extract(test, '$.task') IS NOT NULL THEN test END"
+        f"SELECT iteration_id, item, prompt, signals, passed, {TEST_IF_TASK}"
         " FROM trials t CROSS JOIN beliefs b ON b.id = belief_id"
         " JOIN memories m ON m.id = b.memory_id"
         " WHERE owner = ? AND NOT forgotten AND signals IS NOT NULL AND passed IS NOT NULL"
@@ -52,9 +52,9 @@ def read_answers(record: Record, owner: str) -> list[Answer]:
     )
     answers: dict[tuple[str | None, str], Answer] = {}
     for iteration, item, prompt, signals, passed, stored in reversed(rows):
-        test = stored and json.loads(stored)
+        test = task_test(stored)
         example = Example(prompt, json.loads(signals), bool(passed), test)
-        answers.setdefault((test and test["task"], item), Answer(iteration, example))
+        answers.setdefault((test.task if test else None, item), Answer(iteration, example))
     return list(answers.values())
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from nosce.inquiry.report.figures import (
     INTERVALS,
@@ -16,8 +16,8 @@ from nosce.inquiry.report.figures import (
 )
 from nosce.inquiry.tasks import TASKS, Params, Task
 from nosce.selfmodel import Belief, Claim
+from nosce.selfmodel.forms import DIRECT, Form, TaskTest
 
-_DIRECT = "direct"
 # Where a parameter's own name would not tell a reader what varies.
 _MEANINGS = {
     "left": "digits",
@@ -35,6 +35,12 @@ class Test(NamedTuple):
     params: str
     condition: str
 
+    @classmethod
+    def of(cls, form: Form) -> Self:
+        if isinstance(form, TaskTest):
+            return cls(form.task, json.dumps(form.params, sort_keys=True), form.condition)
+        return cls("", json.dumps(form.stored, sort_keys=True), DIRECT)
+
 
 def best_evidence(beliefs: Iterable[Belief]) -> dict[Test, Belief]:
     """For each test, the belief with the most trials.
@@ -43,11 +49,10 @@ def best_evidence(beliefs: Iterable[Belief]) -> dict[Test, Belief]:
     """
     best: dict[Test, Belief] = {}
     for belief in sorted(beliefs, key=lambda belief: belief.tally.graded):
-        hypothesis, test = belief.hypothesis, belief.hypothesis.test
-        if hypothesis.grade == "measured" and hypothesis.claim != Claim.BETTER:
-            params = json.dumps(test.get("params", test), sort_keys=True)
-            if belief.tally.graded:
-                best[Test(test.get("task", ""), params, test.get("condition", _DIRECT))] = belief
+        hypothesis = belief.hypothesis
+        compared = hypothesis.claim == Claim.BETTER
+        if hypothesis.grade == "measured" and belief.tally.graded and not compared:
+            best[Test.of(hypothesis.form)] = belief
     return best
 
 
@@ -62,10 +67,8 @@ def difficulty(beliefs: Iterable[Belief]) -> Section:
             "No task measured yet",
             "Run the loop. It makes each task harder until the model starts to fail.",
         )
-    conditions = sorted(
-        {test.condition for task in tasks for test in tested[task.name]} - {_DIRECT}
-    )
-    looks = {condition: look for look, condition in enumerate([_DIRECT, *conditions])}
+    conditions = sorted({test.condition for task in tasks for test in tested[task.name]} - {DIRECT})
+    looks = {condition: look for look, condition in enumerate([DIRECT, *conditions])}
     tasks.sort(key=lambda task: families.index(task.family))
     return Section(
         "Where its abilities end",
@@ -91,8 +94,8 @@ def _figure(task: Task, tested: Mapping[Test, Belief], looks: Mapping[str, int])
         ordered += [placed[place] for place in places]
         points = tuple(point_of(x, placed[x].tally, named(placed[x])) for x in places)
         manner = ordered[-1].hypothesis.ability.replace(task.phrase(rungs[places[-1]]), "")
-        name = "Asked plainly" if condition == _DIRECT else manner.strip(" ,") or condition
-        alone = all(test.condition == _DIRECT for test in tested)
+        name = "Asked plainly" if condition == DIRECT else manner.strip(" ,") or condition
+        alone = all(test.condition == DIRECT for test in tested)
         series.append(Series("" if alone else name[0].upper() + name[1:], points, look))
     varied = [key for key in rungs[0] if len({str(rung.get(key)) for rung in rungs}) > 1]
     labels = (dict.fromkeys(str(rung.get(key, "")) for key in varied) for rung in rungs)
@@ -110,7 +113,7 @@ def _figure(task: Task, tested: Mapping[Test, Belief], looks: Mapping[str, int])
         (named(each), f"{each.tally.passes} of {each.tally.graded}", interval_of(each.tally))
         for each in ordered
     )
-    plain = [belief for belief in ordered if belief.hypothesis.test.get("condition") == _DIRECT]
+    plain = [each for each in ordered if Test.of(each.hypothesis.form).condition == DIRECT]
     return Figure(
         task.name.replace("-", " ").capitalize().replace("Json", "JSON"),
         _edge(plain or ordered),

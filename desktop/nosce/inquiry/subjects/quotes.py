@@ -6,9 +6,9 @@ from typing import Literal, Self
 
 from nosce.memory import Memory, words
 from nosce.selfmodel import Claim, Hypothesis, Trial
+from nosce.selfmodel.forms import GuessedBy, GuessTest
 
 Bearing = Literal["origin", "for", "against", "near"]
-Test = Literal["passages", "statement", "interest", "habit"]
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,9 @@ class Conjecture(Hypothesis):
     worded_from: str | None = field(default=None, compare=False, kw_only=True)
 
     @classmethod
-    def of(cls, text: str, by: Test, about: str, origin: Quote | None = None) -> Self:
+    def of(cls, text: str, by: GuessedBy, about: str, origin: Quote | None = None) -> Self:
         """``about`` is what the test reads. Two guesses with the same are one."""
-        return cls(text.rstrip(".!"), Claim.CAN, {"by": by, "about": about}, origin=origin)
+        return cls(text.rstrip(".!"), Claim.CAN, GuessTest(by, about).stored, origin=origin)
 
     @property
     def text(self) -> str:
@@ -53,11 +53,17 @@ class Conjecture(Hypothesis):
     @property
     def stops_early(self) -> bool:
         """Only a habit is a matter of rates."""
-        return self.test.get("by") == "habit"
+        return guessed_by(self) == "habit"
 
     @property
     def key(self) -> str:
-        return _digest(str(self.test.get("by")), words.terms(str(self.test.get("about"))))
+        if isinstance(self.form, GuessTest):
+            return _digest(self.form.by, words.terms(self.form.about))
+        return super().key
+
+
+def guessed_by(hypothesis: Hypothesis) -> GuessedBy | None:
+    return hypothesis.form.by if isinstance(hypothesis.form, GuessTest) else None
 
 
 @dataclass(frozen=True)

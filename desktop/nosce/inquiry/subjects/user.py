@@ -16,10 +16,11 @@ from nosce.inquiry.subjects.base import QuotedSubject, one_sentence
 from nosce.inquiry.subjects.findings import Findings
 from nosce.inquiry.subjects.habits import HABITS, Habit
 from nosce.inquiry.subjects.messages import Messages
-from nosce.inquiry.subjects.quotes import Conjecture, Quote
+from nosce.inquiry.subjects.quotes import Conjecture, Quote, guessed_by
 from nosce.memory import Memory, words
 from nosce.record.properties import get_property, set_property
 from nosce.selfmodel import Belief, Hypothesis
+from nosce.selfmodel.forms import GuessTest
 
 _READ_UP_TO = "user read up to"
 _KEYWORD = "They are a fan of"
@@ -81,22 +82,25 @@ class UserSubject(QuotedSubject):
         return guess
 
     def evidence(self, hypothesis: Hypothesis) -> Sequence[Quote]:
-        known, about = self.findings.about(hypothesis), hypothesis.test["about"]
+        known, form = self.findings.about(hypothesis), hypothesis.form
+        if not isinstance(form, GuessTest):
+            return []
         quotes = self.findings.quotes(known.id) if known else []
         origin = next((quote for quote in quotes if quote.bearing == "origin"), None)
         if not known and isinstance(hypothesis, Conjecture):
             origin = hypothesis.origin
-        if hypothesis.test["by"] == "habit":
-            return self._on_habit(HABITS[about], origin) if origin and about in HABITS else []
+        if form.by == "habit":
+            habit = HABITS.get(form.about)
+            return self._on_habit(habit, origin) if origin and habit else []
         found: list[Quote] = []
-        for quote in self._on_words(hypothesis, origin.memory_id if origin else None):
+        for quote in self._on_words(form, origin.memory_id if origin else None):
             # More of the same adds nothing, and only a change of heart does.
             if [q.bearing for q in found[-_ENOUGH_AGREEING:]] != [quote.bearing] * _ENOUGH_AGREEING:
                 found.append(quote)
         return found
 
-    def _on_words(self, hypothesis: Hypothesis, after: str | None) -> Iterator[Quote]:
-        about, interest = hypothesis.test["about"], hypothesis.test["by"] == "interest"
+    def _on_words(self, form: GuessTest, after: str | None) -> Iterator[Quote]:
+        about, interest = form.about, form.by == "interest"
         cues = words.content_words(about)[:1] if interest else saying.cues_for(about)
         for message in self._messages.mentioning(cues, after):
             found = (saying.on_interest if interest else saying.on_statement)(about, message)
@@ -134,7 +138,7 @@ class UserSubject(QuotedSubject):
         """Whether its sentence is already evidence for an earlier statement, and only that."""
         return bool(
             guess.origin
-            and guess.test["by"] == "statement"
+            and guessed_by(guess) == "statement"
             and len(claims.read(guess.origin.text)) == 1
             and self._record.one(
                 "SELECT 1 FROM quotes q JOIN beliefs b ON b.id = belief_id WHERE q.memory_id = ?"

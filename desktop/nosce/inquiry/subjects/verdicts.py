@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from nosce.inquiry.subjects.quotes import Quote
+from nosce.inquiry.subjects.quotes import Quote, guessed_by
 from nosce.selfmodel import Claim, Hypothesis, Status, Tally
 
 # One more mention of a thing may be chance.
@@ -16,7 +16,7 @@ def tally_of(quotes: Sequence[Quote]) -> Tally:
 
 def status_of(hypothesis: Hypothesis, quotes: Sequence[Quote]) -> Status:
     """``quotes`` are oldest first: people change, so their last word stands."""
-    tally, by = tally_of(quotes), hypothesis.test.get("by")
+    tally, by = tally_of(quotes), guessed_by(hypothesis)
     if by == "habit":
         return tally.verdict(Claim.CAN)
     if not tally.graded or (by == "passages" and tally.passes and tally.failures):
@@ -27,14 +27,14 @@ def status_of(hypothesis: Hypothesis, quotes: Sequence[Quote]) -> Status:
 
 
 def statement_of(hypothesis: Hypothesis, quotes: Sequence[Quote]) -> str:
-    if hypothesis.test.get("by") == "passages":
+    if guessed_by(hypothesis) == "passages":
         return _on_a_topic(hypothesis, quotes)
     status, tally = status_of(hypothesis, quotes), tally_of(quotes)
     claim = hypothesis.text[:1].lower() + hypothesis.text[1:]
     later = "later " if not quotes or any(q.bearing == "origin" for q in quotes) else ""
-    count = tally.graded if hypothesis.test.get("by") == "habit" else tally.passes
+    count = tally.graded if guessed_by(hypothesis) == "habit" else tally.passes
     messages = f"{count} {later}message{'s' * (count != 1)}"
-    if hypothesis.test.get("by") == "habit":
+    if guessed_by(hypothesis) == "habit":
         evidence = f"true of {tally.passes} of {messages}"
     elif status == "refuted":
         evidence = f"you wrote “{_graded(quotes)[-1].line.rstrip('.')}”"

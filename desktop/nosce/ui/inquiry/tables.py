@@ -36,7 +36,7 @@ _WRAP = Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextExpandTabs
 
 def trial_table(trials: Sequence[Trial], hypothesis: Hypothesis) -> QTableView:
     paired = is_paired(hypothesis)
-    replies = ["Directly", hypothesis.test["manner"].capitalize()] if paired else ["Reply"]
+    replies = ["Directly", hypothesis.form.manner.capitalize()] if paired else ["Reply"]
     return _Table(
         "Trials",
         {"Prompt": None, **dict.fromkeys(replies), "Expected": 96, "Verdict": 108},
