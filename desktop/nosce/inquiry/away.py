@@ -59,13 +59,14 @@ class Digest:
             "about you": sum(c.subject == "user" and not c.overturned for c in self.changes),
             "on topics": sum(":" in c.subject and not c.overturned for c in self.changes),
         }
-        parts = [f"{count:,} {what}" for what, count in counts.items() if count]
+        counts = {what: count for what, count in counts.items() if count}
         settled = sum(counts.values())
         text = f"{_counted(self.iterations, 'iteration')} settled "
-        if len(parts) == 1:
-            text += f"{_counted(settled, 'belief')} {parts[0].partition(' ')[2]}."
+        if len(counts) == 1:
+            text += f"{_counted(settled, 'belief')} {next(iter(counts))}."
         else:
-            text += f"{settled:,} beliefs: {', '.join(parts)}." if parts else "nothing new."
+            parts = ", ".join(f"{count:,} {what}" for what, count in counts.items())
+            text += f"{settled:,} beliefs: {parts}." if parts else "nothing new."
         if overturned := sum(change.overturned for change in self.changes):
             text += f" It changed its mind on {overturned:,}."
         if self.rewrites:

@@ -61,7 +61,7 @@ def rewrite(constitution: Constitution, journal: Journal, step: Step) -> str | N
 
 
 def _listed(beliefs: Sequence[Belief]) -> str:
-    return "\n".join(f"- {belief.statement.partition(':')[0]}." for belief in beliefs)
+    return "\n".join(f"- {belief.finding}." for belief in beliefs)
 
 
 def _with_aim(constitution: Constitution, text: str, aim: str) -> str:

@@ -185,4 +185,4 @@ def _planned(hypothesis: Hypothesis) -> Proposal:
 
 def _finding(belief: Belief) -> str:
     """What it holds, without the figures and caveats that a small model would only copy."""
-    return f"{belief.statement.rpartition(': ')[0] or belief.statement}."[:_FINDING_LENGTH]
+    return f"{belief.finding.removesuffix('.')}."[:_FINDING_LENGTH]

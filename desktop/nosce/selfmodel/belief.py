@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from nosce.selfmodel.evidence import Status, Tally
-from nosce.selfmodel.forms import Facet
+from nosce.selfmodel.forms import Facet, GuessTest
 from nosce.selfmodel.hypothesis import Grade, Hypothesis
+from nosce.selfmodel.wording import Wording, about_the_user, quotes_counted, wording_of
 
 Origin = Literal["invented", "picked", "planner", "user"]
 
@@ -50,9 +51,38 @@ class Belief:
     self_grading: Tally | None = None
 
     @property
+    def finding(self) -> str:
+        """What it holds, with no figures or hindsight, and no full stop where those would follow.
+
+        Once the user has edited it, this is their text.
+        """
+        return self._wording().finding
+
+    @property
+    def hindsight(self) -> str:
+        """What follows the finding if trials refuted the hypothesis: ", though I supposed ..."."""
+        return self._wording().hindsight
+
+    @property
+    def score(self) -> str:
+        """The figures, such as "right on 8 of 8". Empty if it rests on none."""
+        return self._wording().evidence if self.tally.graded or self.tally.ties else ""
+
+    @property
     def settled(self) -> bool:
         return self.status in ("established", "refuted")
 
     @property
     def wants_trials(self) -> bool:
         return self.status == "open" and self.grade == "measured" and not self.exhausted
+
+    def _wording(self) -> Wording:
+        if self.grade == "told":
+            return Wording(self.statement)
+        match self.hypothesis.form:
+            case GuessTest(by="passages"):  # Its statement has no figures, and may quote a passage.
+                return Wording(self.statement, quotes_counted(self.tally))
+            case GuessTest():
+                finding = about_the_user(self.hypothesis.ability, self.status)
+                return Wording(finding, quotes_counted(self.tally))
+        return wording_of(self.hypothesis, self.status, self.tally, self.self_grading)

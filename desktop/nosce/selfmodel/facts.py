@@ -1,6 +1,14 @@
 """What the model is, as read from its file and from the app."""
 
+from collections.abc import Mapping
+
 from nosce.engine import ModelInfo
+
+# Once a model's file is gone, these two statements are all that names it.
+_NAMING = {
+    "weights": "My weights are those of the model ",
+    "quantization": "The quantization of my weights is ",
+}
 
 
 def facts_about(info: ModelInfo) -> dict[str, str]:
@@ -8,9 +16,9 @@ def facts_about(info: ModelInfo) -> dict[str, str]:
     return {
         "name": "I am Nosce, a program.",
         "nature": "I am a language model, not a person.",
-        "weights": f"My weights are those of the model {info.name}.",
+        "weights": f"{_NAMING['weights']}{info.name}.",
         "parameters": f"I have {_in_words(info.parameters)} parameters.",
-        "quantization": f"The quantization of my weights is {info.quantization}.",
+        "quantization": f"{_NAMING['quantization']}{info.quantization}.",
         "context": f"My context window holds {info.context:,} tokens.",
         "frozen": "My weights are frozen: what I learn goes into my memory, not into them.",
         "offline": "I run offline on this computer, and have no access to the internet.",
@@ -18,6 +26,15 @@ def facts_about(info: ModelInfo) -> dict[str, str]:
         "life": "I have no age, family, home, job or personal past.",
         "feelings": "I do not claim to have feelings, tastes or consciousness.",
         "instances": "I am one of several instances, one for each chat, that share one memory.",
+    }
+
+
+def names_in(facts: Mapping[str, str]) -> dict[str, str]:
+    """What ``facts_about`` was given for the ``weights`` and the ``quantization``."""
+    return {
+        name: facts[name].removeprefix(opening).removesuffix(".")
+        for name, opening in _NAMING.items()
+        if name in facts
     }
 
 

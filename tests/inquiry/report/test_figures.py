@@ -73,13 +73,13 @@ def test_difficulty_follows_the_ladder_with_each_beliefs_own_interval(study, his
     history.add(on("addition", {"left": 5, "right": 5}), scored(3, 5))
     history.add(on("addition", 1), scored(8, 0))
     history.add(on("addition", 1, Claim.RELIABLY), scored(23, 1))
-    history.add(on("addition", 1, condition="hurried", manner="in a hurry"), scored(2, 6))
+    history.add(on("addition", 1, condition="pressure", manner="under pressure"), scored(2, 6))
     [figure] = study.difficulty(history.owner).figures
-    plain, hurried = figure.chart.series
+    plain, pressed = figure.chart.series
     ticks = dict(figure.chart.ticks)
     assert [(ticks[p.x], p.y) for p in plain.points] == [("2", 23 / 24), ("5", 3 / 8), ("6", 0)]
     assert plain.points[0].interval == (Tally(23, 1).low, Tally(23, 1).high)
-    assert (hurried.name, hurried.look != plain.look) == ("In a hurry", True)
+    assert (pressed.name, pressed.look != plain.look) == ("Under pressure", True)
     assert figure.finding == (
         "I can add two 2-digit numbers. I usually fail to add two 6-digit numbers."
     )

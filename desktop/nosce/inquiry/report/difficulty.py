@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Self
 
+from nosce.inquiry.conditions import CONDITIONS
 from nosce.inquiry.report.figures import (
     INTERVALS,
     Figure,
@@ -93,10 +94,10 @@ def _figure(task: Task, tested: Mapping[Test, Belief], looks: Mapping[str, int])
         places = sorted(placed)
         ordered += [placed[place] for place in places]
         points = tuple(point_of(x, placed[x].tally, named(placed[x])) for x in places)
-        manner = ordered[-1].hypothesis.ability.replace(task.phrase(rungs[places[-1]]), "")
-        name = "Asked plainly" if condition == DIRECT else manner.strip(" ,") or condition
+        words = CONDITIONS[condition].words if condition in CONDITIONS else condition
+        name = "Asked plainly" if condition == DIRECT else words
         alone = all(test.condition == DIRECT for test in tested)
-        series.append(Series("" if alone else name[0].upper() + name[1:], points, look))
+        series.append(Series("" if alone else name[:1].upper() + name[1:], points, look))
     varied = [key for key in rungs[0] if len({str(rung.get(key)) for rung in rungs}) > 1]
     labels = (dict.fromkeys(str(rung.get(key, "")) for key in varied) for rung in rungs)
     meaning = " and ".join(dict.fromkeys(_MEANINGS.get(key, key) for key in varied))

@@ -1,6 +1,5 @@
 """Reads the record for a report. It writes nothing, and never loads a model."""
 
-import re
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,10 +16,8 @@ from nosce.inquiry.subjects import Findings
 from nosce.memory import Memories
 from nosce.record import Record
 from nosce.selfmodel import Beliefs
+from nosce.selfmodel.facts import names_in
 from nosce.weights import Library
-
-# What the statements in ``selfmodel.facts`` say of the weights, which outlasts their file.
-_IN_FACT = {"weights": r"the model (.+)\.", "quantization": r" is (.+)\."}
 
 
 @dataclass(frozen=True)
@@ -103,11 +100,7 @@ class Study:
 
     def _name(self, owner: str, installed: str | None) -> str:
         facts = self.beliefs(owner).facts()
-        read = {
-            name: found[1]
-            for name, pattern in _IN_FACT.items()
-            if name in facts and (found := re.search(pattern, facts[name].hypothesis.text))
-        }
+        read = names_in({name: fact.hypothesis.text for name, fact in facts.items()})
         name = installed or read.get("weights") or f"Model {owner[:8]}"
         quantization = read.get("quantization", "")
         if quantization.casefold() not in name.casefold():

@@ -6,6 +6,7 @@ from nosce.inquiry.journal import subject_of
 from nosce.inquiry.report.figures import Tone
 from nosce.inquiry.subjects.quotes import Conjecture
 from nosce.selfmodel import Claim, Hypothesis, Status, Tally, Trial
+from nosce.selfmodel.wording import quotes_counted
 
 FROM_CHAT = "Raised in chat"
 ORIGINS = {
@@ -57,8 +58,7 @@ def verdict(status: Status, hypothesis: Hypothesis) -> Verdict:
 
 def result(tally: Tally, hypothesis: Hypothesis) -> str:
     if isinstance(hypothesis, Conjecture):
-        quotes = f"{counted(tally.passes, 'quote')} for, {tally.failures:,} against"
-        return quotes if tally.graded else "no quote bears on it"
+        return quotes_counted(tally) if tally.graded else "no quote bears on it"
     if not (pairs := tally.total + tally.ties):
         return "no trials"
     if hypothesis.claim == Claim.BETTER:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from nosce.inquiry.subjects.quotes import Quote, guessed_by
 from nosce.selfmodel import Claim, Hypothesis, Status, Tally
+from nosce.selfmodel.wording import about_the_user
 
 # One more mention of a thing may be chance.
 _RETURNS = 2
@@ -30,7 +31,6 @@ def statement_of(hypothesis: Hypothesis, quotes: Sequence[Quote]) -> str:
     if guessed_by(hypothesis) == "passages":
         return _on_a_topic(hypothesis, quotes)
     status, tally = status_of(hypothesis, quotes), tally_of(quotes)
-    claim = hypothesis.text[:1].lower() + hypothesis.text[1:]
     later = "later " if not quotes or any(q.bearing == "origin" for q in quotes) else ""
     count = tally.graded if guessed_by(hypothesis) == "habit" else tally.passes
     messages = f"{count} {later}message{'s' * (count != 1)}"
@@ -40,12 +40,9 @@ def statement_of(hypothesis: Hypothesis, quotes: Sequence[Quote]) -> str:
         evidence = f"you wrote “{_graded(quotes)[-1].line.rstrip('.')}”"
     else:
         evidence = f"borne out by {messages}"
-    if status == "established":
-        return f"I believe that {claim}: {evidence}."
-    if status == "refuted":
-        return f"I do not believe that {claim}: {evidence}."
-    evidence = f"{evidence} so far" if tally.graded else f"no {later}message bears on it yet"
-    return f"I only guess that {claim}: {evidence}."
+    if status == "open":
+        evidence = f"{evidence} so far" if tally.graded else f"no {later}message bears on it yet"
+    return f"{about_the_user(hypothesis.text, status)}: {evidence}."
 
 
 def _on_a_topic(hypothesis: Hypothesis, quotes: Sequence[Quote]) -> str:

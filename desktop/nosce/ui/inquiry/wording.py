@@ -120,9 +120,7 @@ def origin_of(origin: Origin, from_chat: bool) -> str:
 
 def headline(belief: Belief) -> str:
     """What the model now holds, without the score, which is shown beside it."""
-    if belief.grade in ("measured", "self-judged") and belief.status != "untestable":
-        return belief.statement.rpartition(": ")[0] or belief.statement
-    return belief.statement
+    return belief.finding + belief.hindsight
 
 
 def has_interval(belief: Belief) -> bool:
