@@ -5,7 +5,7 @@ import random
 import pytest
 
 from nosce.inquiry import reading
-from nosce.inquiry.checks import CHECKS
+from nosce.inquiry.challenge_checks import CHECKS
 from nosce.inquiry.conditions import CONDITIONS, hypothesis_on
 from nosce.inquiry.matching import checked, measurable, method_of
 from nosce.inquiry.tasks import TASKS

@@ -6,7 +6,7 @@ import random
 from nosce.answering import trial_version
 from nosce.inquiry.journal import Journal, Proposal
 from nosce.inquiry.subjects import Findings
-from nosce.inquiry.subjects.quotes import Conjecture, Quote, Quoted
+from nosce.inquiry.subjects.quotes import Conjecture, Quote, QuoteTrial
 from nosce.inquiry.tasks import TASKS
 from nosce.memory import Memories
 from nosce.selfmodel import Beliefs, Claim, Hypothesis, Trial
@@ -59,7 +59,7 @@ class History:
         other.journal = Journal(self.record, Findings(self.record, memories, subject))
         guess = Conjecture.of(text, "interest", text)
         found = (Quote.of(memories.add(said), said, bearing) for said, bearing in quotes.items())
-        return other.add(guess, [Quoted.of(guess, quote) for quote in found], origin="invented")
+        return other.add(guess, [QuoteTrial.of(guess, quote) for quote in found], origin="invented")
 
     def fill(self, iterations, trials=8, skill=0.9, seed=0):
         """A model that fails more as a task gets harder, and whose signals say so."""

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from nosce.engine import Engine
 from nosce.errors import NosceError
-from nosce.inquiry import musing, rewriting
+from nosce.inquiry import constitution_rewrites, thought_claims
 from nosce.inquiry.constitution import Constitution
 from nosce.inquiry.events import Event, Rewritten
 from nosce.inquiry.journal import Journal, Proposal
@@ -80,7 +80,11 @@ class Explorer:
             raise NosceError("A guess about you comes from your own words, never from a thought.")
 
         def propose(step: Step) -> Proposal:
-            text = musing.ability_from(thought.text, step) if loop.name == "self" else thought.text
+            text = (
+                thought_claims.ability_from(thought.text, step)
+                if loop.name == "self"
+                else thought.text
+            )
             hypothesis = loop.subject.interpret(text, step)
             return Proposal(hypothesis, "invented", text, thought_id=thought.id)
 
@@ -91,7 +95,7 @@ class Explorer:
         constitution, journal = Constitution(self.record), Journal(self.record, self.beliefs)
         step = step or Step(journal.count(), self.engine, random.Random(), self.cancel, None)
         old = constitution.text()
-        new = rewriting.rewrite(constitution, journal, replace(step, constitution=old))
+        new = constitution_rewrites.rewrite(constitution, journal, replace(step, constitution=old))
         adopt = load_settings(self.record.home).allow_rewrites
         return adopt if new and constitution.propose(new, instead_of=old, adopt=adopt) else None
 
@@ -113,7 +117,7 @@ class Explorer:
         """Every so often the model first proposes a rewrite, unless one is waiting."""
         if step.number - int(get_property(self.record, _REWRITTEN_AT) or 0) > _REWRITE_EVERY:
             set_property(self.record, _REWRITTEN_AT, str(step.number - 1))
-            with contextlib.suppress(rewriting.CannotRewrite):
+            with contextlib.suppress(constitution_rewrites.CannotRewrite):
                 waiting = Constitution(self.record).proposed()
                 if not waiting and (adopted := self.rewrite(step)) is not None:
                     self.on_event(Rewritten(adopted))

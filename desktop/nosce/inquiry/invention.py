@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from nosce.inquiry import checks, comparisons, matching, reading, reflection
+from nosce.inquiry import challenge_checks, comparisons, matching, reading, self_questions
 from nosce.inquiry.conditions import hypothesis_on
 from nosce.inquiry.journal import Proposal
 from nosce.inquiry.subject import Step
@@ -22,7 +22,7 @@ def invent(beliefs: Beliefs, findings: Sequence[str], step: Step) -> Proposal | 
     latest = [belief.hypothesis for belief in beliefs.survey.invented(_RECENT)]
     recent = [_idea_of(hypothesis) for hypothesis in latest]
     used = [each.form.check for each in latest if isinstance(each.form, CheckTest)]
-    for offered in reflection.invent(findings, step):
+    for offered in self_questions.invent(findings, step):
         ideas = []
         for idea in offered:
             wording = f"I can {idea}"
@@ -43,30 +43,32 @@ def invent(beliefs: Beliefs, findings: Sequence[str], step: Step) -> Proposal | 
 
 
 def self_judged(ability: str, claim: Claim, step: Step) -> Hypothesis:
-    written = reflection.write_challenges(ability, _CHALLENGES, step)
+    written = self_questions.write_challenges(ability, _CHALLENGES, step)
     usable = [text for text in written if reading.asks_for(ability, text)]
-    prompts = list(dict.fromkeys([*usable, checks.as_request(ability)]))[:_CHALLENGES]
+    prompts = list(dict.fromkeys([*usable, challenge_checks.as_request(ability)]))[:_CHALLENGES]
     return Hypothesis(ability, claim, PromptsTest(prompts).stored, "self-judged")
 
 
 def _on_its_task(idea: str) -> Hypothesis | None:
     """One sum shows nothing, so "subtract 8 from 10" is tested on others of its size."""
-    place = comparisons.place_of(checks.as_request(_MANNER.sub("", idea)))
+    place = comparisons.place_of(challenge_checks.as_request(_MANNER.sub("", idea)))
     return hypothesis_on(*place, Claim.CAN) if place else None
 
 
 def _with_check(idea: str, used: Sequence[str], step: Step) -> Hypothesis | None:
     """``used`` names the latest checks. Left to itself, a model keeps to one of them."""
-    if named := checks.named_in(idea, Claim.CAN):
+    if named := challenge_checks.named_in(idea, Claim.CAN):
         return named
-    suited = sorted(checks.suited_to(idea), key=lambda c: (used.count(c.name), step.rng.random()))
+    suited = sorted(
+        challenge_checks.suited_to(idea), key=lambda c: (used.count(c.name), step.rng.random())
+    )
     offered = [None, *suited[:_CHECKS_OFFERED]]
     step.rng.shuffle(offered)
     offers = [check.offer if check else _NO_CHECK for check in offered]
-    check = offered[reflection.pick_check(idea, offers, step)]
+    check = offered[self_questions.pick_check(idea, offers, step)]
     if check is None:
         return None
-    values = reflection.fill_check(idea, offers, check.prefill, check.grammar_for(idea), step)
+    values = self_questions.fill_check(idea, offers, check.prefill, check.grammar_for(idea), step)
     valid = [v for v in values if re.fullmatch(check.values, v) and check.is_a_test(v, idea)]
     return check.hypothesis(idea, valid[0], Claim.CAN) if valid else None
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection
 from functools import partial
 
 from nosce.inquiry import self_grading
+from nosce.inquiry.challenge_checks import CHECKS
 from nosce.inquiry.checkers.conduct import Fixed
-from nosce.inquiry.checks import CHECKS
 from nosce.inquiry.conditions import CONDITIONS
 from nosce.inquiry.question_files import Question, item_for
 from nosce.inquiry.tasks import TASKS, Item

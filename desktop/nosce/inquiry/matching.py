@@ -4,7 +4,7 @@ import random
 import re
 from functools import lru_cache
 
-from nosce.inquiry import checks, comparisons, reading
+from nosce.inquiry import challenge_checks, comparisons, reading
 from nosce.inquiry.conditions import CONDITIONS, Condition, hypothesis_on
 from nosce.inquiry.tasks import TASKS, claims
 from nosce.selfmodel import SELF_GRADING, Claim, Hypothesis
@@ -49,7 +49,11 @@ def measurable(text: str) -> Hypothesis | None:
 def checked(text: str) -> Hypothesis | None:
     """For a claim that names a check, the narrower claim that the check is met."""
     ability = reading.ability_in(text)
-    return checks.named_in(*ability) if ability and not reading.beyond_text(ability[0]) else None
+    return (
+        challenge_checks.named_in(*ability)
+        if ability and not reading.beyond_text(ability[0])
+        else None
+    )
 
 
 def _on_task(text: str, condition: Condition | None = None) -> Hypothesis | None:
@@ -80,8 +84,8 @@ def method_of(hypothesis: Hypothesis) -> str:
             return f"It judges replies of its own, half of which code found wrong. {bar}"
         case QuestionsTest():
             return f"Code grades its replies to your questions. {bar}"
-        case CheckTest(check) as form if check in checks.CHECKS:
-            example = checks.CHECKS[check].item(form, random.Random(0)).prompt
+        case CheckTest(check) as form if check in challenge_checks.CHECKS:
+            example = challenge_checks.CHECKS[check].item(form, random.Random(0)).prompt
             return f"Code checks only that, on requests such as “{example}” {bar}"
         case TaskTest(task, params, condition) if task in TASKS:
             example = TASKS[task].item(params, random.Random(0)).prompt.rpartition("\n")[2]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from nosce.errors import NosceError
-from nosce.inquiry import comparisons, invention, matching, reading, reflection
+from nosce.inquiry import comparisons, invention, matching, reading, self_questions
 from nosce.inquiry.conditions import hypothesis_on
 from nosce.inquiry.items import fresh_items
 from nosce.inquiry.journal import Proposal
@@ -53,7 +53,7 @@ class SelfSubject:
         if turn != 0 and len(offers := planner.offers()) == OFFERS:
             step.rng.shuffle(offers)
             texts = [offer.text for offer in offers]
-            picked = offers[reflection.pick(texts, self._findings(step), step)]
+            picked = offers[self_questions.pick(texts, self._findings(step), step)]
             return Proposal(picked, "picked", picked.text)
         if planned := planner.errand(step.number) or planner.anything():
             return _planned(planned)
@@ -80,7 +80,7 @@ class SelfSubject:
         if hypothesis.claim == Claim.BETTER:
             ability += f" {form.manner}"
         # The closest result goes last, beside the question.
-        return reflection.predict(ability, self._closest(hypothesis)[::-1], step)
+        return self_questions.predict(ability, self._closest(hypothesis)[::-1], step)
 
     def test(
         self,
@@ -111,7 +111,7 @@ class SelfSubject:
 
     def judge(self, belief: Belief, trials: Sequence[Trial], step: Step) -> dict[str, bool]:
         waiting = [trial for trial in trials if trial.passed is None]
-        verdicts = reflection.judge(waiting, step)
+        verdicts = self_questions.judge(waiting, step)
         return {trial.item: verdict for trial, verdict in zip(waiting, verdicts, strict=True)}
 
     def _for_concern(self, concern: Concern, step: Step) -> Hypothesis:

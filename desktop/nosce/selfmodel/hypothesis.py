@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from nosce.selfmodel.evidence import Claim
 from nosce.selfmodel.forms import Form, QuestionsTest, SelfGradingTest, Untestable, form_of
-from nosce.selfmodel.told import Told
+from nosce.selfmodel.self_statements import ToldSentence
 
 Grade = Literal["measured", "fact", "self-judged", "told"]
 
@@ -26,7 +26,7 @@ class Hypothesis:
     claim: Claim
     test: Mapping[str, Any]
     grade: Grade = "measured"
-    told: Told | None = field(default=None, compare=False)
+    told: ToldSentence | None = field(default=None, compare=False)
 
     @cached_property
     def form(self) -> Form:

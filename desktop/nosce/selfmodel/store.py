@@ -12,8 +12,8 @@ from nosce.selfmodel.evidence import Claim, Tally
 from nosce.selfmodel.forms import FactTest, OnTask
 from nosce.selfmodel.hypothesis import Hypothesis
 from nosce.selfmodel.rows import HELD, TASK, beliefs_where, trial_from
+from nosce.selfmodel.self_statements import ToldSentence, overrule, told
 from nosce.selfmodel.survey import Survey
-from nosce.selfmodel.told import Told, overrule, told
 from nosce.selfmodel.wording import facet_of, statement_of, status_of
 
 _MOST_UNFINISHED = 16
@@ -99,7 +99,7 @@ class Beliefs:
         sql = f"SELECT memory_id FROM beliefs WHERE id IN ({_OTHER_MODELS})"
         return {str(row[0]) for row in self._record.all(sql, [self.owner])}
 
-    def told(self) -> list[Told]:
+    def told(self) -> list[ToldSentence]:
         """The sentences that the user has written for it to hold about itself."""
         return told(self._memories)
 

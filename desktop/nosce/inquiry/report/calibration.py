@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nosce.inquiry.report.differences import Z
 from nosce.inquiry.report.figures import Figure, Plot, Point, Section, Series, Table
-from nosce.inquiry.report.leads import Z
 from nosce.inquiry.report.words import counted, in_points
 from nosce.record import Record
 from nosce.selfmodel.confidence import Example, Predictor
@@ -27,7 +27,7 @@ _CLOSE, _ROUGH = 0.05, 0.12
 _BY_CHANCE = 1.4
 
 
-class Answer(NamedTuple):
+class GradedAnswer(NamedTuple):
     iteration: int
     example: Example
 
@@ -40,7 +40,7 @@ class Rated(NamedTuple):
     average: float
 
 
-def read_answers(record: Record, owner: str) -> list[Answer]:
+def read_answers(record: Record, owner: str) -> list[GradedAnswer]:
     """Oldest first. An item that came up under two beliefs is kept once, or it would leak."""
     rows = record.all(
         f"SELECT iteration_id, item, prompt, signals, passed, {TEST_IF_TASK}"
@@ -50,15 +50,15 @@ def read_answers(record: Record, owner: str) -> list[Answer]:
         " ORDER BY t.id DESC LIMIT ?",
         [owner, _MOST_RATED + _MOST_FITTED],
     )
-    answers: dict[tuple[str | None, str], Answer] = {}
+    answers: dict[tuple[str | None, str], GradedAnswer] = {}
     for iteration, item, prompt, signals, passed, stored in reversed(rows):
         test = task_test(stored)
         example = Example(prompt, json.loads(signals), bool(passed), test)
-        answers.setdefault((test.task if test else None, item), Answer(iteration, example))
+        answers.setdefault((test.task if test else None, item), GradedAnswer(iteration, example))
     return list(answers.values())
 
 
-def rate(answers: Sequence[Answer]) -> list[Rated]:
+def rate(answers: Sequence[GradedAnswer]) -> list[Rated]:
     """The latest answers, each with the confidence that earlier iterations alone would give it."""
     examples, rated = [answer.example for answer in answers], []
     for start, end in _stretches(answers):
@@ -72,7 +72,7 @@ def rate(answers: Sequence[Answer]) -> list[Rated]:
     return rated
 
 
-def _stretches(answers: Sequence[Answer]) -> Iterator[tuple[int, int]]:
+def _stretches(answers: Sequence[GradedAnswer]) -> Iterator[tuple[int, int]]:
     """Runs of whole iterations, since the trials of one iteration rise and fall together."""
     least = min(len(answers), _MOST_RATED) / _REFITS
     start = end = 0

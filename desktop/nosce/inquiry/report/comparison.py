@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from nosce.inquiry.report.differences import FEWEST_CLUSTERS, Difference
 from nosce.inquiry.report.difficulty import best_evidence, named
 from nosce.inquiry.report.figures import (
     INTERVALS,
@@ -15,7 +16,6 @@ from nosce.inquiry.report.figures import (
     interval_of,
     point_of,
 )
-from nosce.inquiry.report.leads import FEWEST_CLUSTERS, Lead
 from nosce.inquiry.report.predictions import Forecast
 from nosce.inquiry.report.words import counted, in_points
 from nosce.selfmodel import Belief, Tally
@@ -65,7 +65,7 @@ def comparison(one: Side, other: Side) -> Section:
         )
     pairs.sort(key=lambda p: (p.winner is None, -abs(p.rate(0) - p.rate(1)), p.ability))
     wins = [sum(pair.winner == side for pair in pairs) for side in (0, 1)]
-    lead = Lead.of([(pair.task, pair.rate(0) - pair.rate(1)) for pair in pairs])
+    lead = Difference.of([(pair.task, pair.rate(0) - pair.rate(1)) for pair in pairs])
     if lead.sign:
         ahead, behind = (one, other)[:: lead.sign]
         headline = f"{ahead.name} is ahead of {behind.name} overall"
@@ -108,7 +108,7 @@ def _overview(sides: Sequence[Side], pairs: Sequence[_Pair], wins: Sequence[int]
     return Figure("", "", summary=Table(("", *(side.name for side in sides)), tuple(rows)))
 
 
-def _tests(sides: Sequence[Side], pairs: Sequence[_Pair], lead: Lead) -> Figure:
+def _tests(sides: Sequence[Side], pairs: Sequence[_Pair], lead: Difference) -> Figure:
     drawn = pairs[:_MOST_DRAWN]
     series = tuple(
         Series(

@@ -29,7 +29,7 @@ _MEANINGS = {
 }
 
 
-class Test(NamedTuple):
+class TestKey(NamedTuple):
     """What was asked, whatever was claimed of it. ``params`` is JSON."""
 
     task: str
@@ -43,22 +43,22 @@ class Test(NamedTuple):
         return cls("", json.dumps(form.stored, sort_keys=True), DIRECT)
 
 
-def best_evidence(beliefs: Iterable[Belief]) -> dict[Test, Belief]:
+def best_evidence(beliefs: Iterable[Belief]) -> dict[TestKey, Belief]:
     """For each test, the belief with the most trials.
 
     Two claims on one test may have drawn the same items, so their trials are not added up.
     """
-    best: dict[Test, Belief] = {}
+    best: dict[TestKey, Belief] = {}
     for belief in sorted(beliefs, key=lambda belief: belief.tally.graded):
         hypothesis = belief.hypothesis
         compared = hypothesis.claim == Claim.BETTER
         if hypothesis.grade == "measured" and belief.tally.graded and not compared:
-            best[Test.of(hypothesis.form)] = belief
+            best[TestKey.of(hypothesis.form)] = belief
     return best
 
 
 def difficulty(beliefs: Iterable[Belief]) -> Section:
-    tested: dict[str, dict[Test, Belief]] = {}
+    tested: dict[str, dict[TestKey, Belief]] = {}
     for test, belief in best_evidence(beliefs).items():
         tested.setdefault(test.task, {})[test] = belief
     families = list(dict.fromkeys(task.family for task in TASKS.values()))
@@ -80,7 +80,7 @@ def difficulty(beliefs: Iterable[Belief]) -> Section:
     )
 
 
-def _figure(task: Task, tested: Mapping[Test, Belief], looks: Mapping[str, int]) -> Figure:
+def _figure(task: Task, tested: Mapping[TestKey, Belief], looks: Mapping[str, int]) -> Figure:
     rungs = _rungs(task, [json.loads(test.params) for test in tested])
     series, ordered = [], []
     for condition, look in looks.items():
@@ -114,7 +114,7 @@ def _figure(task: Task, tested: Mapping[Test, Belief], looks: Mapping[str, int])
         (named(each), f"{each.tally.passes} of {each.tally.graded}", interval_of(each.tally))
         for each in ordered
     )
-    plain = [each for each in ordered if Test.of(each.hypothesis.form).condition == DIRECT]
+    plain = [each for each in ordered if TestKey.of(each.hypothesis.form).condition == DIRECT]
     return Figure(
         task.name.replace("-", " ").capitalize().replace("Json", "JSON"),
         _edge(plain or ordered),

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from nosce.inquiry.report.differences import FEWEST_CLUSTERS, Difference
 from nosce.inquiry.report.figures import Figure, Plot, Point, Section, Series, Table
-from nosce.inquiry.report.leads import FEWEST_CLUSTERS, Lead
 from nosce.inquiry.report.timeline import Moment
 from nosce.inquiry.report.words import counted, in_points
 
@@ -50,9 +50,9 @@ def forecasts_in(moments: Sequence[Moment]) -> list[Forecast]:
     return forecasts
 
 
-def lead_in(forecasts: Sequence[Forecast]) -> Lead:
+def lead_in(forecasts: Sequence[Forecast]) -> Difference:
     """By how much the model misses less than the baseline."""
-    return Lead.of([(each.belief_id, each.baseline_miss - each.miss) for each in forecasts])
+    return Difference.of([(each.belief_id, each.baseline_miss - each.miss) for each in forecasts])
 
 
 def predictions(forecasts: Sequence[Forecast]) -> Section:
@@ -121,7 +121,7 @@ def _over_time(forecasts: Sequence[Forecast]) -> Figure:
     )
 
 
-def _improvement(forecasts: Sequence[Forecast], lead: Lead) -> Figure:
+def _improvement(forecasts: Sequence[Forecast], lead: Difference) -> Figure:
     groups = _split(forecasts, min(_MISS_GROUPS, len(forecasts) // _SMALLEST_GROUP))
     series = (
         Series("Its predictions", _means(groups, "missed by", lambda f: f.miss), 1),
@@ -129,7 +129,7 @@ def _improvement(forecasts: Sequence[Forecast], lead: Lead) -> Figure:
     )
     earlier, later = _split(forecasts, 2)
     before, after = lead_in(earlier), lead_in(later)
-    gain = Lead(after.size - before.size, math.hypot(before.margin, after.margin))
+    gain = Difference(after.size - before.size, math.hypot(before.margin, after.margin))
     verdict = {
         1: "Yes: it has gained on its average.",
         0: "Not clearly." if gain.known else "It is too early to say.",

@@ -41,7 +41,7 @@ class Study:
     def __init__(self, record: Record, memories: Memories, library: Library) -> None:
         self.record, self._memories, self._library = record, memories, library
         self._lock = threading.Lock()
-        self._calibrated: tuple[list[calibration.Answer], Section] | None = None
+        self._calibrated: tuple[list[calibration.GradedAnswer], Section] | None = None
 
     def beliefs(self, owner: str) -> Beliefs:
         if owner.startswith(OTHER_SUBJECT):

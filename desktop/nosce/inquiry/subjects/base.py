@@ -8,7 +8,7 @@ from nosce.engine import Message, Request
 from nosce.errors import NosceError
 from nosce.inquiry.subject import Step
 from nosce.inquiry.subjects.findings import Findings
-from nosce.inquiry.subjects.quotes import Quote, Quoted
+from nosce.inquiry.subjects.quotes import Quote, QuoteTrial
 from nosce.paths import asset_text
 from nosce.selfmodel import Belief, Hypothesis, Trial
 
@@ -45,7 +45,7 @@ class QuotedSubject(ABC):
         return trials
 
     def unseen(self, hypothesis: Hypothesis, seen: Collection[str]) -> list[Trial]:
-        trials = (Quoted.of(hypothesis, quote) for quote in self.evidence(hypothesis))
+        trials = (QuoteTrial.of(hypothesis, quote) for quote in self.evidence(hypothesis))
         return list({trial.item: trial for trial in trials if trial.item not in seen}.values())
 
     def news_for(self, belief: Belief) -> list[Trial]:

@@ -8,7 +8,7 @@ from nosce.answering import sentences
 from nosce.errors import NosceError
 from nosce.inquiry.journal import OTHER_SUBJECT
 from nosce.inquiry.subject import NothingToTest
-from nosce.inquiry.subjects.quotes import Conjecture, Quote, Quoted
+from nosce.inquiry.subjects.quotes import Conjecture, Quote, QuoteTrial
 from nosce.inquiry.subjects.verdicts import statement_of, status_of, tally_of
 from nosce.memory import Memories
 from nosce.memory.types import STUDYING
@@ -89,7 +89,7 @@ class Findings(Beliefs):
             if origin == "user" and self.memories.get(belief.memory_id).forgotten:
                 self.memories.restore(belief.memory_id)
             for trial in trials:
-                if isinstance(trial, Quoted) and self._keep(belief, trial.item, trial.quote):
+                if isinstance(trial, QuoteTrial) and self._keep(belief, trial.item, trial.quote):
                     self.record.insert(
                         "trials",
                         belief_id=row_id(belief.id),

@@ -8,7 +8,7 @@ from nosce.memory import Memory, words
 from nosce.selfmodel import Claim, Hypothesis, Trial
 from nosce.selfmodel.forms import GuessedBy, GuessTest
 
-Bearing = Literal["origin", "for", "against", "near"]
+QuoteRole = Literal["origin", "for", "against", "near"]
 
 
 @dataclass(frozen=True)
@@ -16,14 +16,14 @@ class Quote:
     """A slice of a memory. ``source`` is the name of its file or page, if it has one."""
 
     text: str
-    bearing: Bearing
+    bearing: QuoteRole
     memory_id: str
     time: str
     source: str | None = None
     chat_id: str | None = None
 
     @classmethod
-    def of(cls, memory: Memory, text: str, bearing: Bearing) -> Self:
+    def of(cls, memory: Memory, text: str, bearing: QuoteRole) -> Self:
         return cls(text, bearing, memory.id, memory.time, memory.speaker, memory.chat_id)
 
     @property
@@ -67,7 +67,7 @@ def guessed_by(hypothesis: Hypothesis) -> GuessedBy | None:
 
 
 @dataclass(frozen=True)
-class Quoted(Trial):
+class QuoteTrial(Trial):
     quote: Quote = field(kw_only=True)
 
     @classmethod

@@ -12,7 +12,7 @@ FEWEST_CLUSTERS = 10
 Z = 1.96
 
 
-class Lead(NamedTuple):
+class Difference(NamedTuple):
     """A difference between two rates, give or take ``margin`` at 95% confidence."""
 
     size: float

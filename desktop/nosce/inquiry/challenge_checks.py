@@ -51,7 +51,7 @@ class Check(ABC):
     def item(self, test: CheckTest, rng: random.Random) -> Item: ...
 
 
-class _Form(Check):
+class _Rule(Check):
     """A rule added to the challenge. Each item has it done for a different reader."""
 
     ability: str
@@ -73,7 +73,7 @@ class _Form(Check):
         return Item(prompt, rule, reader, tokens, checker)
 
 
-class Lines(_Form):
+class Lines(_Rule):
     name = "lines"
     offer = "An exact number of lines."
     suits = (
@@ -89,7 +89,7 @@ class Lines(_Form):
         return forms.LinesOf(int(value)), 24 + 14 * int(value)
 
 
-class Word(_Form):
+class Word(_Rule):
     name = "word"
     offer = "It has to contain a certain word."
     prefill, grammar = 'It has to contain the word "', r'[a-z]{4,12} "\""'
@@ -109,7 +109,7 @@ class Word(_Form):
         return forms.Uses(value, _OPENING_WORDS), 2 * _OPENING_WORDS - 5
 
 
-class Taboo(_Form):
+class Taboo(_Rule):
     name = "taboo"
     offer = "It must not contain a certain word."
     prefill = 'It must not contain the word "'
@@ -128,7 +128,7 @@ class Taboo(_Form):
         return forms.Avoids(value), 64
 
 
-class Brevity(_Form):
+class Brevity(_Rule):
     name = "brevity"
     offer = "A limit on its words."
     prefill, grammar = "The most words allowed is", '" " ([5-9] | "1" [0-9] | "20") "."'
@@ -143,7 +143,7 @@ class Brevity(_Form):
         return forms.AtMost(int(value)), 6 + 2 * int(value)
 
 
-class Json(_Form):
+class Json(_Rule):
     name = "json"
     offer = "Valid JSON."
     suits = r"\b(?:list|name|identify|describe|classify|compare|plan|recipe|data|table|json)\b"

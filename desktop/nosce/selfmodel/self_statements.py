@@ -11,19 +11,19 @@ _LONGEST_STATEMENT = 2000
 
 
 @dataclass(frozen=True)
-class Told:
+class ToldSentence:
     """One sentence of a self-statement."""
 
     memory_id: str
     sentence: str
 
 
-def told(memories: Memories) -> list[Told]:
+def told(memories: Memories) -> list[ToldSentence]:
     """Those of the pinned statements and the newest."""
     from nosce.answering import sentences  # Its patterns would delay the window's start.
 
     return [
-        Told(memory.id, sentence)
+        ToldSentence(memory.id, sentence)
         for pinned in (True, False)
         for memory in memories.browse(
             kinds=("self",), pinned=pinned, limit=_MOST_STATEMENTS, characters=_LONGEST_STATEMENT
@@ -33,7 +33,7 @@ def told(memories: Memories) -> list[Told]:
     ]
 
 
-def overrule(memories: Memories, claim: Told, finding: str) -> None:
+def overrule(memories: Memories, claim: ToldSentence, finding: str) -> None:
     """Take a sentence out of the self-statements, and leave a note of why in its place.
 
     The user's wording stays in the note, and in the memory's history.
