@@ -25,6 +25,7 @@ _COLUMNS = (
     "notice",
     "warning",
     "offer",
+    "about",
 )
 
 
@@ -120,6 +121,9 @@ class Chats:
             marked=None if row["marked"] is None else bool(row["marked"]),
             id=message.id,
             chat_id=message.chat_id,
+            aids=tuple(json.loads(row["aids"] or "[]")),
+            preface=row["preface"] or "",
+            portrait=tuple(json.loads(row["portrait"] or "[]")),
         )
 
     def mark(self, reply_id: str, right: bool | None) -> None:
@@ -193,6 +197,9 @@ class Chats:
                 question_id=row_id(question.id),
                 owner=owner,
                 signals=signals and json.dumps(signals),
+                aids=json.dumps(reply.aids) if reply.aids else None,
+                preface=reply.preface or None,
+                portrait=json.dumps(reply.portrait) if reply.portrait else None,
                 **{name: getattr(reply, name) for name in _COLUMNS},
                 **(vars(reply.badge) if reply.badge else {}),
             )
@@ -207,4 +214,5 @@ class Chats:
 
 
 def _chat(row: sqlite3.Row) -> Chat:
-    return Chat(str(row["id"]), row["name"], row["title"] or "New chat", row["time"])
+    title, instructions = row["title"] or "New chat", row["instructions"] or ""
+    return Chat(str(row["id"]), row["name"], title, row["time"], instructions)

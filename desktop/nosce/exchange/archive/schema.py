@@ -20,7 +20,7 @@ DERIVED = frozenset(
 )
 """Rebuilt from the other tables, or true of one home alone."""
 
-_ROOTS = ("chats", "memories", "tombstones", "constitutions")
+_ROOTS = ("chats", "memories", "tombstones", "constitutions", "presets")
 _DERIVED_COLUMNS = {"memories": ("moment", "fingerprint")}
 
 
