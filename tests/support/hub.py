@@ -62,7 +62,7 @@ def move_user(monkeypatch, folder):
         monkeypatch.delenv(f"XDG_{kind}_HOME", raising=False)
     for name in ("HF_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "OLLAMA_MODELS"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr("nosce.weights.elsewhere._OLLAMA_SERVICES", ())
+    monkeypatch.setattr("nosce.weights.other_programs._OLLAMA_SERVICES", ())
     return folder
 
 

@@ -14,7 +14,7 @@ from nosce.exchange.files import READ_ERRORS, File, cause_of, files_in
 from nosce.exchange.formats import BadChat, Chat, reader_for
 from nosce.exchange.formats.common import label, part, valid
 from nosce.exchange.report import Report
-from nosce.exchange.strangers import describe_entry, describe_start, no_chats
+from nosce.exchange.unrecognised import describe_entry, describe_start, no_chats
 from nosce.memory import Memories
 from nosce.progress import OnProgress, Progress, ignore
 from nosce.record import Record
@@ -37,7 +37,7 @@ def import_path(
     importing again adds the rest.
     """
     report = Report()
-    strangers: list[str] = []
+    unrecognised: list[str] = []
     with files_in(path) as files:
         done, total = 0, sum(file.size for file in files)
         for file in files:
@@ -46,10 +46,10 @@ def import_path(
             if reading.recognised or (reading.damaged and len(files) > 1):
                 report.include(reading.report)
             if not reading.recognised:
-                strangers.append(reading.stranger())
+                unrecognised.append(reading.description())
             done += file.size
-    if len(strangers) == len(files):
-        raise NosceError(valid(no_chats(path, strangers)))
+    if len(unrecognised) == len(files):
+        raise NosceError(valid(no_chats(path, unrecognised)))
     on_progress(Progress("Importing", total, total))
     return report
 
@@ -95,7 +95,7 @@ class _Reading:
                 for chat in batch:
                     writer.write(chat, self.report)
 
-    def stranger(self) -> str:
+    def description(self) -> str:
         return self.report.problems[0] if self.damaged else f"{self._name} {self._looks}."
 
     def _chats(self, found: Iterator[Entry]) -> Iterator[Chat]:

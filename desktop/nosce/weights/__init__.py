@@ -1,11 +1,11 @@
 """Model files: the catalogue, and the library that downloads, converts and keeps them."""
 
-from nosce.weights.elsewhere import Found
 from nosce.weights.entries import STARTER, CatalogueEntry, catalogue
 from nosce.weights.fit import Machine, Offer
 from nosce.weights.formats import DEFAULT_QUANT, QUANTS
 from nosce.weights.library import EntryFailed, Library, ModelFile
 from nosce.weights.links import links_to_a_model
+from nosce.weights.other_programs import Found
 from nosce.weights.parts import Unfinished
 
 __all__ = [

@@ -13,7 +13,6 @@ from nosce.errors import Cancelled, NosceError
 from nosce.paths import bundled_models
 from nosce.progress import OnProgress, Progress, ignore
 from nosce.weights import fit
-from nosce.weights.elsewhere import Found, checked, held_elsewhere
 from nosce.weights.entries import CatalogueEntry, catalogue
 from nosce.weights.formats import quant_named
 from nosce.weights.job import Fetch, Job, run_job
@@ -28,6 +27,7 @@ from nosce.weights.listing import (
     touched_only,
     write_listing,
 )
+from nosce.weights.other_programs import Found, checked, held_by_other_programs
 from nosce.weights.parts import Unfinished, parts_folder, unfinished
 from nosce.weights.plan import Plan, entry_for, make_plan
 from nosce.weights.remote import Remote, Unreachable
@@ -93,7 +93,7 @@ class Library:
     def found(self) -> list[Found]:
         """The models that other programs hold and the library does not, the usable ones first."""
         with self._disk_errors():
-            new = [each for each in held_elsewhere() if not self._listed_as(each.path)]
+            new = [each for each in held_by_other_programs() if not self._listed_as(each.path)]
         return sorted(map(checked, new), key=lambda each: (bool(each.problem), each.name))
 
     def unfinished(self) -> list[Unfinished]:

@@ -7,11 +7,11 @@ from pathlib import Path, PurePosixPath
 from nosce.errors import NosceError
 from nosce.progress import OnProgress
 from nosce.weights.choice import choose_file, model_files
-from nosce.weights.elsewhere import checked, held_elsewhere
 from nosce.weights.entries import CatalogueEntry, catalogue
 from nosce.weights.formats import DEFAULT_QUANT, quant_named, quant_of
 from nosce.weights.job import LookUp, run_job
 from nosce.weights.links import HubLink, WebLink, existing_path, name_from, parse_link
+from nosce.weights.other_programs import checked, held_by_other_programs
 from nosce.weights.remote import Remote
 
 
@@ -56,7 +56,7 @@ def make_plan(
         _refuse_quant(link, quant)
         remote = Remote(link.url, link.file, sha256=link.sha256)
         return Plan(name_from(link.file), str(link), remote)
-    for found in held_elsewhere():
+    for found in held_by_other_programs():
         if found.name == source.strip().lower():
             return _from_file(found.path, quant)
     raise NosceError(
@@ -67,7 +67,7 @@ def make_plan(
 
 def _from_file(path: Path, quant: str | None) -> Plan:
     _refuse_quant(path, quant)
-    found = next((checked(each) for each in held_elsewhere() if each.path == path), None)
+    found = next((checked(each) for each in held_by_other_programs() if each.path == path), None)
     if found and found.problem:
         raise NosceError(f"Cannot add {found.name} ({path}). {found.problem}")
     return Plan(found.name if found else name_from(path.stem), str(path), path)

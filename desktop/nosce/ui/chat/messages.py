@@ -72,7 +72,7 @@ class StoredQuestion(Question):
         return turn == self.turn
 
 
-class Answer(QFrame):
+class ReplyView(QFrame):
     """A reply, which has only ``reasoning`` and ``body`` until it is told to ``finish``."""
 
     unfolding = Signal()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from nosce.ui.chat.markdown import warm_up
-from nosce.ui.chat.messages import Answer, Question, StoredQuestion
+from nosce.ui.chat.messages import Question, ReplyView, StoredQuestion
 from nosce.ui.chat.prose import MarkdownText
 from nosce.ui.chat.state import ChatState
 from nosce.ui.chat.turns import Exchange, Turn
@@ -33,7 +33,7 @@ class Live:
 
     def __init__(self, state: ChatState, exchange: Exchange) -> None:
         self.exchange = exchange
-        self.question, self.answer = Question(exchange.question), Answer(state)
+        self.question, self.answer = Question(exchange.question), ReplyView(state)
         self.reasoning, self.body = self.answer.reasoning, self.answer.body
         self.waiting = self.answer.waiting
 
@@ -51,7 +51,7 @@ class Transcript(QScrollArea):
     def __init__(self, state: ChatState) -> None:
         super().__init__()
         self._state = state
-        self.messages: dict[str, StoredQuestion | Answer] = {}
+        self.messages: dict[str, StoredQuestion | ReplyView] = {}
         self.live: Live | None = None
         self._following = True
         self._held: tuple[QWidget, int] | None = None
@@ -127,14 +127,14 @@ class Transcript(QScrollArea):
             self._draw_stream()
         self._light(self.messages.get(state.highlighted or ""))
 
-    def _message(self, turn: Turn, ended: Live | None) -> StoredQuestion | Answer:
+    def _message(self, turn: Turn, ended: Live | None) -> StoredQuestion | ReplyView:
         if turn.asked:
             return StoredQuestion(self._state, turn)
         if ended and turn.reply and turn.message.text == ended.exchange.answer.strip():
             answer = ended.answer
             self._pending.removeWidget(answer)
         else:
-            answer = Answer(self._state)
+            answer = ReplyView(self._state)
         answer.finish(turn)
         answer.unfolding.connect(partial(self._keep_still, turn.message.id))
         return answer

@@ -34,7 +34,7 @@ class Found:
     problem: str = ""
 
 
-def held_elsewhere() -> list[Found]:
+def held_by_other_programs() -> list[Found]:
     """Each file once, under a name of its own, and not yet checked."""
     found: dict[str, Found] = {}
     seen = set()
