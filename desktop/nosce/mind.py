@@ -13,8 +13,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from nosce import answering, chat, exchange, inquiry, memory, selfmodel
-from nosce.engine import Engine, EngineOptions, LlamaEngine, Message, ModelInfo, forget_setbacks
-from nosce.errors import Cancelled, NosceError
+from nosce.active_model import ActiveModel
+from nosce.active_model import NoModel as NoModel
+from nosce.engine import Engine, EngineOptions, LlamaEngine, Message, ModelInfo
+from nosce.errors import NosceError
 from nosce.memory import Memories, Memory, seed
 from nosce.paths import home_dir, models_dir
 from nosce.progress import OnProgress, ignore
@@ -22,17 +24,7 @@ from nosce.record import Backups, Record, Turns
 from nosce.selfmodel import Agenda, Beliefs
 from nosce.selfmodel.facts import facts_about
 from nosce.settings import change_settings, load_settings
-from nosce.weights import STARTER, Library, ModelFile
-
-_SETBACKS = "gpu"
-
-
-class NoModel(NosceError):
-    def __init__(self) -> None:
-        super().__init__(
-            "No model is installed. `nosce models catalogue` shows the best for this computer. "
-            f"For a quick look with a weak one: nosce models add {STARTER}"
-        )
+from nosce.weights import Library, ModelFile
 
 
 class Mind:
@@ -66,18 +58,19 @@ class Mind:
         self.backups = Backups(self.home)
         self.library = Library(models_dir())
         self.turns = Turns(self.home)
-        self._wait_for_encoder, self._make_engine = wait_for_encoder, make_engine
-        self._asked_for = model or os.environ.get("NOSCE_MODEL")
+        self._active = ActiveModel(
+            self.home,
+            self.library,
+            model or os.environ.get("NOSCE_MODEL"),
+            lambda: self.settings,
+            lambda name: self.change_settings(model=name),
+            make_engine,
+        )
+        self._wait_for_encoder = wait_for_encoder
         self._encoder = encoder
         self._recall: memory.Recall | None = None
         self._recall_lock = threading.Lock()
-        self.gpu_layers: int | None = None  # In place of the setting, from the next load.
-        self._model: ModelFile | None = None
-        self._engine: Engine | None = None
-        self._cache: chat.ChatCache | None = None
         self._confidence: selfmodel.Confidence | None = None
-        self._lock = threading.RLock()
-        self._closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -92,31 +85,21 @@ class Mind:
 
     def stop_workers(self) -> None:
         """The first half of ``close``, for a caller with threads to wait for in between."""
-        self._closed = True
-        self._unload()
+        self._active.close()
         with self._recall_lock:
             if self._recall:
                 self._recall.close()
 
     def change_settings(self, **changes: Any) -> None:
         """Save settings. If they concern the engine, the model loads afresh at its next use."""
-        before = self._engine_options()
+        before = self._active.options
         self.settings = change_settings(self.home, **changes)
-        if self._engine_options() != before:
-            self._unload()
+        if self._active.options != before:
+            self._active.unload()
 
     def model(self, on_progress: OnProgress = ignore) -> ModelFile:
         """The model in use. A catalogue entry that was asked for by name is fetched if missing."""
-        with self._lock:
-            if self._model is None:
-                chosen = self._asked_for or self.settings.model
-                if chosen:
-                    self._model = self.library.resolve(chosen, on_progress)
-                elif installed := self.library.installed():
-                    self._model = min(installed, key=lambda model: model.name != STARTER)
-                else:
-                    raise NoModel
-            return self._model
+        return self._active.file(on_progress)
 
     def load_model(self, on_progress: OnProgress = ignore) -> ModelInfo:
         """Load the model if need be, and bring the facts that it holds about itself up to date."""
@@ -128,52 +111,38 @@ class Mind:
     @property
     def loaded(self) -> ModelInfo | None:
         """What is loaded now, which changes if the GPU fails. It never blocks."""
-        engine = self._engine
-        return engine.loaded if engine else None
+        return self._active.loaded
+
+    @property
+    def gpu_layers(self) -> int | None:
+        """In place of the setting, from the next load."""
+        return self._active.gpu_layers
+
+    @gpu_layers.setter
+    def gpu_layers(self, layers: int | None) -> None:
+        self._active.gpu_layers = layers
 
     def retry_gpu(self) -> None:
         """Forget that the GPU has failed. The model loads afresh at its next use."""
-        self._unload()
-        forget_setbacks(self.home / _SETBACKS)
+        self._active.retry_gpu()
 
     def add_model(
         self, source: str, quant: str | None = None, on_progress: OnProgress = ignore
     ) -> ModelFile:
         """Add a model to the library. The first one added becomes the one in use."""
-        model = self.library.add(source, quant, on_progress)
-        if self.settings.model is None:
-            self.change_settings(model=model.name)
-        return model
+        return self._active.add(source, quant, on_progress)
 
     def use_model(self, name: str, on_progress: OnProgress = ignore) -> ModelFile:
         """Switch to a model, now and at later starts. Work in progress on the old one ends."""
-        model = self.library.resolve(name, on_progress)
-        installed = model in self.library.installed()
-        with self._lock:
-            self.change_settings(model=model.name if installed else str(model.path))
-            self._unload()
-            self._asked_for, self._model = None, model
-        return model
+        return self._active.switch(name, on_progress)
 
     def remove_model(self, name: str) -> ModelFile:
         """Take a model out of the library. Its beliefs stay, in case it comes back."""
-        with self._lock:
-            if self._model and self._model.name == name:
-                self._unload()
-                self._asked_for = self._model = None
-            model = self.library.remove(name)
-            if self.settings.model == model.name:
-                self.change_settings(model=None)
-        return model
+        return self._active.remove(name)
 
     @property
     def engine(self) -> Engine:
-        with self._lock:
-            if self._closed:
-                raise Cancelled
-            if self._engine is None:
-                self._engine = self._make_engine(self.model().path, self._engine_options())
-            return self._engine
+        return self._active.engine
 
     @property
     def recall(self) -> memory.Recall:
@@ -181,7 +150,7 @@ class Mind:
             if self._recall is None:
                 parts = (self.record, self.memories, models_dir(), self._encoder)
                 self._recall = memory.Recall(*parts)
-                if self._closed:
+                if self._active.closed:
                     self._recall.close()
             return self._recall
 
@@ -353,9 +322,9 @@ class Mind:
         )
 
     def _conversation(self, *, store: bool) -> tuple[chat.Conversation, chat.ChatCache]:
-        with self._lock:
+        with self._active.lock:
             engine, model, beliefs = self.engine, self.model(), self.beliefs
-            cache = self._cache = self._cache or chat.ChatCache(engine, self.home, model.sha256)
+            cache = self._active.cache
         beliefs.hold_facts(facts_about(engine.info), store=store)
         return chat.Conversation(
             engine,
@@ -383,15 +352,3 @@ class Mind:
 
     def _trial_budget(self) -> int:
         return answering.trial_budget(self.model().path, self.settings.thinking)
-
-    def _engine_options(self) -> EngineOptions:
-        settings = self.settings
-        layers = settings.gpu_layers if self.gpu_layers is None else self.gpu_layers
-        return EngineOptions(settings.context, layers, settings.threads, self.home / _SETBACKS)
-
-    def _unload(self) -> None:
-        engine, cache, self._engine, self._cache = self._engine, self._cache, None, None
-        if cache:
-            cache.save()
-        if engine:
-            engine.close()
