@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from nosce.memory import words
+from nosce.text import words
 from training.worlds import PHRASES, PURSUITS, Entry, World, fill, parts
 
 _TALK = PHRASES["talk"]

@@ -13,8 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from nosce.memory import words
 from nosce.mind import Mind
+from nosce.text import words
 
 STEPS, END, NEAR = 100, 20, 0.8
 

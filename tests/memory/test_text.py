@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nosce.memory.passages import PASSAGE_CHARACTERS, split
-from nosce.memory.words import content_words, is_question
+from nosce.text.words import content_words, is_question
 
 PIECES = st.sampled_from(["word ", "end. ", "\n\n", "\n", "字", "。", " ", "x" * 300])
 

@@ -16,7 +16,9 @@ from nosce.inquiry import matching, reading
 from nosce.inquiry.question_files import item_for, read_questions
 from nosce.inquiry.subjects.wiki import api_addresses
 from nosce.inquiry.tasks import TASKS
-from nosce.memory import passages, periods, words
+from nosce.memory import passages, periods
+from nosce.text import words
+from nosce.text.numbers import numbers
 from nosce.ui import theme
 from nosce.ui.chat import markdown
 from nosce.weights import links
@@ -83,7 +85,7 @@ def _message(text):
     for read in (
         *(intent.asks_for_a_fact, intent.asks_about_the_present, intent.is_correction),
         *(topics.topic_of, human.claims_a_life, human.shares_a_past, guard.is_gibberish),
-        *(sentences.second_person, sentences.numbers, sentences.topic, split_reasoning),
+        *(sentences.second_person, numbers, sentences.topic, split_reasoning),
         *(words.terms, words.content_words, passages.split),
     ):
         read(text)

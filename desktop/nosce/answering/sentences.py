@@ -2,9 +2,9 @@
 
 import re
 
-from nosce.memory import words
+from nosce.text import sentences, words
+from nosce.text.numbers import numbers
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[DM]r\.)(?<!\bMrs\.)\s+|(?<=[。！？])|\n+")
 _QUESTION_WORD = r"what|which|who|whose|when|where|why|how"
 _AUXILIARY = r"is|are|was|were|do|does|did|can|could|would|will|should"
 # "I'm vegan, so what can I cook?" tells one thing and asks another.
@@ -76,9 +76,6 @@ _FRAMING = (
     "answer ask define definition describe explain give help know mean meaning mention recall "
     "remember remind reply said say talk tell term think told word write"
 )
-_NUMBER = re.compile(
-    r"\d+(?:[.,]\d+)*|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty)\b"
-)
 _ARITHMETIC = (
     "add calculate compute difference divide divided equal equals get larger bigger smaller less "
     "minus multiply multiplied number percent plus product result root square squared solve "
@@ -92,8 +89,9 @@ def plain(text: str) -> str:
 
 
 def split(text: str) -> list[str]:
+    """The sentences, with one that turns from telling to asking cut in two."""
     found: list[str] = []
-    for sentence in filter(None, map(str.strip, _SENTENCE_END.split(text))):
+    for sentence in sentences.split(text):
         first, *rest = _TURN_TO_ASKING.split(sentence, maxsplit=1)
         found += [first + ".", *rest] if rest and tells(first) else [sentence]
     return found
@@ -118,8 +116,9 @@ def tells(sentence: str) -> bool:
 
 def is_arithmetic(text: str) -> bool:
     """Whether a text is a sum and nothing else."""
-    rest = _NUMBER.sub(" ", plain(text))
-    return len(numbers(text)) > 1 and topic(rest) <= _ARITHMETIC_STEMS
+    found = numbers(text)
+    rest = topic(text) - stems(" ".join(found))
+    return len(found) > 1 and rest <= _ARITHMETIC_STEMS
 
 
 def is_personal(text: str) -> bool:
@@ -151,10 +150,6 @@ def second_person(text: str) -> str | None:
 
     turned = _TO_TURN.sub(turn, straight)
     return None if turned == straight else turned
-
-
-def numbers(text: str) -> list[str]:
-    return _NUMBER.findall(plain(text))
 
 
 def stem(word: str) -> str:

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 from nosce.answering.reasoning import split_reasoning
 from nosce.engine import Completion, Request
-from nosce.memory.stopwords import STOPWORDS
+from nosce.text.stopwords import STOPWORDS
 
 _SHORT_TOKENS = 10
 _STEM_LETTERS = 6

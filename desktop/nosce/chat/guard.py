@@ -8,8 +8,9 @@ from typing import Literal
 from nosce.answering import sentences
 from nosce.chat.identity.human import claims_a_life
 from nosce.errors import Cancelled, NosceError
-from nosce.memory import Recall, words
+from nosce.memory import Recall
 from nosce.memory.columns import dots
+from nosce.text import words
 
 Fault = Literal["gibberish", "repetition", "rut", "chatter", "human", "forgotten"]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from nosce.memory import words
+from nosce.text import words
 
 _LONGEST_QUESTION = 1200
 _POLITE = r"(?:(?:please|hey|hi|hello|ok|okay|so|now|(?:can|could|would|will) you|help me),? )*"

@@ -15,9 +15,9 @@ from nosce.inquiry.checkers.numerals import numbers
 from nosce.inquiry.tasks import Item
 from nosce.inquiry.tasks.arithmetic import whole_number
 from nosce.inquiry.tasks.base import WORKED, article, vocabulary
-from nosce.memory.stopwords import STOPWORDS
 from nosce.selfmodel import Claim, Hypothesis
 from nosce.selfmodel.forms import CheckTest
+from nosce.text.stopwords import STOPWORDS
 
 _OPENING_WORDS = 25
 _TOO_EASY = STOPWORDS | {"someone", "based", "using", "unique", "new", "simple", "complex"}

@@ -7,7 +7,7 @@ from nosce.errors import NosceError
 from nosce.inquiry import reading
 from nosce.inquiry.sampling import ideas, prompt
 from nosce.inquiry.subject import Step
-from nosce.memory import words
+from nosce.text import words
 
 _ABILITY = r"""# ability
 root ::= " " [a-z] [^\n?.]+ [?.]"""

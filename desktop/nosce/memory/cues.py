@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nosce.memory import words
 from nosce.memory.candidates import Candidate
 from nosce.memory.columns import Column, Signals
 from nosce.memory.query import Query
 from nosce.memory.speakers import speaks_of
+from nosce.text import words
 
 _I = frozenset(["i", "me", "my", "mine", "myself", "we", "our"])
 _YOU = frozenset(["you", "your", "yours", "yourself"])

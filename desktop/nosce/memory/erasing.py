@@ -6,12 +6,12 @@ import sqlite3
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nosce.memory import words
 from nosce.memory.forgetting import Content
 from nosce.memory.repeats import Wording
 from nosce.memory.types import Memory, memory_from
 from nosce.record import Record
 from nosce.record.scrub import owe_scrub
+from nosce.text import words
 
 _IDS = "(SELECT value FROM json_each(:ids))"
 # A prompt holds the chat so far and what was recalled, in any wording and perhaps cut short.

@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import TypedDict
 
 from nosce.errors import NosceError
-from nosce.memory import words
 from nosce.memory.types import KINDS
 from nosce.record import row_id
+from nosce.text import words
 
 _MAX_TYPED_WORDS = 32
 

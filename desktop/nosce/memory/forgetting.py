@@ -11,10 +11,10 @@ import json
 from collections.abc import Container, Iterator, Set
 from functools import cached_property
 
-from nosce.memory import words
 from nosce.memory.repeats import Wording
 from nosce.memory.types import STUDYING, THINKING, Memory, memory_from
 from nosce.record import Record
+from nosce.text import words
 
 _DERIVED = """
     WITH RECURSIVE derived (id) AS (

@@ -13,7 +13,6 @@ import numpy as np
 
 from nosce.engine import Engine, Message, Request
 from nosce.errors import Cancelled, NosceError
-from nosce.memory import words
 from nosce.memory.lookup import Lookup
 from nosce.memory.networks import Networks, keys, ranker
 from nosce.memory.networks.examples import Example, Schedule
@@ -24,6 +23,7 @@ from nosce.memory.signals import vectors_of
 from nosce.paths import asset_text
 from nosce.progress import OnProgress, Progress
 from nosce.record import Record
+from nosce.text import words
 from nosce.workers import Worker
 
 TURNS = 120

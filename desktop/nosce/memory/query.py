@@ -5,11 +5,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
-from nosce.memory import words
 from nosce.memory.encoder import Vectors
 from nosce.memory.periods import Period, periods
 from nosce.memory.speakers import Named, as_spoken
 from nosce.memory.verbs import other_forms
+from nosce.text import words
 
 _MAX_KEYWORDS = 48
 

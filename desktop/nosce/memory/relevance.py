@@ -10,10 +10,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nosce.memory import words
 from nosce.memory.candidates import Candidate
 from nosce.memory.query import Query
 from nosce.memory.signals import Column, Signals
+from nosce.text import words
 
 _COVERAGE_WEIGHT = 0.15
 _FIRST_PERSON = {"i", "my", "we", "our"}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from functools import cached_property
 
-from nosce.memory import words
+from nosce.text import words
 
 SHORT = 2_000
 """Up to this many characters, a text is taken as a few claims, each of which may be repeated."""

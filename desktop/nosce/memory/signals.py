@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nosce.memory import context, cues, words
+from nosce.memory import context, cues
 from nosce.memory.candidates import Candidate
 from nosce.memory.columns import (
     LEAST_BM25_SPREAD,
@@ -22,6 +22,7 @@ from nosce.memory.encoder import Vectors
 from nosce.memory.networks import Keys
 from nosce.memory.query import Query
 from nosce.record import Record
+from nosce.text import words
 
 __all__ = ["Column", "Signals", "measure", "passage_count", "rough_scores", "vectors_of"]
 

@@ -7,8 +7,8 @@ a preference for Ada's messages; as written it would match every "Thanks, Ada!".
 import re
 from dataclasses import dataclass
 
-from nosce.memory import words
 from nosce.record import Record
+from nosce.text import words
 
 # One step through the index for each name, however many messages there are.
 _SPEAKERS = """

@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import Unpack
 
 from nosce.errors import NosceError
-from nosce.memory import erasing, passages, words
+from nosce.memory import erasing, passages
 from nosce.memory.filters import Filters, where
 from nosce.memory.filters import check_kinds as check_kinds
 from nosce.memory.forgetting import Content, other_causes
@@ -18,6 +18,7 @@ from nosce.memory.repeats import Wording
 from nosce.memory.types import Kind, Memory, Revision, memory_from
 from nosce.record import Record, now, row_id
 from nosce.record.scrub import scrub
+from nosce.text import words
 
 MAX_CHARACTERS = 1_000_000
 MAX_DOCUMENT_CHARACTERS = 20_000_000

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from nosce.memory.stopwords import STOPWORDS
+from nosce.text.stopwords import STOPWORDS
 
 _TOKEN = re.compile(r"\d+(?:,\d{3})*|[^\W\d_]+|[-+*/×÷]")
 _QUOTED = re.compile(r"\"[^\"]{1,40}\"|“[^”]{1,40}”")

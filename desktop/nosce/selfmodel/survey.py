@@ -4,11 +4,11 @@ import json
 from collections.abc import Sequence
 from itertools import combinations
 
-from nosce.memory import words
 from nosce.record import Record, row_id
 from nosce.selfmodel.belief import Belief, Trial
 from nosce.selfmodel.evidence import Claim
 from nosce.selfmodel.rows import CONDITION, HELD, TASK, beliefs_where, trial_from
+from nosce.text import words
 
 _MOST_RUNGS = 32
 _MOST_ALIKE = 24

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal, localcontext
 from fractions import Fraction
 
-from nosce.answering.number_words import IN_WORDS, SCALE, SCALES, value_of
+from nosce.text.numbers import IN_WORDS, SCALE, SCALES, value_of
 
 NUMBER = r"(?:(?:0|[1-9][0-9]*)(?:\.[0-9]+)?|\.[0-9]+)"
 """A pattern for an unsigned number. A leading zero marks a code or a date, not a quantity."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from nosce.memory import words
 from nosce.selfmodel import Belief
+from nosce.text import words
 
 _SAME = {
     variant: stem

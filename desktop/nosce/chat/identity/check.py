@@ -10,8 +10,8 @@ from nosce.chat.identity.abilities import restates, shown_able
 from nosce.chat.identity.grounds import Grounds
 from nosce.chat.identity.text import clipped, own_words, plain, sentences
 from nosce.chat.identity.topics import Kind
-from nosce.memory import words
 from nosce.selfmodel import Belief
+from nosce.text import words
 
 _STRICT = ("life", "unclear", "facts", "greeting")
 _GOES_ALONG = "It goes along with a question that presupposes a human life."

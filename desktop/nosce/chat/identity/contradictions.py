@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from nosce.answering.number_words import SCALES
 from nosce.chat.identity.abilities import verdict_on
 from nosce.chat.identity.human import asserted, clauses
 from nosce.chat.identity.text import any_of, plain
 from nosce.selfmodel import Belief
+from nosce.text.numbers import SCALES
 
 # A model may name its maker, which its file seldom does.
 _MAKERS = {

@@ -3,6 +3,7 @@
 import re
 
 from nosce.answering import sentences
+from nosce.text.numbers import numbers
 
 _ABOUT_USER = re.compile(
     r"\b(?:(?:know|remember|recall|learn(?:t|ed)?|told you|tell me|said|shared|stored|saved|have"
@@ -104,7 +105,7 @@ def for_own_detail(message: str) -> bool:
 def is_self_contained(message: str) -> bool:
     """Whether it gives premises, and asks about them."""
     given, asked = " ".join(_premises(message)), " ".join(_questions(message))
-    numeric = bool(given and asked) and len(sentences.numbers(message)) > 1
+    numeric = bool(given and asked) and len(numbers(message)) > 1
     return numeric or bool(sentences.topic(given) & sentences.topic(asked))
 
 
@@ -112,7 +113,7 @@ def is_puzzle(message: str) -> bool:
     """Whether its premises are there only to be reckoned with, as a word problem's are."""
     asked = sentences.plain(" ".join(_questions(message)))
     if _FOR_A_NUMBER.search(asked) and is_self_contained(message):
-        return len(sentences.numbers(message)) > 1 or message.count(",") > 1
+        return len(numbers(message)) > 1 or message.count(",") > 1
     many = len(_premises(message)) >= _PUZZLE_PREMISES
     return bool(asked and many) and not sentences.is_personal(message)
 

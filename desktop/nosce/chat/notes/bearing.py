@@ -8,7 +8,8 @@ import re
 from nosce.answering import sentences
 from nosce.chat.notes import asking
 from nosce.chat.notes.lookup import clipped, is_reply, is_users
-from nosce.memory import Hit, Memory, words
+from nosce.memory import Hit, Memory
+from nosce.text import words
 
 # "What can I feed my cat Felix?" only asks, and yet gives the cat's name away.
 _NAMES_OWN = re.compile(r"\b[Mm]y (\w+),? (?!I\b)[A-Z]\w+")

@@ -11,7 +11,8 @@ from nosce.chat.notes import claims
 from nosce.chat.notes.claims import Claim
 from nosce.chat.notes.lookup import Lookup, clipped, is_users
 from nosce.chat.notes.slots import SLOTS, Slot
-from nosce.memory import Memory, words
+from nosce.memory import Memory
+from nosce.text import words
 
 _PER_WORD = 200
 _MOST_WORDS = 6

@@ -10,6 +10,7 @@ from functools import lru_cache
 from nosce.answering import sentences
 from nosce.answering.sentences import stem, stems
 from nosce.chat.notes.slots import SLOTS
+from nosce.text.numbers import numbers
 
 _LONGEST = 400
 _NO_SUBJECT = r"(?=(?:now )?(?:live|work|have|drive|am|love|like)\b)"
@@ -114,8 +115,8 @@ class Claim:
             return True
         if (self.who, self.verb) != (old.who, old.verb):
             return False
-        if sentences.numbers(self.text) and self.verb in ("hav", "tak", "weigh", "earn", "pay"):
-            return bool(sentences.numbers(old.text)) and _unnumbered(self) == _unnumbered(old)
+        if numbers(self.text) and self.verb in ("hav", "tak", "weigh", "earn", "pay"):
+            return bool(numbers(old.text)) and _unnumbered(self) == _unnumbered(old)
         if self.verb == "prefer":
             return len(self.stems & old.stems) > 1
         return self.changed and self.verb not in ("be", "hav", "lik")
@@ -187,13 +188,13 @@ def _kind_of_value(thing: frozenset[str], value: str, clause: str) -> str | None
     if thing & _ONE_VALUE:
         return "value"
     first = re.sub(r"^(?:on|at|in) (?:the )?", "", value).split()[0]
-    if sentences.numbers(first):
+    if numbers(first):
         return "number"
     return "proper" if stems(first) & sentences.names(clause) else None
 
 
 def _unnumbered(claim: Claim) -> frozenset[str]:
-    return claim.stems - stems(" ".join(sentences.numbers(claim.text)))
+    return claim.stems - stems(" ".join(numbers(claim.text)))
 
 
 def _expand(text: str) -> str:

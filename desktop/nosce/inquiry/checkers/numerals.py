@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from nosce.answering.number_words import IN_WORDS, SCALE, SCALES, value_of
+from nosce.text.numbers import IN_WORDS, SCALE, SCALES, value_of
 
 _NUMBER = re.compile(
     r"(?P<sign>(?<![\w)])(?<![\d)] )-|\bnegative |(?:^|(?<=is )|(?<== ))minus )?"

@@ -12,8 +12,8 @@ from functools import cache
 
 from nosce.inquiry.subjects.tokens import Token, stems, tokens
 from nosce.inquiry.tasks.base import table
-from nosce.memory import words
 from nosce.memory.verbs import other_forms
+from nosce.text import words
 
 
 def _set(text: str) -> frozenset[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from nosce.inquiry.subjects.bearing import bearing, is_doubted
 from nosce.inquiry.subjects.statements import Statement
 from nosce.inquiry.subjects.tokens import Kind, Token, tokens
-from nosce.memory import words
+from nosce.text import words
 
 _LONGEST = 200
 _CLAUSE_END = re.compile(r"[,;:] |[.!]?$| [(—–]| (?:and|but|which|when|while|because) ")

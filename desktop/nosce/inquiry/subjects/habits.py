@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
-from nosce.memory import Memory, words
+from nosce.memory import Memory
+from nosce.text import words
 
 _COURTESY = re.compile(r"\b(?:please|thanks|thank you)\b", re.IGNORECASE)
 _CODE = re.compile(r"```|\b(?:def|function|import|SELECT|return) .*[(;:=]|\w\(\)")

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from nosce.memory import Memory, words
+from nosce.memory import Memory
 from nosce.memory.types import memory_from
 from nosce.record import Record, row_id
+from nosce.text import words
 
 _OWN = """
     SELECT m.* FROM memories m LEFT JOIN chats c ON c.id = chat_id

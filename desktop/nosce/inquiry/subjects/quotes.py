@@ -4,9 +4,10 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import Literal, Self
 
-from nosce.memory import Memory, words
+from nosce.memory import Memory
 from nosce.selfmodel import Claim, Hypothesis, Trial
 from nosce.selfmodel.forms import GuessedBy, GuessTest
+from nosce.text import words
 
 QuoteRole = Literal["origin", "for", "against", "near"]
 

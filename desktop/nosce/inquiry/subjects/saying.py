@@ -9,7 +9,9 @@ from nosce.chat.notes import asking, claims
 from nosce.chat.notes.claims import Claim
 from nosce.chat.notes.slots import SLOTS
 from nosce.inquiry.subjects.bearing import may_lie_within
-from nosce.memory import Memory, words
+from nosce.memory import Memory
+from nosce.text import words
+from nosce.text.numbers import numbers
 
 _READ = 2_000
 _LONGEST_SENTENCE = 240
@@ -175,7 +177,7 @@ def _same_value(said: Claim, guess: Claim) -> bool:
         return True
     frame = sentences.stems(" ".join(cue for slot in SLOTS for cue in slot.cues))
     shared = (guess.stems & said.stems) - frame - said.given_up
-    return bool(shared) and sentences.numbers(said.text) == sentences.numbers(guess.text)
+    return bool(shared) and numbers(said.text) == numbers(guess.text)
 
 
 def _shows_having(statement: str, message: Memory) -> tuple[str, bool] | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nosce.inquiry.subjects.tokens import TOPIC, tokens
-from nosce.memory import words
+from nosce.text import words
 
 # A line break ends a sentence only at a paragraph, a heading or an item: text may be hard-wrapped.
 _BREAK = re.compile(

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from nosce.memory import words
-from nosce.memory.stopwords import STOPWORDS
+from nosce.text import words
+from nosce.text.stopwords import STOPWORDS
 
 Kind = Literal["word", "name", "month", "year", "number", "mark"]
 

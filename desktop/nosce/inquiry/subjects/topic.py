@@ -16,8 +16,8 @@ from nosce.inquiry.subjects.quotes import Conjecture, Quote
 from nosce.inquiry.subjects.statements import statements
 from nosce.inquiry.subjects.tokens import TOPIC, tokens
 from nosce.inquiry.subjects.topics import Shelf, Topics
-from nosce.memory import words
 from nosce.selfmodel import Hypothesis
+from nosce.text import words
 
 _CLAIM = r"""# claim
 root ::= " " [^\n]+"""

@@ -9,11 +9,12 @@ from pathlib import Path
 from nosce.errors import NosceError
 from nosce.inquiry.journal import OTHER_SUBJECT
 from nosce.inquiry.subjects import wiki
-from nosce.memory import DocumentReport, Memories, Memory, add_documents, words
+from nosce.memory import DocumentReport, Memories, Memory, add_documents
 from nosce.memory.documents import SOURCE as FILE
 from nosce.memory.types import memory_from
 from nosce.progress import OnProgress, ignore
 from nosce.record import Record
+from nosce.text import words
 
 WIKI = "wiki"
 

@@ -17,10 +17,11 @@ from nosce.inquiry.subjects.findings import Findings
 from nosce.inquiry.subjects.habits import HABITS, Habit
 from nosce.inquiry.subjects.messages import Messages
 from nosce.inquiry.subjects.quotes import Conjecture, Quote, guessed_by
-from nosce.memory import Memory, words
+from nosce.memory import Memory
 from nosce.record.properties import get_property, set_property
 from nosce.selfmodel import Belief, Hypothesis
 from nosce.selfmodel.forms import GuessTest
+from nosce.text import words
 
 _READ_UP_TO = "user read up to"
 _KEYWORD = "They are a fan of"

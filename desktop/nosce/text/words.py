@@ -1,4 +1,4 @@
-"""Turns text into the terms of the keyword indexes, and queries into FTS5 phrases.
+"""Words and their stems, the terms of the keyword indexes, and FTS5 phrases.
 
 Scripts that are written without spaces are indexed a character at a time and searched as phrases,
 which finds a word of any length with no dictionary.
@@ -8,7 +8,10 @@ import itertools
 import re
 import unicodedata
 
-from nosce.memory.stopwords import STOPWORDS
+from Stemmer import Stemmer
+
+from nosce.text import sentences
+from nosce.text.stopwords import STOPWORDS
 
 # Thai and Lao, Myanmar, Khmer, kana, Han, Hangul (whose particles join the word), rarer Han.
 _UNSPACED = (
@@ -18,8 +21,6 @@ _UNSPACED = (
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
 _WORD = re.compile(f"[{_UNSPACED}]+|[^ {_UNSPACED}]+")
 _VARIATION_SELECTORS = range(0xFE00, 0xFE10)
-_STEM_LETTERS = 5
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s|(?<=。)|\n")
 # People often leave the question mark off. The verb tells "When is" from "When I was young".
 _ASKS = re.compile(
     r"(please,? )?(tell me|remind me (what|wh\w+|how)|explain|describe|define)\b"
@@ -66,17 +67,23 @@ def content_words(text: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def stems(text: str) -> set[str]:
-    """The content words cut short: rough, but enough to tell whether two texts overlap."""
-    return {word.removesuffix("s")[:_STEM_LETTERS] for word in content_words(text)}
+def stem(word: str) -> str:
+    """Snowball's English stem of a folded word. A number or a code stays as it is."""
+    # A stemmer is cheap to make, and not safe to share between threads.
+    return str(Stemmer("english", 0).stemWord(word)) if word.isalpha() else word
+
+
+def stems(text: str) -> frozenset[str]:
+    """Those of the content words."""
+    return frozenset(map(stem, content_words(text)))
 
 
 def is_question(text: str) -> bool:
     """Whether a text only asks: each of its sentences is a question, a request or a greeting."""
-    sentences = [part.strip() for part in _SENTENCE_END.split(fold(text))]
-    asking = [part.endswith("?") or bool(_ASKS.match(part)) for part in sentences]
+    parts = [fold(part) for part in sentences.split(text, "every")]
+    asking = [part.endswith("?") or bool(_ASKS.match(part)) for part in parts]
     return any(asking) and all(
-        asks or not content_words(part) for asks, part in zip(asking, sentences, strict=True)
+        asks or not content_words(part) for asks, part in zip(asking, parts, strict=True)
     )
 
 

@@ -1,6 +1,8 @@
-"""Whole numbers in English words: the patterns that find them, and their values."""
+"""Numbers in digits or in English words: the patterns that find them, and their values."""
 
 import re
+
+from nosce.text.words import fold
 
 SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 
@@ -22,6 +24,12 @@ IN_WORDS = (
     rf"\b(?:(?:{_TO_999}|a) {SCALE}(?:,? {_TO_999} {SCALE})*"
     rf"(?:,? (?:and )?{_TO_999}(?! {SCALE}))?|{_TO_999})"
 )
+_NUMERAL = rf"\d+(?:[.,]\d+)*|{IN_WORDS}"
+
+
+def numbers(text: str) -> list[str]:
+    """The numerals as written, folded. A lone "one" is left out: it is as often a pronoun."""
+    return [found for found in re.findall(_NUMERAL, fold(text)) if found != "one"]
 
 
 def value_of(words: str) -> int | None:

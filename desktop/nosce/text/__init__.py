@@ -1,0 +1,1 @@
+"""Sentences, words, stems, numbers and dates: the one reader of each."""
