@@ -11,6 +11,7 @@ from nosce.chat.notes import asking, claims, clock, recall_notes
 from nosce.engine import Message
 from nosce.memory import Memories, Recall
 from nosce.paths import models_dir
+from nosce.text.dates import find_period
 
 BLORF = "A blorf is a purple fruit that grows in caves."
 FRIDAY = date(2026, 3, 13)
@@ -322,7 +323,7 @@ def test_what_is_kept_out_of_recall_stays_out_of_every_look_up(past):
     ],
 )
 def test_periods(words, first, last):
-    period = clock.find_period(f"What did we talk about {words}?", FRIDAY)
+    period = find_period(f"What did we talk about {words}?", FRIDAY)
     assert (str(period.first), str(period.last)) == (first, last)
     assert not asking.subject_of_past(period.rest)
 
@@ -358,7 +359,7 @@ _PIECES = 'I my the is not , . ? \n and 31 February 0001-01-01 9999-12-31 999 ye
 @given(st.lists(st.sampled_from(_PIECES.split(" ")) | st.text(max_size=3), max_size=12))
 def test_any_text_can_be_read(pieces):
     text = " ".join(pieces)
-    period = clock.find_period(text, FRIDAY)
+    period = find_period(text, FRIDAY)
     assert period is None or period.first <= period.last
     assert sentences.second_person(text) != text
     for sentence in sentences.split(text):

@@ -17,7 +17,7 @@ from nosce.inquiry.question_files import item_for, read_questions
 from nosce.inquiry.subjects.wiki import api_addresses
 from nosce.inquiry.tasks import TASKS
 from nosce.memory import passages, periods
-from nosce.text import words
+from nosce.text import dates, words
 from nosce.text.numbers import numbers
 from nosce.ui import theme
 from nosce.ui.chat import markdown
@@ -95,7 +95,7 @@ def _message(text):
 
 def _dates(text):
     periods.periods(text, NOW.timestamp())
-    clock.find_period(text, TODAY)
+    dates.find_period(text, TODAY)
     clock.anchored(text, "2024-01-31T10:00:00+00:00", TODAY)
     clock.present(text, NOW)
 

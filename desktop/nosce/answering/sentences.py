@@ -4,6 +4,7 @@ import re
 
 from nosce.text import sentences, words
 from nosce.text.numbers import numbers
+from nosce.text.words import plain as plain
 
 _QUESTION_WORD = r"what|which|who|whose|when|where|why|how"
 _AUXILIARY = r"is|are|was|were|do|does|did|can|could|would|will|should"
@@ -81,11 +82,6 @@ _ARITHMETIC = (
     "minus multiply multiplied number percent plus product result root square squared solve "
     "subtract sum take away times total work x"
 )
-
-
-def plain(text: str) -> str:
-    """Lower case, with straight apostrophes and single spaces, as the patterns expect."""
-    return " ".join(words.fold(text).replace("’", "'").split())
 
 
 def split(text: str) -> list[str]:

@@ -13,14 +13,13 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import NamedTuple
 
-from dateutil.parser import parse as parse_date
-
 from nosce.errors import NosceError
 from nosce.inquiry.checkers import Checker, number_answer, text_answer
 from nosce.inquiry.checkers.answers import letter_answer
 from nosce.inquiry.checkers.dates import date_answer
 from nosce.inquiry.checkers.statements import plain, words
 from nosce.inquiry.tasks.base import WORKED, Item
+from nosce.text import dates
 from nosce.textfiles import read_text
 
 # Each heading with its rank: where a table has both "Answer" and "Output", the first is meant.
@@ -38,11 +37,6 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _END = "\uffff"
 _DELIMITERS = "\t;,"
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff]")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DATE = re.compile(
-    r"(?ai)[12]\d{3}([-/])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2[12]\d{3}"
-    rf"|(?:\d\d?[- ]{_MONTH}|{_MONTH} \d\d?),?[- ][12]\d{{3}}"
-)
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
 
 
@@ -136,12 +130,12 @@ def _checkers(question: Question) -> Iterator[Checker]:
 
 def _dates(answer: str) -> set[date]:
     """Each date that the whole answer could be, with the day or the month first."""
-    dates = set()
-    if _DATE.fullmatch(answer):
-        for day_first in {False, not answer[:4].isdigit()}:
-            with suppress(ValueError, OverflowError):
-                dates.add(parse_date(answer, dayfirst=day_first).date())
-    return dates
+    found = set()
+    for year, month, day in dates.read(answer):
+        if year and 1000 <= year < 3000:
+            with suppress(ValueError):
+                found.add(date(year, month, day))
+    return found
 
 
 def _clean(text: str) -> str:

@@ -1,71 +1,50 @@
-"""Reads the stretches of time that a query names, in English or as ISO dates."""
+"""The stretches of time that a query points to, as the ranker was trained to take them."""
 
 import contextlib
-import re
-from datetime import datetime, timedelta
+import itertools
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+
+from nosce.text import dates
 
 Period = tuple[float, float]
 """From and until, in Unix seconds."""
 
-_MONTH = (
-    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
-)
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_YEAR = r"(?:19|20)\d\d"
-_DATE = re.compile(
-    rf"\b(?P<lead>(?:in|of|during|since|early|late|mid|last|this)[ -])?"
-    rf"(?:(?P<before>\d\d?)(?:st|nd|rd|th)? (?:of )?)?(?P<month>{_MONTH})\b\.?"
-    rf"(?: (?P<after>\d\d?)(?:st|nd|rd|th)?\b)?(?:,? ?(?:of )?(?P<year>{_YEAR})\b)?"
-)
-_ISO_DATE = re.compile(rf"\b({_YEAR})-(\d\d)-(\d\d)\b")
-_WHOLE_YEAR = re.compile(rf"\b(?:in|of|during|spring|summer|autumn|fall|winter) ({_YEAR})\b")
-# How many days ago each begins, and how many it lasts.
-_RELATIVE = {
-    "today": (0, 1),
-    "this morning": (0, 1),
-    "yesterday": (1, 1),
-    "last night": (1, 1),
-    "this week": (6, 7),
-    "last week": (13, 13),
-    "last month": (60, 60),
-}
+# People mean these loosely. How many days ago each begins and ends.
+_LOOSE = {"this week": (6, 0), "last week": (13, 1), "last month": (60, 1)}
 _YEARS_BACK = 10
 _MOST = 20
 
 
 def periods(text: str, now: float) -> list[Period]:
     """In local time. A date with no year stands for that date in each of the last ten."""
-    text = text.casefold()
-    today = datetime.fromtimestamp(now).replace(hour=0, minute=0, second=0, microsecond=0)
-    dates = [(int(y), int(m), int(d)) for y, m, d in _ISO_DATE.findall(text)]
-    for match in _DATE.finditer(text):
-        day = match["before"] or match["after"]
-        if day or match["year"] or match["lead"]:  # Alone, "may" and "march" are verbs.
-            month = _MONTHS.index(match["month"][:3]) + 1
-            recent = range(today.year, today.year - _YEARS_BACK, -1)
-            years = [int(match["year"])] if match["year"] else recent
-            dates += [(year, month, int(day or 0)) for year in years]
-    dates = dates or [(int(year), 0, 0) for year in _WHOLE_YEAR.findall(text)]
+    today = date.fromtimestamp(now)
+    named = list(dates.periods(text, today))
+    if any(period.form in ("date", "month") for period in named):
+        named = [period for period in named if period.form != "year"]
+    days = (each for period in named for each in _days(period, today))
     found = []
-    for date in dates:
-        # No such day; or, on Windows, one before 1970.
-        with contextlib.suppress(ValueError, OSError):
-            found.append(_period(*date))
-    for phrase, (ago, days) in _RELATIVE.items():
-        if re.search(rf"\b{phrase}\b(?! of| before)", text):
-            start = today - timedelta(days=ago)
-            found.append((start.timestamp(), (start + timedelta(days=days)).timestamp()))
-    return found[:_MOST]
+    for first, last in itertools.islice(days, _MOST):
+        with contextlib.suppress(OSError):  # On Windows, a day before 1970.
+            found.append((_midnight(first), _midnight(last + timedelta(1))))
+    return list(dict.fromkeys(found))
 
 
-def _period(year: int, month: int, day: int) -> Period:
-    """A day of 0 means the whole month, and a month of 0 the whole year."""
-    start = datetime(year, month or 1, day or 1)
-    if day:
-        end = start + timedelta(days=1)
-    elif month:
-        end = (start + timedelta(days=31)).replace(day=1)
-    else:
-        end = start.replace(year=year + 1)
-    return start.timestamp(), end.timestamp()
+def _days(period: dates.Period, today: date) -> Iterator[tuple[date, date]]:
+    if period.yearless:
+        unit = "month" if period.form == "month" else "day"
+        for year in range(today.year, today.year - _YEARS_BACK, -1):
+            with contextlib.suppress(ValueError):  # 29 February
+                yield dates.whole(unit, period.first.replace(year=year))
+    elif period.form in ("day", "relative") and period.text.startswith(
+        (" of", " before"), period.end
+    ):
+        return  # "The last week of May" is not last week.
+    elif period.form != "relative":
+        yield period.first, period.last
+    elif back := _LOOSE.get(period.text[period.start : period.end]):
+        yield today - timedelta(back[0]), today - timedelta(back[1])
+
+
+def _midnight(day: date) -> float:
+    return datetime.combine(day, time()).timestamp()

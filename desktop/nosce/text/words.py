@@ -45,6 +45,11 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
+def plain(text: str) -> str:
+    """Folded, with straight apostrophes and single spaces, as patterns expect it."""
+    return " ".join(fold(text).replace("’", "'").split())
+
+
 def words(text: str) -> list[str]:
     """The folded words. A run of an unspaced script is one word, its characters set apart."""
     found = _WORD.findall(fold(text).translate(_SEPARATORS))

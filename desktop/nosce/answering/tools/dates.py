@@ -7,25 +7,13 @@ from datetime import date, timedelta
 from nosce.answering.tools.call import ToolCall
 from nosce.answering.tools.numerals import counted, in_digits
 from nosce.answering.tools.request import Request
+from nosce.text.dates import DATE, MONTHS, WEEKDAY, WEEKDAYS, read
 
-# Spelt out here because strftime would follow the user's locale.
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june", "july"),
-    *("august", "september", "october", "november", "december"),
-)
-_SHORT_MONTHS = [month[:3] for month in _MONTHS]
 # Before this, English-speaking countries kept the Julian calendar.
 _FIRST_YEAR = 1753
 
-_MONTH = rf"(?:{'|'.join((*_MONTHS, *_SHORT_MONTHS, 'sept'))})\.?"
-_DAY = r"[0-9]{1,2}(?:st|nd|rd|th)?"
-_DATE = (
-    rf"(?:(?:{_MONTH} (?:the )?{_DAY}|(?:the )?{_DAY} (?:of )?{_MONTH})(?:,? [0-9]{{4}})?"
-    r"|[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{4}"
-    r"|today|now|tomorrow|yesterday)"
-)
-_START = rf"(?:an? )?(?P<start>{_DATE}|{'|'.join(_WEEKDAYS)})"
+_DATE = rf"(?:(?:the )?{DATE}(?:(?<=[a-z])\.)?|today|now|tomorrow|yesterday)"
+_START = rf"(?:an? )?(?P<start>{_DATE}|{WEEKDAY})"
 _SPAN = r"(?P<count>[0-9]{1,7}|a) (?P<unit>day|week)s?"
 _WAY = r"(?P<way>after|from|before|prior to)"
 _WHICH = r"(?:on )?(?:what|which)(?:'?s| is| was| will| would)?(?: be)?(?: the)?"
@@ -63,16 +51,11 @@ def _date(text: str, today: date, year: int | None = None) -> date:
     """Raises ValueError if there is no such date, or the text could mean two."""
     if relative := re.fullmatch("(yesterday)|(today|now)|(tomorrow)", text):
         return today + timedelta((relative.lastindex or 0) - 2)
-    numbers = [int(number) for number in re.findall("[0-9]+", text)]
-    if month := re.search(_MONTH, text):
-        day, year = (*numbers, year or today.year)[:2]
-        found = date(year, _SHORT_MONTHS.index(month[0][:3]) + 1, day)
-    elif "-" in text:
-        found = date.fromisoformat(text)
-    elif numbers[0] != numbers[1] and max(numbers[:2]) <= 12:
+    written, *other = read(text.removeprefix("the ").removesuffix("."))
+    if other:
         raise ValueError("Either number could be the month.")
-    else:
-        found = date(numbers[2], min(numbers[:2]), max(numbers[:2]))
+    year = (year or today.year) if written.year is None else written.year
+    found = date(year, written.month, written.day)
     if found.year < _FIRST_YEAR:
         raise ValueError("The calendar is in doubt.")
     return found
@@ -83,7 +66,7 @@ def _yearless(text: str) -> bool:
 
 
 def _written(day: date) -> str:
-    return f"{_MONTHS[day.month - 1].title()} {day.day}, {day.year}"
+    return f"{MONTHS[day.month - 1]} {day.day}, {day.year}"
 
 
 def _call(skill: str, size: int, lead: str, result: str) -> ToolCall:
@@ -98,15 +81,15 @@ def _shift(terms: _Terms, today: date) -> ToolCall | None:
     step = -days if terms["way"] in _BACK else days
     lead = f"{counted(count, terms['unit'] or '')} {'before' if step < 0 else 'after'}"
     start, asked = terms.get("start") or "today", terms.get("asked")
-    if start in _WEEKDAYS:
-        weekday = _WEEKDAYS[(_WEEKDAYS.index(start) + step) % 7].title()
+    if start.title() in WEEKDAYS:
+        weekday = WEEKDAYS[(WEEKDAYS.index(start.title()) + step) % 7]
         lead = f"{lead} {start.title()} is"
         return None if asked == "date" else _call("weekday", days, lead, weekday)
     origin = _date(start, today)
     end = origin + timedelta(step)
     if end.year < _FIRST_YEAR:
         return None
-    lead, weekday = f"{lead} {_written(origin)} is", _WEEKDAYS[end.weekday()].title()
+    lead, weekday = f"{lead} {_written(origin)} is", WEEKDAYS[end.weekday()]
     if asked in ("day of the week", "weekday"):
         return _call("weekday", days, f"{lead} {_written(end)}, a", weekday)
     return _call("add-days", days, f"{lead} {weekday},", _written(end))
@@ -135,7 +118,7 @@ def _falls(terms: _Terms, today: date) -> ToolCall | None:
     if _yearless(start := terms["start"] or ""):
         return None
     day = _date(start, today)
-    weekday = _WEEKDAYS[day.weekday()].title()
+    weekday = WEEKDAYS[day.weekday()]
     return _call("weekday", abs((day - today).days), f"{_written(day)} is a", weekday)
 
 
@@ -148,11 +131,11 @@ _FORMS: tuple[tuple[tuple[str, ...], Callable[[_Terms, date], ToolCall | None]],
 
 def answer(request: Request, today: date) -> ToolCall | None:
     text = in_digits(request.text)
-    for patterns, read in _FORMS:
+    for patterns, solve in _FORMS:
         for pattern in patterns:
             if found := re.fullmatch(pattern, text):
                 try:
-                    return read(found.groupdict(), today)
+                    return solve(found.groupdict(), today)
                 except (ValueError, OverflowError):
                     return None
     return None

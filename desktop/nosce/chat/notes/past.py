@@ -7,12 +7,12 @@ from nosce.answering import sentences
 from nosce.answering.notes import dictated
 from nosce.chat.notes import asking, clock, labels
 from nosce.chat.notes.changes import Changes
-from nosce.chat.notes.clock import Period
 from nosce.chat.notes.knowledge import few
 from nosce.chat.notes.labels import Note
 from nosce.chat.notes.lookup import Lookup, clipped, is_reply, is_users
 from nosce.memory import Memory
 from nosce.memory.filters import Filters
+from nosce.text.dates import Period, find_period
 
 _MOST_CHATS = 6
 _MOST_LINES = 6
@@ -31,9 +31,9 @@ _FOR_TIME = re.compile(r"\b(?:when|how long|what (?:day|date))\b")
 
 
 def past_notes(lookup: Lookup) -> list[Note]:
-    period = clock.find_period(lookup.message, lookup.today)
+    period = find_period(lookup.message, lookup.today)
     rest = period.rest if period else lookup.message
-    during = f" {period.words(lookup.today)}" if period else ""
+    during = f" {clock.during(period, lookup.today)}" if period else ""
     asked = sentences.plain(lookup.message)
     if subject := asking.subject_of_past(rest):
         notes = few(_on_subject(lookup, rest, subject, period))
@@ -78,7 +78,7 @@ def _chat(lookup: Lookup, said: list[Memory], lines: int, period: Period | None)
     for memory in said[:: -(-len(said) // lines)]:
         when = labels.age(memory, lookup.today)
         if period and period.first == period.last:
-            when = period.words(lookup.today)
+            when = clock.during(period, lookup.today)
         yield labels.quote(memory, labels.shorten(memory.text, _LINE_CHARACTERS), when)
         if _FOR_REPLY.search(sentences.plain(lookup.message)) and lines > 1:
             reply = lookup.neighbour(memory, 1)

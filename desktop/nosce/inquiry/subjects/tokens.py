@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from nosce.text import words
+from nosce.text.dates import MONTHS
 from nosce.text.stopwords import STOPWORDS
 
 Kind = Literal["word", "name", "month", "year", "number", "mark"]
@@ -14,9 +15,6 @@ TOPIC = "<topic>"
 
 _TOKEN = re.compile(
     r"(?<![\w.])[-−]?\d+(?:[.,]\d+)*(?![\w])|(?!non-|ex-)[a-z]+(?=-[a-z])|\w+(?:['’-]\w+)*|[,;:()—–%$€£°]"
-)
-_MONTH = re.compile(
-    "January|February|March|April|May|June|July|August|September|October|November|December"
 )
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 _THOUSANDS = re.compile(r",(?=\d{3}(?!\d))")
@@ -88,7 +86,7 @@ def _kind(word: str, first: bool) -> Kind:
         return "year"
     if re.fullmatch(r"-?\d[\d.,]*", _plain(word)):
         return "number"
-    if _MONTH.fullmatch(word):
+    if word in MONTHS:
         return "month"
     if word[0].isupper() and not (first and word.lower() in STOPWORDS):
         return "name"

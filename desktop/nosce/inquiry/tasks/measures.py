@@ -5,7 +5,7 @@ import random
 from collections.abc import Mapping
 
 from nosce.inquiry.checkers.answers import quantity_answer
-from nosce.inquiry.checkers.dates import MONTHS, WEEKDAYS, date_answer, weekday_answer
+from nosce.inquiry.checkers.dates import date_answer, weekday_answer
 from nosce.inquiry.tasks.base import (
     JUST_THE_ANSWER,
     JUST_THE_NUMBER,
@@ -17,6 +17,7 @@ from nosce.inquiry.tasks.base import (
     ask,
     rungs,
 )
+from nosce.text.dates import MONTHS, WEEKDAYS
 
 _WORK_OUT = r"(?:work(?:ing)? out|calculat(?:e|ing)|(?:find|tell)(?:ing)?)"
 
