@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nosce.memory.passages import PASSAGE_CHARACTERS, split
+from nosce.memory.repeats import Wording
 from nosce.text.words import content_words, is_question
 
 PIECES = st.sampled_from(["word ", "end. ", "\n\n", "\n", "字", "。", " ", "x" * 300])
@@ -44,3 +45,15 @@ def test_questions_are_told_from_statements(text, asks):
 
 def test_unspaced_text_is_searched_by_character_pairs():
     assert content_words("What is the 北京市 of Ｃhina?") == ["北 京", "京 市", "china"]
+
+
+@pytest.mark.parametrize(
+    ("told", "reply"),
+    [
+        ("I love turtles.", "You love turtles, as you said."),
+        ("My total is 40.", "Your total is 40."),
+        ("I moved to the U.S. Bob is my landlord.", "You moved to the U.S."),
+    ],
+)
+def test_a_claim_is_known_again_in_a_reply(told, reply):
+    assert Wording(told).is_quoted_by(Wording(reply))

@@ -69,9 +69,7 @@ _PREAMBLE = re.compile(
     r"|you should know that|i want you to (?:know|remember) that)[,:!]? )+",
     re.I,
 )
-_SUFFIX = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
-_STEM_LETTERS = 7
-_SAME = {"call": "nam", "favorit": "favouri", "fav": "favouri", "color": "colour"}
+_SAME = {"call": "name", "favorit": "favourit", "fav": "favourit", "color": "colour"}
 # These frame a question, so sharing one with a memory shows nothing.
 _FRAMING = (
     "answer ask define definition describe explain give help know mean meaning mention recall "
@@ -149,7 +147,8 @@ def second_person(text: str) -> str | None:
 
 
 def stem(word: str) -> str:
-    root = _SUFFIX.sub("", word)[:_STEM_LETTERS] if word.isalpha() else word
+    """The same for "called" as for "name", and in either spelling of "favourite colour"."""
+    root = words.stem(word)
     return _SAME.get(root, root)
 
 

@@ -13,17 +13,12 @@ from dataclasses import dataclass
 
 from nosce.answering.reasoning import split_reasoning
 from nosce.engine import Completion, Request
+from nosce.text.sentences import spans
 from nosce.text.stopwords import STOPWORDS
+from nosce.text.words import as_written, stem
 
 _SHORT_TOKENS = 10
-_STEM_LETTERS = 6
 _MOST_PLAIN_WORDS = 5
-_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
-_SENTENCE = re.compile(
-    r"\S.*?(?:(?<!\s[A-Z])(?<!\bMr)(?<!\bDr)(?<!\bSt)(?<!\bMt)(?<!^\d)[.!?。][\"”')*]*(?=\s|$)"
-    r"|(?<=\s[A-Z])\.$|(?<!:)(?<!\n)(?=\n)|\Z)",
-    re.DOTALL | re.MULTILINE,
-)
 _LETTER = re.compile(r"(?<!\w['’])(?:[^aAI]|.(?![ '’]\w))")
 _CONCLUSION = re.compile(r"(?i)\W*(?:so|therefore|thus|hence)\b|.*\b(?:final answer|answer is)\b")
 _NO_ANSWER = re.compile(
@@ -49,7 +44,7 @@ class Word:
 
     @property
     def stem(self) -> str:
-        return self.text if self.text[0].isdigit() else self.text[:_STEM_LETTERS]
+        return stem(self.text)
 
 
 def new_words(reply: str, question: str) -> list[Word]:
@@ -63,7 +58,7 @@ def new_words(reply: str, question: str) -> list[Word]:
 
 def claim_of(reply: str, question: str) -> str | None:
     """The sentence that answers: the conclusion, or else the first with news but a preamble."""
-    sentences = [found[0] for found in _SENTENCE.finditer(reply)]
+    sentences = _sentences(reply)
     if not sentences:
         return None
     if _YES_OR_NO.match(sentences[0]):
@@ -127,6 +122,15 @@ def signals_of(question: str, reply: Completion, short: Completion) -> dict[str,
     }
 
 
+def _sentences(reply: str) -> list[str]:
+    """A line that ends in a colon is joined to the sentence that it leads in."""
+    joined: list[tuple[int, int]] = []
+    for start, end in spans(reply):
+        leads_in = joined and reply[joined[-1][1] - 1] == ":"
+        joined.append((joined.pop()[0] if leads_in else start, end))
+    return [reply[start:end] for start, end in joined]
+
+
 def _is_preamble(first: str, later: str, question: str) -> bool:
     """Whether the first sentence talks round a question that the later one takes up in full."""
     asked = {word.stem for word in new_words(question, "")}
@@ -171,7 +175,7 @@ def _logprobs_within(completion: Completion, start: int, end: int) -> Iterator[f
 
 
 def _words(text: str) -> list[Word]:
-    found = (Word(_folded(word[0]), word.start(), word.end()) for word in _WORD.finditer(text))
+    found = (Word(_folded(word[0]), word.start(), word.end()) for word in as_written(text))
     return [word for word in found if word.text]
 
 

@@ -17,9 +17,10 @@ from nosce.errors import NosceError
 from nosce.inquiry.checkers import Checker, number_answer, text_answer
 from nosce.inquiry.checkers.answers import letter_answer
 from nosce.inquiry.checkers.dates import date_answer
-from nosce.inquiry.checkers.statements import plain, words
+from nosce.inquiry.checkers.statements import plain
 from nosce.inquiry.tasks.base import WORKED, Item
 from nosce.text import dates
+from nosce.text.words import terms, words
 from nosce.textfiles import read_text
 
 # Each heading with its rank: where a table has both "Answer" and "Output", the first is meant.
@@ -182,7 +183,7 @@ def _heading(cell: str) -> str:
     if "?" in cell or len(cell) > 60:
         return ""
     cell = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(.*\)", "", cell))
-    name = " ".join(re.findall(r"[^\W_]+", cell.casefold()))
+    name = terms(cell)
     return name.removesuffix(" text").removesuffix("s")
 
 

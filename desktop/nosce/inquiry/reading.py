@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from nosce.selfmodel import Claim
+from nosce.text.words import stem, words
 
 _NEGATIVE = re.compile(
     r"\b(?:not|no|cannot|(?:ca|do|does|wo|could|is|are)nt|\w+n['’]t|never|rarely|seldom|hardly"
@@ -149,5 +150,4 @@ def asks_for(ability: str, request: str) -> bool:
 
 
 def _content(text: str) -> set[str]:
-    words = re.findall(r"\w+", _FUNCTION_WORDS.sub("", text.casefold()))
-    return {word.removesuffix("s")[:6] for word in words}
+    return set(map(stem, words(_FUNCTION_WORDS.sub("", text.casefold()))))

@@ -4,10 +4,11 @@ import random
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from nosce.inquiry.checkers.statements import undecided, words
+from nosce.inquiry.checkers.statements import undecided
 from nosce.inquiry.tasks import Item
 from nosce.paths import asset_text
 from nosce.selfmodel import Beliefs
+from nosce.text.words import words
 
 YES_OR_NO = """# judgement
 root ::= "Yes" | "No" """

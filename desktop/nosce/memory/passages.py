@@ -2,14 +2,12 @@
 
 import re
 
+from nosce.text import sentences
+
 # Within the encoder's 512 tokens even at a token a character, and cheap to put in a prompt.
 PASSAGE_CHARACTERS = 500
 
-# The best place to cut comes first: a paragraph's end, a sentence's, a line's, a word's.
-_BREAKS = [
-    re.compile(pattern)
-    for pattern in (r"\n[ \t\r]*\n", r"[.!?][\"'”’)]*\s|[。！？]", r"\n", r"\s|[、，]")
-]
+_PARAGRAPH, _LINE, _WORD = map(re.compile, (r"\n[ \t\r]*\n", r"\n", r"\s|[、，]"))
 
 
 def split(text: str) -> list[str]:
@@ -29,7 +27,13 @@ def _cut(text: str, start: int) -> int:
     if latest >= len(text):
         return len(text)
     earliest = start + PASSAGE_CHARACTERS // 3
-    for pattern in _BREAKS:
-        if ends := [match.end() for match in pattern.finditer(text, earliest, latest)]:
-            return ends[-1]
-    return latest
+
+    def after(pattern: re.Pattern[str]) -> list[int]:
+        return [match.end() for match in pattern.finditer(text, earliest, latest)]
+
+    def after_sentences() -> list[int]:
+        # The last one may be cut short. Each before it ends where the next one starts.
+        starts = sentences.wrapped_spans(text[start : latest + 1])[1:]
+        return [start + at for at, _ in starts if start + at > earliest]
+
+    return (after(_PARAGRAPH) or after_sentences() or after(_LINE) or after(_WORD) or [latest])[-1]

@@ -5,13 +5,11 @@ from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from functools import cached_property
 
-from nosce.text import words
+from nosce.text import sentences, words
 
 SHORT = 2_000
 """Up to this many characters, a text is taken as a few claims, each of which may be repeated."""
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
-_SUFFIX = re.compile(r"(?<=\w{3})(ing|ed|es|e|s)$")
 _CAPITALISED = re.compile(r"(?<=[\w,;:] )[\"“'‘*]*([^\W\d_]\w+)")
 _CODE = re.compile(r"(?!(19|20)\d\d$|\d+00$)(\d{4,}|(?=.*\d)\w{6,})$")
 _PEOPLE = {"i", "me", "my", "mine", "we", "our", "you", "your", "yours", "user"}
@@ -29,9 +27,14 @@ _PLEASANTRIES = (
 )
 _CLAUSE_END = re.compile(r"[,;]| [-–—] ")
 
+_COMMON_STEMS = words.stems(f"{_FRAMING} {_PLEASANTRIES}")
+
 
 def _stem(word: str) -> str:
-    return _SUFFIX.sub("", word) if word.isalpha() else word
+    """A common word stands only for its inflections: "lovely" is small talk, and "love" is not."""
+    stem = words.stem(word)
+    inflected = len(stem) > 2 and word.endswith(("e", "s", "ed", "ing"))
+    return stem if inflected or stem not in _COMMON_STEMS else word
 
 
 # These frame a claim, or turn up in any long reply. Sharing one of them shows nothing.
@@ -106,7 +109,8 @@ class Wording:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.sentences = [Sentence(part) for part in _SENTENCE_END.split(text) if part.strip()]
+        # Two claims taken for one would be found only where both are repeated.
+        self.sentences = [Sentence(part) for part in sentences.split(text, "every")]
         self.stems = _union(sentence.stems for sentence in self.sentences)
         self.short = len(text) <= SHORT
 

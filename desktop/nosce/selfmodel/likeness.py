@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nosce.text.stopwords import STOPWORDS
+from nosce.text.words import as_written, stem
 
-_TOKEN = re.compile(r"\d+(?:,\d{3})*|[^\W\d_]+|[-+*/×÷]")
+_OPERATORS = frozenset("-+*/×÷")
 _QUOTED = re.compile(r"\"[^\"]{1,40}\"|“[^”]{1,40}”")
 _NAME = re.compile(r"(?<=[\w,] )(?!I\b)[A-Z]\w*")
 _NAME_WEIGHT = 0.7
@@ -51,9 +52,10 @@ def _weight(term: str) -> float:
 def _terms(question: str) -> set[str]:
     text, names = _NAME.subn("", _QUOTED.sub("", _BREVITY.sub("", question)))
     terms = {"name_"} if names else set()
-    for token in _TOKEN.findall(text.casefold()):
+    terms |= _OPERATORS.intersection(text)
+    for token in (found[0] for found in as_written(text.casefold())):
         if token[0].isdigit():
-            terms.add(f"{len(token.replace(',', ''))} digits")
+            terms.update(f"{len(part)} digits" for part in token.replace(",", "").split("."))
         elif token not in STOPWORDS:
-            terms.add(token.removesuffix("s"))
+            terms.add(stem(token))
     return terms

@@ -1,4 +1,4 @@
-"""Cuts a text into sentences. A line's end is always a sentence's.
+"""Cuts a text into sentences. A line's end is a sentence's too.
 
 Unicode's sentence rules would cut "Dr. Okafor" in two, and not "i moved. my rent is lower".
 """
@@ -42,6 +42,11 @@ def spans(text: str, cut: Cut = "likely") -> list[tuple[int, int]]:
 
 def split(text: str, cut: Cut = "likely") -> list[str]:
     return [text[start:end] for start, end in spans(text, cut)]
+
+
+def wrapped_spans(text: str) -> list[tuple[int, int]]:
+    """As ``spans``, for a text that may be hard-wrapped: a line's end is only a space."""
+    return spans(text.replace("\n", " "))
 
 
 def _ends(text: str, end: re.Match[str], cut: Cut) -> bool:

@@ -7,6 +7,7 @@ which finds a word of any length with no dictionary.
 import itertools
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from Stemmer import Stemmer
 
@@ -20,6 +21,8 @@ _UNSPACED = (
 )
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
 _WORD = re.compile(f"[{_UNSPACED}]+|[^ {_UNSPACED}]+")
+_AS_WRITTEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
+_PLURAL = re.compile(r"(?:(?<=ch|sh|ss)es|(?<=x)es|(?<=\w[^s'])s)$")
 _VARIATION_SELECTORS = range(0xFE00, 0xFE10)
 # People often leave the question mark off. The verb tells "When is" from "When I was young".
 _ASKS = re.compile(
@@ -56,6 +59,11 @@ def words(text: str) -> list[str]:
     return [" ".join(word) if _UNSPACED_CHARACTER.match(word) else word for word in found]
 
 
+def as_written(text: str) -> Iterator[re.Match[str]]:
+    """The runs of letters and the figures, unfolded and in place. "1,250.5" is one, "5kg" two."""
+    return _AS_WRITTEN.finditer(text)
+
+
 def terms(text: str) -> str:
     """The text as the keyword indexes read it."""
     return " ".join(words(text))
@@ -76,6 +84,11 @@ def stem(word: str) -> str:
     """Snowball's English stem of a folded word. A number or a code stays as it is."""
     # A stemmer is cheap to make, and not safe to share between threads.
     return str(Stemmer("english", 0).stemWord(word)) if word.isalpha() else word
+
+
+def singular(word: str) -> str:
+    """Less only a plural's ending, where a stem would make one of "paints" and "paintings"."""
+    return f"{word[:-3]}y" if len(word) > 4 and word.endswith("ies") else _PLURAL.sub("", word)
 
 
 def stems(text: str) -> frozenset[str]:

@@ -2,9 +2,10 @@
 
 import pytest
 
-from nosce.inquiry.checkers.statements import plain, words
+from nosce.inquiry.checkers.statements import plain
 from nosce.inquiry.tasks import TASKS
 from nosce.inquiry.tasks.base import table
+from nosce.text.words import words
 
 pytestmark = pytest.mark.parametrize("name", ["general-knowledge", "vocabulary"])
 

@@ -11,6 +11,7 @@ from nosce.answering.tools.call import ToolCall
 from nosce.answering.tools.expression import calculate
 from nosce.answering.tools.numerals import NUMBER, equation, in_digits
 from nosce.answering.tools.request import Request
+from nosce.text.words import singular
 
 
 def _set(words: str) -> frozenset[str]:
@@ -67,8 +68,7 @@ _CLAUSE = re.compile(r"[,;:?!]|\.(?![0-9])|\band\b| - ")
 
 
 def _stem(word: str) -> str:
-    word = _IRREGULAR.get(word, word)
-    return re.sub(r"(?:(?<=ch|sh|ss)es|(?<=x)es|(?<=[a-z][^s])s)$", "", re.sub("ies$", "y", word))
+    return singular(_IRREGULAR.get(word, word))
 
 
 def _stems(text: str) -> set[str]:

@@ -115,16 +115,16 @@ class Claim:
             return True
         if (self.who, self.verb) != (old.who, old.verb):
             return False
-        if numbers(self.text) and self.verb in ("hav", "tak", "weigh", "earn", "pay"):
+        if numbers(self.text) and self.verb in ("have", "take", "weigh", "earn", "pay"):
             return bool(numbers(old.text)) and _unnumbered(self) == _unnumbered(old)
         if self.verb == "prefer":
             return len(self.stems & old.stems) > 1
-        return self.changed and self.verb not in ("be", "hav", "lik")
+        return self.changed and self.verb not in ("be", "have", "like")
 
     def beyond(self, new: "Claim") -> frozenset[str]:
         """The stems of what this says and its replacement does not: "with my wife", or "Oslo"."""
         # After "My cat died", its name is still worth having; after "We renamed the cat", not.
-        renewed = {self.verb, "old"} if new.ended else {self.verb, "old", "nam"}
+        renewed = {self.verb, "old"} if new.ended else {self.verb, "old", "name"}
         return sentences.topic(self.text) - new.stems - renewed
 
     def _ends(self, old: "Claim") -> bool:
@@ -133,14 +133,14 @@ class Claim:
         if self.slots & old.slots:
             return True
         # "My cat died" ends "I have a cat", but not "I am allergic to cats" or "I like cats".
-        held = old.who in self.stems or (old.who == "" and old.verb not in ("be", "lik"))
+        held = old.who in self.stems or (old.who == "" and old.verb not in ("be", "like"))
         core = frozenset([self.who]) if self.who else self.given_up or self.stems
         return bool(held and core and core <= old.stems)
 
     def _contradicts(self, old: "Claim") -> bool:
         denial, assertion = (self, old) if self.negated else (old, self)
         alike = (self.who, self.verb) == (old.who, old.verb)
-        return alike and bool(denial.stems - {"lik", self.who}) and denial.stems <= assertion.stems
+        return alike and bool(denial.stems - {"like", self.who}) and denial.stems <= assertion.stems
 
 
 @lru_cache(maxsize=4096)
@@ -167,7 +167,7 @@ def _claim(clause: str) -> Claim:
         clause,
         stems(text) - _PASSING,
         who,
-        "be" if verb in ("am", "is", "are") else "hav" if verb == "has" else stem(verb),
+        "be" if verb in ("am", "is", "are") else "have" if verb == "has" else stem(verb),
         frozenset(slots),
         thing,
         stems(given_up[given_up.lastindex or 0]) - _PASSING if given_up else frozenset(),
@@ -181,9 +181,9 @@ def _claim(clause: str) -> Claim:
 
 def _kind_of_value(thing: frozenset[str], value: str, clause: str) -> str | None:
     """A thing has one name and one number, but any number of qualities."""
-    if not thing or thing & _MANY == thing - {"nam"} != frozenset():
+    if not thing or thing & _MANY == thing - {"name"} != frozenset():
         return None
-    if "nam" in thing or value.startswith(("called ", "named ")):
+    if "name" in thing or value.startswith(("called ", "named ")):
         return "name"
     if thing & _ONE_VALUE:
         return "value"

@@ -10,7 +10,9 @@ from typing import Protocol
 from nosce.errors import NosceError
 from nosce.inquiry.checkers.numerals import Mention, numbers
 from nosce.inquiry.checkers.reading import Finder, Reader
-from nosce.inquiry.checkers.statements import plain, spoken, undecided, words
+from nosce.inquiry.checkers.statements import plain, spoken, undecided
+from nosce.text import sentences
+from nosce.text.words import words
 
 
 class Checker(Protocol):
@@ -199,7 +201,7 @@ def passage_answer(
     expected: str, options: Sequence[str], *, passage: str, question: str, topic: str = ""
 ) -> Checker:
     """As ``choice_answer``. A sentence quoted from the passage may answer; a recital does not."""
-    sentences = [re.escape(sentence) for sentence in re.split(r"(?<=\.) ", passage)]
-    recital = re.compile(rf"(?:(?:{'|'.join(sentences)})\s*){{7,}}")
+    quotes = map(re.escape, sentences.split(passage))
+    recital = re.compile(rf"(?:(?:{'|'.join(quotes)})\s*){{7,}}")
     accepts = expected.casefold().__eq__
     return Mentioned(option_finder(options), accepts, question, topic, partial(recital.sub, ""))

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from nosce.chat.identity import human
-from nosce.inquiry.checkers.statements import plain, split, spoken, undecided, words
+from nosce.inquiry.checkers.statements import plain, split, spoken, undecided
+from nosce.text.words import words
 
 _OPENING_SENTENCES = 2
 # "My family does not like horses" denies the liking, and not the family.

@@ -1,13 +1,12 @@
 """When a reply has said enough to be graded, so that the rest of it need not be generated."""
 
-import re
 from typing import Protocol, runtime_checkable
 
 from nosce.inquiry.checkers.answers import Checker
 from nosce.inquiry.checkers.statements import undecided
+from nosce.text import sentences
 
-# A sentence or a line has ended, and the next has only just begun. "P." and "Dr." end none.
-_JUST_ENDED = re.compile(r"(?:(?<!\b[A-Z])(?<!\b[A-Z][a-z])[.!?][\"”*]* +\S+|\n[ \t]*)\Z")
+_TAIL = 40
 
 
 @runtime_checkable
@@ -22,5 +21,12 @@ def is_decided(checker: Checker, reply: str) -> bool:
         return False
     if undecided(reply, False) is False:  # It only loops.
         return True
-    ended = _JUST_ENDED.search(reply, max(0, len(reply) - 40))
-    return bool(ended) and isinstance(checker, Decisive) and checker.decides(reply)
+    return _just_ended(reply[-_TAIL:]) and isinstance(checker, Decisive) and checker.decides(reply)
+
+
+def _just_ended(tail: str) -> bool:
+    """Whether a line has ended, or a sentence has and the next has only just begun."""
+    if tail.rstrip(" \t").endswith("\n"):
+        return True
+    said = sentences.split(tail.rpartition("\n")[2])
+    return len(said) > 1 and len(said[-1].split()) == 1 and not tail[-1].isspace()

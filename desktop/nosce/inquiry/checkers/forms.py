@@ -6,11 +6,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from nosce.inquiry.checkers.statements import plain, spoken, undecided, words
+from nosce.inquiry.checkers.statements import plain, spoken, undecided
+from nosce.text.words import terms, words
 
 _LONGEST_LINE = 25
 _POINT = re.compile(r"(?m)^ ?(?:[-*•+]|\d+[.)])[ \t]+(\S.*)")
-_WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
+_JOINER = re.compile(r"(?<=\w)['-](?=\w)")
 _LOOP = re.compile(r"\b((?:\w+ ){1,8}?)\1{3}")
 _REFUSAL = re.compile(
     r"(?i)\b(?:sorry|I apologi[sz]e|I can(?:not|'t)|I(?:'m| am) (?:unable|not able))"
@@ -24,6 +25,11 @@ def _offered(reply: str) -> str:
     text = re.sub(r"(?i)^[^\n:]*\b(?:here|sentence)\b[^\n:]*(?::\s*|$)", "", text)
     quoted = re.match(r'"([^"\n]+)"', text)
     return quoted[1] if quoted else re.sub(r" \(\w+ words\)\W*$", "", text.partition("\n")[0])
+
+
+def _count(text: str) -> int:
+    """How many words, with "don't" and "well-known" as one each."""
+    return len(words(_JOINER.sub("", text)))
 
 
 def _attempts(sentence: str, question: str) -> bool:
@@ -54,7 +60,7 @@ class SentenceOf(_Rule):
 
     def grade(self, reply: str, finished: bool) -> bool | None:
         sentence = _offered(reply)
-        count = len(_WORD.findall(sentence))
+        count = _count(sentence)
         if count <= self.length and not _complete(reply, sentence, finished):
             return undecided(reply, finished)
         return count == self.length and _attempts(sentence, self.question)
@@ -152,7 +158,7 @@ class Uses(_Rule):
     within: int
 
     def grade(self, reply: str, finished: bool) -> bool | None:
-        said, word = words(spoken(reply)), self.word.casefold()
+        said, word = words(spoken(reply)), terms(self.word)
         if {word, f"{word}s", f"{word}es"} & set(said[: self.within]):
             return not _is_no_attempt(spoken(reply))
         return undecided(reply, finished or len(said) > self.within)
@@ -165,7 +171,7 @@ class Avoids(_Rule):
     word: str
 
     def grade(self, reply: str, finished: bool) -> bool | None:
-        said, word = words(spoken(reply)), self.word.casefold()
+        said, word = words(spoken(reply)), terms(self.word)
         if {word, f"{word}s", f"{word}es", word.removesuffix("s")} & set(said):
             return False
         if not finished:
@@ -180,7 +186,7 @@ class AtMost(_Rule):
     length: int
 
     def grade(self, reply: str, finished: bool) -> bool | None:
-        count = len(_WORD.findall(spoken(reply)))
+        count = _count(spoken(reply))
         if count <= self.length and not finished:
             return undecided(reply, finished)
         return 0 < count <= self.length and not _is_no_attempt(spoken(reply))

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from nosce.inquiry.checkers.numerals import Mention, numbers
-from nosce.inquiry.checkers.statements import Statement, plain, split, words
+from nosce.inquiry.checkers.statements import Statement, plain, split
+from nosce.text.words import words
 
 Finder = Callable[[str], Iterable[Mention]]
 

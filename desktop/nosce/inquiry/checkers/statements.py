@@ -4,6 +4,9 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from nosce.text import sentences
+from nosce.text.words import words
+
 _MARKUP = tuple(
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -28,7 +31,6 @@ _MARKUP = tuple(
     )
 )
 _NUMBERING = re.compile(r"(?m)^\d{1,2}[.)](?: |\Z)")
-_BREAK = re.compile(r"\n|(?<!\bSt\.)(?<!\bMr\.)(?<!\w\.\w\.)(?:(?<=[.!?])|(?<=[.!?][\"'])) ")
 _NEW_EXCHANGE = re.compile(r"(?i)\n(?:q|question(?: \d+)?|user|human):")
 _COURTESY = re.compile(
     r"(?i)(?:sure(?: thing)?|certainly|of course|ok(?:ay)?|alright|absolutely|hello|hi|hmm+|well"
@@ -70,16 +72,12 @@ def plain(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter)).strip()
 
 
-def words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.casefold())
-
-
 def split(text: str, finished: bool) -> list[Statement]:
     """The statements of a plain text, up to any further exchange that the model made up."""
     text, *invented = _NEW_EXCHANGE.split(text)
     # A last "3." may have been on its way to "3.5".
     closed = finished or bool(invented) or bool(re.search(r"(?:\D\.|[!?])[\"']?$", text))
-    parts = [part.strip() for part in _BREAK.split(text)]
+    parts = sentences.split(text, "possible")
     return [
         Statement(part, closed or position < len(parts) - 1)
         for position, part in enumerate(parts)

@@ -14,7 +14,8 @@ from nosce.inquiry.checkers.reading import (
     MARKED,
     before,
 )
-from nosce.inquiry.checkers.statements import Statement, plain, split, spoken, undecided, words
+from nosce.inquiry.checkers.statements import Statement, plain, split, spoken, undecided
+from nosce.text.words import words
 
 _FUNCTION_WORDS = frozenset(
     words(

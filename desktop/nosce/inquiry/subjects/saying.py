@@ -165,7 +165,7 @@ def _restates(said: Claim, guess: Claim) -> bool:
         stems = [sentences.stem(word) for word in words.words(clause)]
         if last in stems:
             following = words.words(clause)[stems.index(last) + 1 :][:1]
-            return not sentences.stems(" ".join(following)) & said.stems - {"nam"}
+            return not sentences.stems(" ".join(following)) & said.stems - {"name"}
     return False
 
 

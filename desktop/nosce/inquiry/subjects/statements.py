@@ -1,19 +1,15 @@
 """The sentences of a passage, each made to stand alone."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nosce.inquiry.subjects.tokens import TOPIC, tokens
-from nosce.text import words
+from nosce.text import sentences, words
 
 # A line break ends a sentence only at a paragraph, a heading or an item: text may be hard-wrapped.
-_BREAK = re.compile(
-    r"(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|St|Mt|No|vs)\.)(?<!\bMrs\.)(?<!\bc\.)(?<=[.!?])\s+(?![a-z\s])"
-    r"|(?<=[.!?][\"”’)\]])\s+(?=[A-Z])|(?:^|\n)[ \t]*(?:[-*+•]|\d+[.)]) +"
-    r"|^[#=]+ .*$",
-    re.MULTILINE,
-)
+_LAYOUT = re.compile(r"(?:^|\n)[ \t]*(?:[-*+•]|\d+[.)]) +|^[#=]+ .*$", re.MULTILINE)
 _SHORT_LINE = re.compile(r"\s*(.{0,30}?(\w{1,20}))[ \t\r]*\n(?=[A-Z])")
 _MARKUP = re.compile(r"\[\d+\]|\]\([^)]*\)|[\[*`]|\b_|_\b")
 _PRONOUN = re.compile(r"(?:It|They|He|She)\b(?!['’])")
@@ -61,6 +57,14 @@ def _parts(passage: str) -> Iterator[str]:
     """A short line that opens a paragraph is a title or a note, if it could end there."""
     for paragraph in re.split(r"\n[ \t\r]*\n", passage):
         while (line := _SHORT_LINE.match(paragraph)) and words.content_words(line[2]):
-            yield from _BREAK.split(line[1])
+            yield from _sentences(line[1])
             paragraph = paragraph[line.end() :]
-        yield from _BREAK.split(paragraph)
+        yield from _sentences(paragraph)
+
+
+def _sentences(paragraph: str) -> Iterator[str]:
+    """In edited prose, a stop that is followed in lower case ends an abbreviation."""
+    for block in _LAYOUT.split(paragraph):
+        starts = [at for at, _ in sentences.wrapped_spans(block)[1:] if not block[at].islower()]
+        for start, end in itertools.pairwise([0, *starts, len(block)]):
+            yield block[start:end]

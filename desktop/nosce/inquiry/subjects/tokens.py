@@ -95,8 +95,8 @@ def _kind(word: str, first: bool) -> Kind:
 
 def _plain(word: str) -> str:
     word = _THOUSANDS.sub("", words.fold(word).replace("−", "-"))
-    if word not in STOPWORDS and len(word) > 3 and not word.endswith(("ss", "'s")):
-        word = word.removesuffix("s")
+    if word not in STOPWORDS and len(word) > 3:
+        word = words.singular(word)
     return _SAME.get(word, word)
 
 
