@@ -17,6 +17,7 @@ from nosce.active_model import ActiveModel
 from nosce.active_model import NoModel as NoModel
 from nosce.engine import Engine, EngineOptions, LlamaEngine, Message, ModelInfo
 from nosce.errors import NosceError
+from nosce.instructions import clean_instructions
 from nosce.memory import Memories, Memory, seed
 from nosce.paths import home_dir, models_dir
 from nosce.progress import OnProgress, ignore
@@ -31,8 +32,9 @@ class Mind:
     """A home and a model. Opening one is quick: workers start when they are first needed.
 
     Any thread may call it. Calls that run the model or the encoder block, so a window makes them
-    in the background; with ``wait_for_encoder`` off, recall uses keywords until that is warm.
-    ``model`` is a name or a path, and takes precedence over ``NOSCE_MODEL`` and the settings.
+    in the background; with ``wait_for_encoder`` off, the loop and free thought recall by keywords
+    until that is warm. ``model`` is a name or a path, and takes precedence over ``NOSCE_MODEL`` and
+    the settings.
     """
 
     def __init__(
@@ -159,6 +161,10 @@ class Mind:
         return inquiry.Constitution(self.record)
 
     @cached_property
+    def presets(self) -> chat.Presets:
+        return chat.Presets(self.record)
+
+    @cached_property
     def topics(self) -> inquiry.Topics:
         return inquiry.Topics(self.record, self.memories)
 
@@ -257,10 +263,12 @@ class Mind:
         replacing: str | None = None,
         again: bool = False,
         unsaved: Sequence[Message] = (),
+        instructions: str | None = None,
         on_stored: Callable[[Memory], None] = ignore,
         on_text: Callable[[str], None] = ignore,
         on_reasoning: Callable[[str], None] = ignore,
         on_restart: Callable[[], None] = lambda: None,
+        on_progress: OnProgress = ignore,
         cancel: threading.Event | None = None,
     ) -> chat.Reply:
         """Answer a message, in a new chat unless one is given. ``Listener`` has the callbacks.
@@ -270,19 +278,38 @@ class Mind:
         user's messages, from which the chat starts again: the same text regenerates the reply, and
         another is an edit. ``again`` regenerates in a private chat, whose messages have no ids. A
         cancelled reply is kept as far as it got.
+
+        ``instructions`` take the place of the chat's own, and are stored if the message is.
         """
         chat.check_message(text)
+        given = None if instructions is None else clean_instructions(instructions)
         replaced = None if replacing is None else self.memories.get(replacing)
         if replaced and (replaced.role != "user" or replaced.chat_id is None):
             raise NosceError("Only one of your own messages in a chat can be sent again.")
         chat_id = replaced.chat_id if replaced else chat_id
-        history = chat.History()
+        history, own = chat.History(), ""
         if chat_id and not plain:
             history = chat.History.of(self.chats, chat_id, replacing)
-        listener = chat.Listener(on_stored, on_text, on_reasoning, on_restart)
+            own = found.instructions if (found := self.chats.find(chat_id)) else ""
+
+        def keep_instructions(question: Memory) -> None:
+            if given is not None and question.chat_id:
+                self.chats.set_instructions(question.chat_id, given)
+            on_stored(question)
+
+        listener = chat.Listener(keep_instructions, on_text, on_reasoning, on_restart, on_progress)
         again = again or (replaced is not None and replaced.text == text)
         asking = chat.Asking(
-            text, chat_id, history.plus(unsaved), private, plain, replaced, listener, cancel, again
+            text,
+            chat_id,
+            history.plus(unsaved),
+            private,
+            plain,
+            replaced,
+            listener,
+            cancel,
+            again,
+            own if given is None else given,
         )
         conversation, cache = self._conversation(store=not (private or plain))
         with self.turns.chatting():

@@ -14,6 +14,7 @@ from filelock import FileLock
 from msgspec import Meta
 
 from nosce.errors import NosceError, reason
+from nosce.instructions import LONGEST, clean_instructions
 
 
 class DamagedSettings(NosceError):
@@ -29,7 +30,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     top_p: Annotated[float, Meta(gt=0, le=1)] = 0.95
     repeat_penalty: Annotated[float, Meta(ge=1, le=2)] = 1.0
     max_reply_tokens: Annotated[int, Meta(ge=16, le=32_768)] = 768
-    instructions: str = ""
+    instructions: Annotated[str, Meta(max_length=LONGEST)] = ""
     thinking: bool = False
     warn_below: Annotated[float, Meta(ge=0, le=1)] = 0.4
     decline_when_unsure: bool = False
@@ -47,6 +48,7 @@ NAMES = Settings.__struct_fields__
 MEANINGS = {
     "gpu_layers": "None offloads all that fit.",
     "threads": "None uses every physical core.",
+    "instructions": "For all chats.",
     "thinking": "A model that can reason does so first.",
     "warn_below": "Confidence that counts as low.",
     "know_user": "Unattended runs study the user too.",
@@ -68,6 +70,8 @@ def change_settings(home: Path, **changes: Any) -> Settings:
     """Apply changes to the settings as they now are on disk, and save them atomically."""
     if unknown := changes.keys() - NAMES:
         raise NosceError(f"There is no setting called {min(unknown)}.")
+    if isinstance(text := changes.get("instructions"), str):
+        changes["instructions"] = clean_instructions(text)
     with _writing(home):
         # Keys from a newer Nosce survive a save by this one.
         _, saved = _read(home)

@@ -4,13 +4,17 @@ from .drafting import Listener
 from .guard import FAULTS
 from .history import History
 from .mirror import Answer, Mirror
+from .presets import Preset, PresetExists, Presets
 from .reply import Badge, Reply
 from .store import Chat, Chats
 from .thinking import Thinker, Thought, Thoughts
 from .unfinished import UnfinishedReplies
+from .wording import AID_WORDS, WHY_AIDS
 
 __all__ = [
+    "AID_WORDS",
     "FAULTS",
+    "WHY_AIDS",
     "Answer",
     "Asking",
     "Badge",
@@ -21,6 +25,9 @@ __all__ = [
     "History",
     "Listener",
     "Mirror",
+    "Preset",
+    "PresetExists",
+    "Presets",
     "Reply",
     "Thinker",
     "Thought",

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from nosce.chat.reply import Badge, Reply
 from nosce.errors import NosceError
+from nosce.instructions import clean_instructions
 from nosce.memory import Memories, Memory
 from nosce.record import Record, now, row_id
 
@@ -94,6 +95,14 @@ class Chats:
             raise NosceError(f"A chat's title has from 1 to {_LONGEST_TITLE} characters.")
         with self._record.write() as db:
             db.execute("UPDATE chats SET title = ? WHERE id = ?", [title, row_id(chat_id)])
+            return self.get(chat_id)
+
+    def set_instructions(self, chat_id: str, text: str) -> Chat:
+        """For this chat alone. An empty text clears them."""
+        with self._record.write() as db:
+            if (text := clean_instructions(text)) != self.get(chat_id).instructions:
+                sql = "UPDATE chats SET instructions = ? WHERE id = ?"
+                db.execute(sql, [text, row_id(chat_id)])
             return self.get(chat_id)
 
     def delete(self, chat_id: str) -> list[Memory]:

@@ -8,6 +8,8 @@ import typer
 
 from nosce.cli.common import Batch, Command, Json, Model, command, say, write
 from nosce.engine import Message
+from nosce.errors import NosceError
+from nosce.instructions import clean_instructions
 
 if TYPE_CHECKING:
     from nosce.chat import Reply
@@ -24,12 +26,24 @@ def ask(
     plain: Annotated[
         bool, typer.Option("--plain", help="The bare model: no recall, and nothing stored.")
     ] = False,
+    instructions: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="For this chat, which keeps them. Empty clears them."),
+    ] = None,
+    preset: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Take the instructions from a preset.")
+    ] = None,
     model: Model = None,
     as_json: Json = False,
 ) -> None:
     """Answer a message."""
+    if instructions is not None and preset is not None:
+        raise NosceError("Give either --instructions TEXT or --preset NAME.")
+    instructions = instructions and clean_instructions(instructions)
     with command(context, as_json, model) as run:
         mind = run.mind
+        if preset is not None:
+            instructions = mind.presets.get(preset).text
         mind.model(run.progress)
         if not plain:
             mind.recall.warm_up(run.progress)
@@ -56,11 +70,13 @@ def ask(
                 private=private,
                 plain=plain,
                 unsaved=unsaved,
+                instructions=instructions,
                 on_text=stream,
                 on_restart=restart,
+                on_progress=run.progress,
             )
             if chat is not None and (private or plain):
-                unsaved.extend([Message("user", message), Message("assistant", reply.text)])
+                unsaved.extend([Message("user", message), Message("assistant", reply.own_words)])
             _show(run, reply)
 
         run.for_each(text, batch, answer)
@@ -84,6 +100,8 @@ def _show(run: Command, reply: "Reply") -> None:
         "finish": reply.finish,
         "notice": reply.notice,
         "id": reply.id,
+        "about": reply.about,
+        "aids": list(reply.aids),
     }
     run.emit(fields, "")
     if not run.as_json:
@@ -92,11 +110,13 @@ def _show(run: Command, reply: "Reply") -> None:
 
 
 def _remarks(reply: "Reply") -> Iterator[str | None]:
+    from nosce.chat import AID_WORDS, WHY_AIDS
+
     if badge := reply.badge:
         rated = "Not rated" if badge.confidence is None else f"Confidence {badge.confidence:.0%}"
         yield f"{rated}{' (provisional)' * badge.provisional}. {badge.reason}"
-    if reply.source == "record":
-        yield "That is the record's own statement, in place of a reply that contradicted it."
+    if reply.aids:
+        yield " ".join([*(AID_WORDS[aid] for aid in dict.fromkeys(reply.aids)), WHY_AIDS])
     for memory in reply.recalled:
         how = "From" if memory in reply.drawn_from else "Recalled"
         yield f"{how} {memory.kind} {memory.id}: {' '.join(memory.text.split())[:100]}"

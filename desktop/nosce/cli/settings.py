@@ -29,5 +29,6 @@ def settings(
             run.mind.change_settings(**{name: default if value == "default" else value})
         for each in [name] if name else NAMES:
             held = getattr(run.mind.settings, each)
-            line = f"{each:<20} {json.dumps(held):<8} {MEANINGS.get(each, '')}".rstrip()
+            shown = json.dumps(held, ensure_ascii=False)
+            line = f"{each:<20} {shown:<8} {MEANINGS.get(each, '')}".rstrip()
             run.emit({"name": each, "value": held}, line)

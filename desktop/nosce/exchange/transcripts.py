@@ -13,15 +13,18 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>#&|~]")
 
 
 def as_messages(chat: sqlite3.Row, messages: Sequence[sqlite3.Row]) -> dict[str, object]:
+    system = [{"role": "system", "content": chat["instructions"]}] if chat["instructions"] else []
     return {
         "id": public_chat_id(chat["id"], chat["source_id"]),
         **({"title": chat["title"]} if chat["title"] else {}),
-        "messages": [_message(message) for message in messages],
+        "messages": [*system, *map(_message, messages)],
     }
 
 
 def as_markdown(chat: sqlite3.Row, messages: Sequence[sqlite3.Row]) -> str:
     parts = [f"# {_literal(chat['title'] or 'Chat')}"]
+    if chat["instructions"]:
+        parts += ["## Instructions", _closed(chat["instructions"])]
     for message in messages:
         assistant = _ASSISTANTS.get(message["source"], "Assistant")
         who = message["speaker"] or (assistant if message["role"] == "assistant" else "You")

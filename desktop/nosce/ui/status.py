@@ -29,7 +29,7 @@ class StatusBar(QStatusBar):
         if session.recall and session.recall.ready:
             recall = "Recall by meaning and keywords"
         else:
-            recall = f"Recall by keywords {'only' if problem else 'while the encoder warms up'}"
+            recall = "Recall by keywords only" if problem else "Starting the memory encoder…"
         count = session.memory_count
         memories = "" if count is None else f"{counted(count, 'memory', 'memories')}  ·  "
         self.memory.setText(memories + recall)

@@ -26,6 +26,7 @@ from shiboken6 import isValid
 from nosce.progress import Progress
 from nosce.ui.icons import GREY
 from nosce.ui.icons import icon as icon
+from nosce.ui.words import stage
 
 T = TypeVar("T")
 Margins = tuple[int, int, int, int]
@@ -293,7 +294,7 @@ class ProgressStrip(QFrame):
         self.setVisible(progress is not None)
         if progress:
             share = progress.done / progress.total if progress.total else None
-            self._stage.setText(progress.stage + ("…" if share is None else f" · {share:.0%}"))
+            self._stage.setText(stage(progress))
             # Thousandths, since a count of bytes overflows the bar's 32 bits.
             self._bar.setRange(0, 0 if share is None else 1000)
             self._bar.setValue(int(1000 * (share or 0)))

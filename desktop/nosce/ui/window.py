@@ -280,7 +280,8 @@ class Window(QMainWindow):
         if isinstance(splitter, QByteArray):
             self._splitter.restoreState(splitter)
         drafts = saved_drafts(saved, self.session.mind.home)
-        self.chat.state.resume(str(saved.value("chat", "")) or None, drafts)
+        chat_id, instructions = str(saved.value("chat", "")), str(saved.value("instructions", ""))
+        self.chat.state.resume(chat_id or None, drafts, instructions)
         view = str(saved.value("view"))
         self.show_view(view if view in VIEWS else "Chat")
 
@@ -294,5 +295,6 @@ class Window(QMainWindow):
         saved.setValue("splitter", self._splitter.saveState())
         saved.setValue("view", self.view)
         saved.setValue("chat", self.chat.state.chat_id or "")
+        saved.setValue("instructions", self.chat.state.new_chat_instructions)
         saved.set_drafts(self.chat.state.unsent())
         return saved.write()

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from nosce.memory import Memory
+from nosce.progress import Progress
 
 _KINDS = {"self": "About itself", "user": "You said", "assistant": "Nosce replied"}
 
@@ -16,6 +17,10 @@ def size(number_of_bytes: int) -> str:
     if megabytes < 1:
         return f"{number_of_bytes / 1000:.0f} kB"
     return f"{megabytes:.0f} MB" if megabytes < 999.5 else f"{megabytes / 1000:.1f} GB"
+
+
+def stage(progress: Progress) -> str:
+    return progress.stage + (f" · {progress.done / progress.total:.0%}" if progress.total else "…")
 
 
 def when(time: str) -> str:

@@ -4,11 +4,15 @@ import sqlite3
 from collections.abc import Mapping
 from typing import Any
 
+from nosce.errors import NosceError
 from nosce.exchange.archive.lines import BadRow, Row
 from nosce.exchange.archive.rows import Rows
 from nosce.exchange.archive.schema import Table
 from nosce.exchange.archive.stage import Stage, StaysOut, signature
+from nosce.exchange.formats.common import shown
 from nosce.exchange.identity import from_content, has_own_id
+from nosce.exchange.report import Report
+from nosce.instructions import clean_instructions
 from nosce.memory import Memories
 from nosce.record import now
 
@@ -58,10 +62,10 @@ class ChatRows(Rows):
     """A chat is there already if it began at the same time, or source, and shares messages."""
 
     def __init__(
-        self, db: sqlite3.Connection, stage: Stage, table: Table, memories: Memories
+        self, db: sqlite3.Connection, stage: Stage, table: Table, memories: Memories, report: Report
     ) -> None:
         super().__init__(db, stage, table)
-        self._memories = memories
+        self._memories, self._report = memories, report
 
     def prepare(self) -> None:
         stage = self.stage
@@ -85,7 +89,8 @@ class ChatRows(Rows):
 
     def merge(self, row: Row) -> bool:
         id, source, source_id = row["id"], row.get("source") or "", row.get("source_id")
-        if self.stage.number("chats", id):
+        if here := self.stage.number("chats", id):
+            self._take_instructions(row, here)
             return False
         row = self.renumbered(row)
         inside = self.stage.children("memories", id)
@@ -100,8 +105,26 @@ class ChatRows(Rows):
         if self.db.execute("SELECT 1 FROM chats WHERE name = ?", [row.get("name")]).fetchone():
             row["name"] = None
         row["time"] = row.get("time") or now()
-        self.settle(row, here or self.insert(row), new=not here)
+        number = here or self.insert(row | {"instructions": None})
+        self.settle(row, number, new=not here)
+        self._take_instructions(row, number)
         return not here
+
+    def _take_instructions(self, row: Row, here: int) -> None:
+        """The home's stand, even if cleared. A fault in them does not keep the chat out."""
+        if (given := row.get("instructions")) is None:
+            return
+        [ours] = self.db.execute("SELECT instructions FROM chats WHERE id = ?", [here]).fetchone()
+        left_out = f"The instructions of the chat {shown(row.get('title'))} were left out."
+        try:
+            theirs = clean_instructions(given)
+        except NosceError as error:
+            self._report.skip(f"{left_out} {error}")
+            return
+        if ours is None:
+            self.update(here, {"instructions": theirs})
+        elif theirs and theirs != ours:
+            self._report.skip(f"{left_out} They were changed here, and this home's stay.")
 
     def _forks(self, id: int, here: int, shared: int) -> bool:
         """Imported chats that only open alike are different chats."""

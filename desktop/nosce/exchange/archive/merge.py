@@ -8,6 +8,8 @@ from nosce.errors import NosceError
 from nosce.exchange.archive.beliefs import BeliefRows, IterationRows, TrialRows
 from nosce.exchange.archive.lines import PROGRESS_ROWS, BadRow, Row, check_header, count
 from nosce.exchange.archive.memories import ChatRows, MemoryRows, RevisionRows
+from nosce.exchange.archive.presets import PresetRows
+from nosce.exchange.archive.replies import ReplyRows
 from nosce.exchange.archive.rows import Rows
 from nosce.exchange.archive.schema import Table, exported_tables, quoted
 from nosce.exchange.archive.stage import Stage, StaysOut
@@ -57,9 +59,11 @@ def _merge_tables(
 ) -> None:
     memory_rows = MemoryRows(db, stage, tables["memories"], memories)
     special = {
-        "chats": ChatRows(db, stage, tables["chats"], memories),
+        "chats": ChatRows(db, stage, tables["chats"], memories, report),
         "memories": memory_rows,
         "revisions": RevisionRows(db, stage, tables["revisions"]),
+        "replies": ReplyRows(db, stage, tables["replies"]),
+        "presets": PresetRows(db, stage, tables["presets"]),
         "beliefs": BeliefRows(db, stage, tables["beliefs"], memories),
         "iterations": IterationRows(db, stage, tables["iterations"]),
         "trials": TrialRows(db, stage, tables["trials"]),

@@ -4,8 +4,9 @@ from PySide6.QtWidgets import QFrame
 
 from nosce.ui.chat import wording
 from nosce.ui.chat.dialogs import chat_menu
+from nosce.ui.chat.instructions import InstructionsDialog
 from nosce.ui.chat.state import ChatState
-from nosce.ui.widgets import Line, button, restyle, row, tool
+from nosce.ui.widgets import Line, button, restyle, row, tool, tooltip
 from nosce.ui.words import when
 
 
@@ -17,12 +18,16 @@ class Header(QFrame):
         self._state = state
         self.title, self.about = Line(role="strong"), Line(role="small")
         self.more = tool("dots-three-outline-fill", "Rename or delete this chat", self._show_menu)
+        self.instructions = button(
+            "Instructions", lambda: InstructionsDialog(state, self).open(), "quiet", "note-pencil"
+        )
         self.end = button("End and discard", state.end_private, "link")
         self.setLayout(
             row(
                 self.title,
                 self.about,
                 None,
+                self.instructions,
                 self.more,
                 self.end,
                 spacing=10,
@@ -43,6 +48,15 @@ class Header(QFrame):
         self.more.setVisible(state.chat is not None)
         self.end.setVisible(state.private)
         restyle(self, "kind", "private" if state.private else "stored" if title else "")
+        self._show_instructions(state.instructions)
+
+    def _show_instructions(self, text: str) -> None:
+        control, state = self.instructions, self._state
+        control.setText("Instructions on" if text else "Instructions")
+        control.setAccessibleName(control.text())
+        control.setToolTip(tooltip(text or "Tell the model how to answer in this chat"))
+        control.setEnabled(state.chat is not None or state.chat_id is None)  # Once it is read.
+        restyle(control, "role", "link" if text else "quiet")
 
     def _show_menu(self) -> None:
         if self._state.chat:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from nosce.chat import Chat, Reply
 from nosce.errors import Cancelled, NosceError
 from nosce.memory import Memory
+from nosce.progress import Progress
 from nosce.ui.background import Job
 from nosce.ui.chat.drafts import NEW, PRIVATE, Drafts
 from nosce.ui.chat.listing import Listing
@@ -38,6 +39,7 @@ class ChatState(QObject):
         self.session = session
         self.listing, self.offers = Listing(session), Offers(session)
         self.private_chat = PrivateChat()
+        self.new_chat_instructions = ""
         self.chat: Chat | None = None
         self.page = Page()
         self.editing: Turn | None = None
@@ -101,6 +103,21 @@ class ChatState(QObject):
         else:
             self._drafts[self._place] = text
 
+    @property
+    def instructions(self) -> str:
+        """The open chat's own."""
+        if self.chat_id:
+            return self.chat.instructions if self.chat else ""
+        return self.private_chat.instructions if self.private else self.new_chat_instructions
+
+    def hold_instructions(self, text: str) -> None:
+        """For the new or the private chat, neither of which is in the record."""
+        if self.private:
+            self.private_chat.instructions = text
+        else:
+            self.new_chat_instructions = text
+        self.changed.emit()
+
     def unsent(self) -> dict[str, str]:
         """Every text that may be saved and is not in the record, as ``resume`` takes it."""
         drafts, exchange = Drafts(self._drafts), self._exchange
@@ -110,8 +127,8 @@ class ChatState(QObject):
             drafts.put_back(exchange.place, exchange.question)
         return drafts.savable()
 
-    def resume(self, chat_id: str | None, drafts: dict[str, str]) -> None:
-        self._drafts = Drafts(drafts)
+    def resume(self, chat_id: str | None, drafts: dict[str, str], instructions: str = "") -> None:
+        self._drafts, self.new_chat_instructions = Drafts(drafts), instructions
         self.open(chat_id)
 
     def open(self, chat_id: str | None) -> None:
@@ -213,6 +230,7 @@ class ChatState(QObject):
     def _ask(self, exchange: Exchange) -> None:
         chat_id, private, replacing = self.chat_id, self.private, exchange.replacing
         unsaved = self.private_chat.before(exchange) if private else []
+        instructions = None if chat_id else self.instructions
 
         def ask(job: Job) -> Reply:
             return self.session.mind.ask(
@@ -222,10 +240,12 @@ class ChatState(QObject):
                 replacing=replacing.message.id if replacing and not private else None,
                 again=exchange.again,
                 unsaved=unsaved,
-                on_stored=job.relay(partial(self._stored, exchange)),
+                instructions=instructions,
+                on_stored=job.relay(partial(self._stored, exchange, instructions)),
                 on_text=job.relay(partial(self._heard, exchange, "answer")),
                 on_reasoning=job.relay(partial(self._heard, exchange, "reasoning")),
                 on_restart=job.relay(partial(self._heard, exchange, "answer", None)),
+                on_progress=job.progress(partial(self._progressed, exchange)),
                 cancel=job.cancel,
             )
 
@@ -236,12 +256,23 @@ class ChatState(QObject):
         self.failed.emit("")
         self.changed.emit()
 
-    def _stored(self, exchange: Exchange, question: Memory) -> None:
-        assert question.chat_id
+    def _progressed(self, exchange: Exchange, progress: Progress | None) -> None:
+        finished = progress and 0 < progress.total <= progress.done
+        exchange.progress = None if finished else progress
+        self.streamed.emit()
+
+    def _stored(self, exchange: Exchange, instructions: str | None, question: Memory) -> None:
+        chat_id, chats = question.chat_id, self.session.mind.chats
+        assert chat_id
+        if exchange.place == NEW:
+            latest, self.new_chat_instructions = self.new_chat_instructions, ""
+            if latest != instructions:  # They were changed while the message waited.
+                self.session.change(lambda _: chats.set_instructions(chat_id, latest))
         if self.exchange is exchange and self._place == NEW:
-            self._place = question.chat_id
+            self._place = chat_id
             self.draft = self._drafts.pop(NEW, "")
-        exchange.place, exchange.question_id = question.chat_id, question.id
+        exchange.place, exchange.question_id = chat_id, question.id
+        self._progressed(exchange, None)
         self.session.poll()
         self.changed.emit()
 

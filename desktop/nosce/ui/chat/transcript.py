@@ -20,6 +20,7 @@ from nosce.ui.widgets import (
     restyle,
     row,
 )
+from nosce.ui.words import stage
 
 _REDRAW_MS = 50
 # Each redraw takes a core from the model, and holds up all its other threads too.
@@ -39,7 +40,10 @@ class Live:
 
     def draw(self, loading: bool) -> None:
         answer, reasoning = self.exchange.answer.strip(), self.exchange.reasoning
-        self.waiting.setText("Loading the model…" if loading else "Working on it…")
+        if progress := self.exchange.progress:
+            self.waiting.setText(stage(progress))
+        else:
+            self.waiting.setText("Loading the model…" if loading else "Working on it…")
         self.waiting.setVisible(not (answer or reasoning.strip()))
         self.reasoning.display(reasoning, under_way=not answer)
         self.body.grow_to(answer)

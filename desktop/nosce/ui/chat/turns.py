@@ -7,6 +7,7 @@ from nosce.chat import Reply
 from nosce.engine import Message
 from nosce.memory import Memory
 from nosce.mind import Mind
+from nosce.progress import Progress
 from nosce.record import now
 
 PAGE = 30
@@ -27,12 +28,16 @@ class Turn:
     def imported(self) -> bool:
         return self.message.source != "chat"
 
+    @property
+    def own_words(self) -> str:
+        return self.reply.own_words if self.reply else self.message.text
+
 
 @dataclass
 class Exchange:
     """A message and its reply so far. ``question_id`` is set once the message is on disk.
 
-    ``place`` is the chat, as ``Drafts`` names it.
+    ``place`` is the chat, as ``Drafts`` names it. ``progress`` is what the message waits for.
     """
 
     place: str
@@ -42,6 +47,7 @@ class Exchange:
     answer: str = ""
     reasoning: str = ""
     ended: bool = False
+    progress: Progress | None = None
 
     @property
     def again(self) -> bool:
@@ -77,15 +83,16 @@ class Span:
 
 
 class PrivateChat:
-    """Its turns are in this object, and nowhere else."""
+    """Its turns and instructions are in this object, and nowhere else."""
 
     def __init__(self) -> None:
         self.turns: tuple[Turn, ...] = ()
+        self.instructions = ""
         self._numbers = count(1)
 
     def before(self, exchange: Exchange) -> list[Message]:
         return [
-            Message("user" if turn.asked else "assistant", turn.message.text)
+            Message("user" if turn.asked else "assistant", turn.own_words)
             for turn in filter(exchange.follows, self.turns)
         ]
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from nosce.chat import Badge, Reply
+from nosce.chat import AID_WORDS, WHY_AIDS, Badge, Reply
 from nosce.memory import Memory
 
 _LOW, _HIGH = 0.4, 0.75
@@ -25,6 +25,12 @@ class Tag(NamedTuple):
     memories: Sequence[Memory] = ()
 
 
+_AIDS = {
+    "retry": Tag("Asked again", "muted", "arrow-counter-clockwise"),
+    "opening": Tag("Opening dictated", "muted", "quotes"),
+    "replacement": Tag("From its record", "accent", "notebook"),
+}
+# For a reply that lists no aids.
 _SOURCES = {
     "record": Tag(
         "From its record",
@@ -50,7 +56,13 @@ _SOURCES = {
 
 
 def tags(reply: Reply) -> list[Tag]:
-    found = [_SOURCES[reply.source]] if reply.source in _SOURCES else []
+    found = [
+        _AIDS[aid]._replace(reason=f"{AID_WORDS[aid]}\n\n{WHY_AIDS}")
+        for aid in dict.fromkeys(reply.aids)
+        if aid in _AIDS
+    ]
+    if reply.source in _SOURCES and (reply.source == "declined" or not found):
+        found.append(_SOURCES[reply.source])
     if reply.drawn_from and reply.source in ("model", "redone"):
         text = f"From memory: {excerpt(reply.drawn_from[0].text, 120)}"
         found.append(Tag(text, "accent", "books", memories=reply.drawn_from))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import (
 )
 
 from nosce.settings import Settings
+from nosce.ui.instructions import InstructionsEditor
 from nosce.ui.session import Session
 from nosce.ui.settings.controls import Choice, Number, NumberBox, Switch, field
 from nosce.ui.settings.keys import KeysDialog
@@ -96,6 +97,12 @@ class SettingsView(QFrame):
         self.save = button("Save", self._save, "primary")
         self.boxes: dict[str, NumberBox | Switch] = {}
         form = column(card(field("Theme", "", self.theme)), margins=(28, 4, 18, 8))
+        self.instructions = InstructionsEditor(session, "Instructions for all chats")
+        self.instructions.box.setFixedHeight(84)
+        about = "The model reads them before a chat's own. Trials never get them."
+        form.addSpacing(4)
+        form.addWidget(label("Instructions for all chats", "section"))
+        form.addWidget(card(label(about, "small", wrap=True), self.instructions))
         for title, entries in _SECTIONS.items():
             self.boxes |= {
                 e.key: NumberBox(e) if isinstance(e, Number) else Switch() for e in entries
@@ -116,16 +123,20 @@ class SettingsView(QFrame):
         self._display(session.mind.settings)
         for box in self.boxes.values():
             (box.toggled if isinstance(box, Switch) else box.valueChanged).connect(self._enable)
+        self.instructions.changed.connect(self._enable)
         session.settings_changed.connect(self._enable)
         self._enable()
 
     def _display(self, settings: Settings) -> None:
         for key, box in self.boxes.items():
             box.display(getattr(settings, key))
+        self.instructions.display(settings.instructions)
 
-    def _changes(self) -> dict[str, float | None]:
+    def _changes(self) -> dict[str, float | str | None]:
         saved = self._session.mind.settings
-        return {k: box.setting for k, box in self.boxes.items() if box.setting != getattr(saved, k)}
+        shown: dict[str, float | str | None] = {k: box.setting for k, box in self.boxes.items()}
+        shown["instructions"] = self.instructions.setting
+        return {key: value for key, value in shown.items() if value != getattr(saved, key)}
 
     def _enable(self) -> None:
         self.save.setEnabled(bool(self._changes()))

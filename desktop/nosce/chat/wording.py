@@ -1,0 +1,12 @@
+"""What both front ends say of the aids that a reply used."""
+
+from nosce.chat.reply import Aid
+
+AID_WORDS: dict[Aid, str] = {
+    "retry": "The model was asked again, with its record spelt out.",
+    "opening": "The reply's first words were dictated to the model.",
+    "replacement": "The record's own statement stands in for the model's reply.",
+}
+WHY_AIDS = (
+    "Aids apply only to messages about the model, until its tests show that it does not need them."
+)
