@@ -6,7 +6,9 @@ import sys
 
 import pytest
 
+from nosce.chat import Conversation, Reply
 from nosce.cli import run
+from nosce.progress import Progress
 
 
 @pytest.fixture
@@ -85,6 +87,10 @@ def test_a_named_chat_continues(nosce):
         (("memory", "add", " "), "blank"),
         (("ask",), "either a text or --batch"),
         (("ask", "--batch", "absent.txt"), "absent.txt"),
+        (("ask", "Hi", "--preset", "poet"), "no preset called"),
+        (("ask", "Hi", "--preset", "poet", "--instructions", ""), "either --instructions"),
+        (("ask", "--batch", "absent.txt", "--instructions", "x" * 4001), "too long"),
+        (("settings", "instructions", "x" * 4001), "too long"),
         (("inquire", "--steps", "0"), "--steps"),
     ],
 )
@@ -100,3 +106,55 @@ def test_a_reply_cannot_control_the_terminal(nosce, engine, capsys):
     engine.reply = lambda _: "plain \x1b[2Jtext"
     run(["ask", "Hello"], open_window=None)
     assert capsys.readouterr().out == "plain [2Jtext\n"
+
+
+def test_presets_are_saved_listed_overwritten_and_removed(nosce):
+    nosce("presets", "save", "poet", "Rhyme.")
+    status, _, messages = nosce("presets", "save", "poet", "Scan.")
+    assert (status, "add --replace" in messages) == (1, True)
+    assert nosce("presets", "list")[1] == [{"name": "poet", "text": "Rhyme."}]
+    nosce("presets", "save", "poet", "Scan.", "--replace")
+    assert nosce("presets", "remove", "poet")[1] == [{"name": "poet", "text": "Scan."}]
+    assert nosce("presets", "list")[1] == []
+
+
+def test_a_named_chat_keeps_its_instructions(nosce, mind):
+    nosce("presets", "save", "poet", "Rhyme.")
+    for options, kept in [
+        (("--preset", "poet"), "Rhyme."),
+        ((), "Rhyme."),
+        (("--instructions", "Shout.", "--private"), "Rhyme."),
+        (("--instructions", "Shout.", "--plain"), "Rhyme."),
+        (("--instructions", ""), ""),
+    ]:
+        assert nosce("ask", "Hello", "--chat", "work", *options)[0] == 0
+        assert mind.chats.named("work").instructions == kept
+
+
+def test_instructions_reach_the_prompt_of_each_batch_line_and_no_later_one(nosce, tmp_path):
+    (tmp_path / "lines").write_text("Hello\nBye\n")
+    nosce("settings", "instructions", "Use metres.")
+    replies = nosce("ask", "--batch", tmp_path / "lines", "--instructions", "Rhyme.")[1]
+    replies += nosce("ask", "Hello again")[1]
+    assert ["Rhyme." in reply["prompt"] for reply in replies] == [True, True, False]
+    assert all("Use metres." in reply["prompt"] for reply in replies)
+
+
+def test_ask_shows_the_wait_and_the_aids(nosce, monkeypatch, capsys, tmp_path):
+    heard = []
+
+    def answer(_, asking):
+        heard.append([turn.text for turn in asking.history.messages])
+        asking.listener.on_progress(Progress("Learning to read messages", 1, 2))
+        aids = ("retry", "retry", "opening")
+        return Reply("So.\n\nNo.", "", "stop", "m", about="self", aids=aids, preface="So.\n\n")
+
+    monkeypatch.setattr(Conversation, "answer", answer)
+    (tmp_path / "lines").write_text("Are you human?\nSure?\n")
+    _, [reply, _], said = nosce("ask", "--batch", tmp_path / "lines", "--chat", "x", "--private")
+    assert (reply["about"], reply["aids"]) == ("self", ["retry", "retry", "opening"])
+    assert "Learning to read messages: 50%" in said
+    assert heard[1] == ["Are you human?", "No."]
+    run(["ask", "Are you human?"], open_window=None)
+    said = capsys.readouterr().err
+    assert (said.count("asked again"), said.count("dictated")) == (1, 1)

@@ -31,6 +31,11 @@ MEMORY = Memory("1", "fact", "I live\nin Lyon", "", "user", None, None, None, No
         ({"drawn_from": (MEMORY,)}, ["From memory: I live in Lyon"]),
         ({"source": "record", "drawn_from": (MEMORY,)}, ["From its record"]),
         ({"source": "redone"}, ["Redone"]),
+        ({"source": "redone", "aids": ("retry", "retry")}, ["Asked again"]),
+        (
+            {"source": "record", "aids": ("opening", "replacement")},
+            ["Opening dictated", "From its record"],
+        ),
         ({"source": "declined"}, ["Declined"]),
     ],
 )
