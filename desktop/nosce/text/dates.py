@@ -119,11 +119,11 @@ def periods(text: str, today: date) -> Iterator[Period]:
     """Those that a text names, in order. Each is the latest that fits; weeks start on Monday."""
     text = plain(text)
     for match in re.finditer(_PERIOD, text):
-        form = next((form for form in _FORMS if match[form]), "relative")
+        form: Form = next(filter(match.group, _FORMS), "relative")
         dates = read(match["date"] or "")
         yearless = dates[0].year is None if dates else form == "month" and not match["its_year"]
         vague = len(dates) > 1 or bool(match["near_month"] or match["near_year"])
-        for written in dates or [None]:
+        for written in dates or (None,):
             # 31 February, or a year that no clock holds.
             with suppress(ValueError, OverflowError, OSError):
                 days = _days(match, written, today)

@@ -65,5 +65,6 @@ def _ends(text: str, end: re.Match[str], cut: Cut) -> bool:
         return False
     if after(_SHORTENED) or (not eager and after(_INITIAL)):
         # "The" or "My" opens a sentence, where "Louis" goes on with a name.
-        return following.istitle() and following.lower() in STOPWORDS
+        is_word = len(following) > 1 or following in ("A", "I")
+        return is_word and following.istitle() and following.lower() in STOPWORDS
     return eager or not (after(_NUMBERING) or (after(_BEFORE_A_NUMBER) and following[:1].isdigit()))

@@ -161,7 +161,7 @@ def _claim(clause: str) -> Claim:
         who, slots = "", slots | own
     thing = stems(attribute["thing"]) - _PASSING if attribute else frozenset()
     if attribute and (kind := _kind_of_value(thing, attribute["value"], clause)):
-        slots.add(f"{' '.join(sorted(thing - {'nam'}))}={kind}")
+        slots.add(f"{' '.join(sorted(thing - {'name'}))}={kind}")
     given_up = _GIVEN_UP.search(text)
     return Claim(
         clause,

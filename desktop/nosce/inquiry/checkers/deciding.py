@@ -1,5 +1,6 @@
 """When a reply has said enough to be graded, so that the rest of it need not be generated."""
 
+import re
 from typing import Protocol, runtime_checkable
 
 from nosce.inquiry.checkers.answers import Checker
@@ -7,6 +8,8 @@ from nosce.inquiry.checkers.statements import undecided
 from nosce.text import sentences
 
 _TAIL = 40
+# Half a word cannot show whether these end a sentence: "F. So" may go on to "F. Soto".
+_MAY_BE_SHORTENED = re.compile(r"\b[A-Z][a-z]?\.$")
 
 
 @runtime_checkable
@@ -29,4 +32,5 @@ def _just_ended(tail: str) -> bool:
     if tail.rstrip(" \t").endswith("\n"):
         return True
     said = sentences.split(tail.rpartition("\n")[2])
-    return len(said) > 1 and len(said[-1].split()) == 1 and not tail[-1].isspace()
+    begun = len(said) > 1 and len(said[-1].split()) == 1 and not tail[-1].isspace()
+    return begun and not _MAY_BE_SHORTENED.search(said[-2])
