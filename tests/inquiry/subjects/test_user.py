@@ -4,7 +4,7 @@ import pytest
 
 from nosce.errors import NosceError
 from nosce.inquiry import Limits
-from nosce.inquiry.subjects.saying import lasting, on_statement
+from nosce.inquiry.subjects.disclosures import lasting, on_statement
 from nosce.mind import Mind
 from support.records import contents
 from support.subjects import guesser, held, wrote

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from nosce.inquiry.subjects.bearing import bearing, is_doubted
+from nosce.inquiry.subjects.entailment import bearing, is_doubted
 from nosce.inquiry.subjects.statements import Statement
 from nosce.inquiry.subjects.tokens import Kind, Token, tokens
 from nosce.text import words

@@ -9,8 +9,8 @@ from nosce.inquiry.journal import Proposal
 from nosce.inquiry.sampling import ideas, prompt
 from nosce.inquiry.subject import NothingToTest, Step
 from nosce.inquiry.subjects.base import QuotedSubject, one_sentence
-from nosce.inquiry.subjects.bearing import bearing
 from nosce.inquiry.subjects.blanks import Blank, blanks_in
+from nosce.inquiry.subjects.entailment import bearing
 from nosce.inquiry.subjects.findings import Findings
 from nosce.inquiry.subjects.quotes import Conjecture, Quote
 from nosce.inquiry.subjects.statements import statements

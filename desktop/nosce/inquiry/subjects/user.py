@@ -11,7 +11,7 @@ from nosce.errors import NosceError
 from nosce.inquiry.journal import Proposal
 from nosce.inquiry.sampling import ideas, prompt
 from nosce.inquiry.subject import NothingToTest, Step
-from nosce.inquiry.subjects import saying
+from nosce.inquiry.subjects import disclosures
 from nosce.inquiry.subjects.base import QuotedSubject, one_sentence
 from nosce.inquiry.subjects.findings import Findings
 from nosce.inquiry.subjects.habits import HABITS, Habit
@@ -102,12 +102,14 @@ class UserSubject(QuotedSubject):
 
     def _on_words(self, form: GuessTest, after: str | None) -> Iterator[Quote]:
         about, interest = form.about, form.by == "interest"
-        cues = words.content_words(about)[:1] if interest else saying.cues_for(about)
+        cues = words.content_words(about)[:1] if interest else disclosures.cues_for(about)
         for message in self._messages.mentioning(cues, after):
-            found = (saying.on_interest if interest else saying.on_statement)(about, message)
+            found = (disclosures.on_interest if interest else disclosures.on_statement)(
+                about, message
+            )
             # To go on talking of a thing is not to come back to it.
             before = self._messages.before_in_chat(message) if interest and found else None
-            if found and not (found[1] and before and saying.on_interest(about, before)):
+            if found and not (found[1] and before and disclosures.on_interest(about, before)):
                 yield Quote.of(message, found[0], "for" if found[1] else "against")
 
     def _on_habit(self, habit: Habit, origin: Quote) -> list[Quote]:
@@ -158,7 +160,7 @@ class UserSubject(QuotedSubject):
 
     def _pick_an_interest(self, message: Memory, step: Step) -> Conjecture | None:
         """The model chooses among the message's own words, so that the guess can be quoted."""
-        things = saying.things_in(message)
+        things = disclosures.things_in(message)
         if not things:
             return None
         choices = " | ".join(json.dumps(f" {thing}", ensure_ascii=False) for thing in things)
@@ -166,14 +168,14 @@ class UserSubject(QuotedSubject):
         question = prompt("user-guess", message=" ".join(message.text[:_SHOWN].split()))
         for _, ending in ideas(step, question, [_KEYWORD], grammar, 10, 0, whole=False):
             thing = max((t for t in things if ending.startswith(f" {t}")), key=len, default="")
-            if (found := saying.on_interest(thing, message)) and found[1]:
+            if (found := disclosures.on_interest(thing, message)) and found[1]:
                 guess = _interest(thing, Quote.of(message, found[0], "origin"))
                 return None if self.findings.about(guess) else guess
         return None
 
 
 def _stated(message: Memory) -> Iterator[Conjecture]:
-    for sentence, statement in saying.lasting(message):
+    for sentence, statement in disclosures.lasting(message):
         if guess := _statement(statement, Quote.of(message, sentence, "origin")):
             yield guess
 

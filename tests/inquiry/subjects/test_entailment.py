@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nosce.inquiry.subjects.bearing import bearing
 from nosce.inquiry.subjects.blanks import blanks_in
+from nosce.inquiry.subjects.entailment import bearing
 from nosce.inquiry.subjects.statements import statements
 
 BORN = "Marie Curie was born in Paris"

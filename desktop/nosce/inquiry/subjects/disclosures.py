@@ -8,7 +8,7 @@ from nosce.chat.identity.text import QUOTATION, own_words
 from nosce.chat.notes import asking, claims
 from nosce.chat.notes.claims import Claim
 from nosce.chat.notes.slots import SLOTS
-from nosce.inquiry.subjects.bearing import may_lie_within
+from nosce.inquiry.subjects.entailment import may_lie_within
 from nosce.memory import Memory
 from nosce.text import words
 from nosce.text.numbers import numbers
