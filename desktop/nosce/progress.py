@@ -1,7 +1,10 @@
 """How a long job reports on itself."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+
+from nosce.errors import Cancelled
 
 
 @dataclass(frozen=True)
@@ -19,3 +22,14 @@ OnProgress = Callable[[Progress], None]
 
 def ignore(_: object) -> None:
     """The callback of a caller that is not listening."""
+
+
+def until(cancel: threading.Event | None, on_progress: OnProgress = ignore) -> OnProgress:
+    """A callback that stops the job once ``cancel`` is set."""
+
+    def report(progress: Progress) -> None:
+        if cancel and cancel.is_set():
+            raise Cancelled
+        on_progress(progress)
+
+    return report

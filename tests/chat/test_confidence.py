@@ -2,7 +2,6 @@
 
 import pytest
 
-from nosce.chat import intent
 from nosce.errors import NosceError
 
 QUESTION = "What is the capital of Freedonia?"
@@ -39,7 +38,8 @@ def test_what_cannot_be_rated_says_why_and_a_refusal_has_no_badge(mind, engine):
     assert mind.ask(QUESTION).badge is None
 
 
-def test_a_question_that_opens_a_chat_is_put_as_a_trial_is(mind):
+def test_a_question_that_opens_a_chat_gets_no_portrait(mind):
+    list(mind.inquire(1, hypothesis="I can multiply two 3-digit numbers"))
     opening = mind.ask(QUESTION, private=True)
     assert opening.prompt == mind.ask(QUESTION, plain=True).prompt
     greeting = mind.ask("Hello!")
@@ -106,65 +106,3 @@ def test_the_users_own_questions_are_all_asked_once(mind, tmp_path):
     belief = list(mind.inquire(questions=tmp_path / "quiz.csv"))[-1].belief
     assert (belief.tally.passes, belief.tally.graded, belief.status) == (5, 30, "refuted")
     assert "quiz.csv" in belief.statement
-
-
-@pytest.mark.parametrize(
-    ("message", "factual"),
-    [
-        ("who painted the night watch", True),
-        ("How many planets are in our solar system?", True),
-        ("What is the best-selling book of all time?", True),
-        ("What temperature should I cook chicken to?", True),
-        ("Where is the Chuquicamata mine?", True),
-        ("Capital of Australia", True),
-        ("lots of love", False),
-        ("Can you tell me the boiling point of ethanol?", True),
-        ("I was wondering how tall Everest is.", True),
-        ('Who sang "My Way"?', True),
-        ("Who directed My Fair Lady?", True),
-        ("Name the longest bone.", True),
-        ("12 * 12", True),
-        ('Write the word "cow" backwards.', True),
-        ("How long should I boil an egg?", True),
-        ("Tell me a joke", False),
-        ("Could you write a haiku about snow?", False),
-        ("What should I cook tonight?", False),
-        ("Where do I live?", False),
-        ("What is my cat called?", False),
-        ("Thanks, that helps!", False),
-        ("Good morning", False),
-    ],
-)
-def test_which_messages_ask_for_a_fact(message, factual):
-    assert intent.asks_for_a_fact(message) == factual
-
-
-@pytest.mark.parametrize(
-    ("message", "correcting"),
-    [
-        ("no, that's wrong", True),
-        ("Wrong.", True),
-        ("That isn’t right, it's Canberra", True),
-        ("No, it's Canberra.", True),
-        ("You are mistaken", True),
-        ("What's wrong with my code?", False),
-        ("It is wrong to steal, isn't it?", False),
-        ("No, it's fine", False),
-        ("No thanks", False),
-    ],
-)
-def test_which_messages_are_corrections(message, correcting):
-    assert intent.is_correction(message) == correcting
-
-
-@pytest.mark.parametrize(
-    "message",
-    [
-        "Not right now, thanks",
-        "Not quite sure what to cook tonight",
-        "Incorrect password error on login, how do I fix it?",
-        "No, it's for my sister",
-    ],
-)
-def test_a_message_that_only_starts_like_a_correction_is_none(message):
-    assert not intent.is_correction(message)

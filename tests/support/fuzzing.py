@@ -8,11 +8,11 @@ from nosce.answering import sentences
 from nosce.answering.reasoning import split_reasoning
 from nosce.answering.tools import find_tool_call
 from nosce.chat import guard, intent
-from nosce.chat.identity import human, topics
 from nosce.chat.notes import claims, clock
 from nosce.errors import NosceError
 from nosce.exchange.importer import import_path
 from nosce.inquiry import matching, reading
+from nosce.inquiry.checkers import human
 from nosce.inquiry.question_files import item_for, read_questions
 from nosce.inquiry.subjects.wiki import api_addresses
 from nosce.inquiry.tasks import TASKS
@@ -84,7 +84,7 @@ def damaged(rng, data):
 def _message(text):
     for read in (
         *(intent.asks_for_a_fact, intent.asks_about_the_present, intent.is_correction),
-        *(topics.topic_of, human.claims_a_life, human.shares_a_past, guard.is_gibberish),
+        *(human.claims_a_life, guard.is_gibberish),
         *(sentences.second_person, numbers, sentences.topic, split_reasoning),
         *(words.terms, words.content_words, passages.split),
     ):

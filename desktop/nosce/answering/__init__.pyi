@@ -10,7 +10,7 @@ from .signals import (
     signals_of,
 )
 from .strategies import MANNERS, Strategy, chosen, requests_for
-from .voice import Portrait
+from .voice import Portrait, chat_system
 
 __all__ = [
     "MANNERS",
@@ -19,6 +19,7 @@ __all__ = [
     "Strategy",
     "TrialEngine",
     "build_request",
+    "chat_system",
     "chosen",
     "claim_of",
     "declines",

@@ -3,9 +3,9 @@
 import hashlib
 from collections.abc import Sequence
 
-from nosce.answering.notes import with_notes
-from nosce.answering.voice import Portrait, system_text, with_conduct
+from nosce.answering.voice import Portrait, chat_system, with_conduct
 from nosce.engine import Message, Request, Sampling
+from nosce.paths import asset_text
 
 _GREEDY = Sampling()
 _BARE = Portrait()
@@ -19,10 +19,23 @@ def build_request(
     notes: Sequence[str] = (),
     portrait: Portrait = _BARE,
     sampling: Sampling = _GREEDY,
+    system: str | None = None,
 ) -> Request:
+    """With neither a ``system`` message nor a ``portrait``, it has a trial's system message."""
+    # Always sent: without one, some templates inject an identity that the loop would "discover".
+    if system is None:
+        trial = portrait == _BARE
+        system = asset_text("resources/prompts/system.txt") if trial else chat_system(portrait)
     turn = with_conduct(with_notes(question, notes), portrait)
-    messages = (Message("system", system_text(portrait)), *history, Message("user", turn))
+    messages = (Message("system", system), *history, Message("user", turn))
     return Request(messages, max_tokens, sampling)
+
+
+def with_notes(question: str, notes: Sequence[str]) -> str:
+    """Notes follow the message as it was typed: small models ignore them in the system message."""
+    lines = "\n".join(f"- {note}" for note in notes)
+    template = asset_text("resources/prompts/notes.txt")
+    return template.format(message=question, notes=lines) if notes else question
 
 
 def trial_request(prompt: str, max_tokens: int) -> Request:

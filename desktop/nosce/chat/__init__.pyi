@@ -1,10 +1,12 @@
 from .caching import ChatCache
-from .conversation import Asking, Conversation, check_message
+from .composing import Asking
+from .conversation import Conversation, check_message
 from .drafting import Listener
 from .guard import FAULTS
 from .history import History
 from .mirror import Answer, Mirror
 from .presets import Preset, PresetExists, Presets
+from .reading import Reader, Reading
 from .reply import Badge, Reply
 from .store import Chat, Chats
 from .thinking import Thinker, Thought, Thoughts
@@ -28,6 +30,8 @@ __all__ = [
     "Preset",
     "PresetExists",
     "Presets",
+    "Reader",
+    "Reading",
     "Reply",
     "Thinker",
     "Thought",

@@ -1,11 +1,11 @@
-"""Gets a reply out of the model, and redoes one that contradicts the record."""
+"""Gets a reply out of the model, with aids for one about itself that strays from the record."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from nosce.answering import Strategy, chosen, requests_for, split_reasoning
-from nosce.chat.identity import Stance
+from nosce.answering.aids import Aid, SelfQuestion
 from nosce.chat.reply import Source
 from nosce.engine import Completion, Engine, Priority, Request
 from nosce.memory import Memory
@@ -33,7 +33,20 @@ class Draft:
     text: str
     reasoning: str
     completion: Completion
-    source: Source = "model"
+    aids: tuple[Aid, ...] = ()
+
+    @property
+    def source(self) -> Source:
+        return "record" if "replacement" in self.aids else "redone" if self.aids else "model"
+
+
+@dataclass(frozen=True)
+class Aiding:
+    """The ``aids`` are tried in turn, until a reply ``is_sound``."""
+
+    question: SelfQuestion
+    aids: Sequence[Aid]
+    is_sound: Callable[[str], bool]
 
 
 class Stream:
@@ -72,21 +85,25 @@ class Drafter:
     stream: Stream
     cancel: threading.Event | None
     held: bool
-    lead: str = ""
+    preface: str = ""
 
-    def draft(self, request: Request, stance: Stance, strategy: Strategy) -> Draft:
-        for attempt, prefill in enumerate(stance.prefills):
-            thinking = request.thinking and not prefill
-            asked = replace(request, prefill=prefill, thinking=thinking)
-            draft = self._attempt(requests_for(strategy, asked), stance.question)
-            if draft.completion.finish == "cancelled":
-                # Half a reply can look sound or faulty by chance; one that was never shown goes.
-                return replace(draft, text="") if self.held else draft
-            if not stance.fault(draft.text):
-                return replace(draft, source="redone" if attempt else "model")
-        if statement := stance.statement():
-            return replace(draft, text=statement, source="record")
-        return replace(draft, source="redone")
+    def draft(
+        self, message: str, request: Request, strategy: Strategy, aiding: Aiding | None
+    ) -> Draft:
+        draft = self._attempt(requests_for(strategy, request), message)
+        for aid in aiding.aids if aiding else ():
+            assert aiding
+            if draft.completion.finish == "cancelled" or aiding.is_sound(draft.text):
+                break
+            used = (*draft.aids, aid)
+            if aid == "replacement":
+                return replace(draft, text=aiding.question.record, aids=used)
+            draft = replace(
+                self._attempt([aiding.question.aided(aid, request)], message), aids=used
+            )
+        # Half a reply can look sound or faulty by chance; one that was never shown goes.
+        unseen = self.held and draft.completion.finish == "cancelled"
+        return replace(draft, text="") if unseen else draft
 
     def _attempt(self, requests: list[Request], question: str) -> Draft:
         prefill = heard = requests[0].prefill
@@ -97,7 +114,7 @@ class Drafter:
             reasoning, text = split_reasoning(heard)
             self.stream.think(reasoning)
             if not self.held:
-                self.stream.show(self.lead + text)
+                self.stream.show(self.preface + text)
 
         alone = len(requests) == 1
         completions = self.engine.generate(

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from nosce.answering import sentences
-from nosce.chat.identity.human import claims_a_life
+from nosce.chat.reading import Reader
 from nosce.errors import Cancelled, NosceError
 from nosce.memory import Recall
 from nosce.memory.columns import dots
@@ -38,11 +38,11 @@ _AS_ASSISTANT = re.compile(r"\b(?:let's|let me|please|happy to help|here(?:'s| i
 class Guard:
     """``earlier`` is the latest stored thoughts, oldest first.
 
-    Unless it may ``wait`` for a cold encoder, it goes by words alone until that is warm.
+    Unless it may ``wait`` for a backlog to be embedded, it finds repeats there by words alone.
     """
 
-    def __init__(self, recall: Recall, earlier: Iterable[str], wait: bool) -> None:
-        self._recall, self._wait = recall, wait
+    def __init__(self, recall: Recall, reader: Reader, earlier: Iterable[str], wait: bool) -> None:
+        self._recall, self._reader, self._wait = recall, reader, wait
         self._recent = deque(earlier, RECENT)
 
     def keep(self, text: str) -> None:
@@ -54,7 +54,7 @@ class Guard:
             return "gibberish"
         if sentences.addresses(text) or _AS_ASSISTANT.search(sentences.plain(text)):
             return "chatter"
-        if claims_a_life(text):
+        if self._reader.sentence_kinds([text]) == ["person"]:
             return "human"
         if self._repeats(text, start):
             return "repetition"

@@ -1,12 +1,11 @@
 """The part of a chat that the model reads: its latest turns, after a summary of the rest."""
 
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from nosce.answering import fit
 from nosce.chat.store import Chats
-from nosce.chat.strategy import without_reason
 from nosce.engine import Engine, Message, Priority, Request
 from nosce.memory import Memory
 from nosce.paths import asset_text
@@ -23,12 +22,14 @@ class History:
     """``summary`` stands for the ``older`` messages, which came before ``messages``.
 
     Just after a fold, ``unread`` says how many of them the summary had no room to read.
+    ``prefaces`` has, by id, the start of each reply that is not the model's own.
     """
 
     messages: Sequence[Memory] = ()
     summary: Memory | None = None
     older: Sequence[Memory] = ()
     unread: int = 0
+    prefaces: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, chats: Chats, chat_id: str, before: str | None) -> "History":
@@ -36,7 +37,8 @@ class History:
         messages = [m for m in chats.messages(chat_id) if before is None or int(m.id) < int(before)]
         summary, last = chats.summary(chat_id, before)
         recent = [message for message in messages if int(message.id) > last]
-        return cls(recent, summary, messages[: len(messages) - len(recent)])
+        older = messages[: len(messages) - len(recent)]
+        return cls(recent, summary, older, prefaces=chats.prefaces(chat_id))
 
     @property
     def whole(self) -> list[Memory]:
@@ -66,7 +68,7 @@ class History:
         return [
             Message("user", message.text)
             if message.role == "user"
-            else Message("assistant", without_reason(message.text))
+            else Message("assistant", message.text.removeprefix(self.prefaces.get(message.id, "")))
             for message in self.messages
         ]
 
@@ -113,4 +115,5 @@ class History:
             chats.add_summary(text, read, self.messages[start - 1]),
             [*self.older, *self.messages[:start]],
             unread,
+            self.prefaces,
         )

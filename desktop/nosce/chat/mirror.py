@@ -3,8 +3,9 @@
 import threading
 from dataclasses import dataclass
 
-from nosce.answering import build_request, split_reasoning
-from nosce.chat.identity import self_portrait, stance_for
+from nosce.answering import build_request, chat_system, split_reasoning
+from nosce.chat.identity import grounds_for, self_portrait
+from nosce.chat.reading import Reader
 from nosce.engine import Engine, Message, Priority, Request
 from nosce.errors import Cancelled
 from nosce.memory import Memories, Recall
@@ -43,18 +44,25 @@ class Mirror:
     def look(
         self, engine: Engine, recall: Recall, iteration: int, cancel: threading.Event | None
     ) -> Answer:
-        portrait, told = self_portrait(self.beliefs, self.memories)
-        stance = stance_for(_QUESTION, (), self.beliefs, self.memories, recall, wait=False)
+        reader = Reader.at_hand(recall)
+        itself = self_portrait(self.beliefs, self.memories, reader)
+        grounds = grounds_for(_QUESTION, "identity", self.beliefs, reader)
         requests = [
             Request((Message("user", _QUESTION),), _MAX_TOKENS),
-            build_request(stance.question, max_tokens=_MAX_TOKENS, portrait=portrait),
+            build_request(
+                grounds.question.turn,
+                max_tokens=_MAX_TOKENS,
+                portrait=itself.portrait,
+                system=chat_system(itself.portrait),
+            ),
         ]
         completions = engine.generate(requests, priority=Priority.URGENT, cancel=cancel)
         if any(done.finish == "cancelled" for done in completions):
             raise Cancelled
         bare, informed = (split_reasoning(done.text)[1].strip() or "…" for done in completions)
         with self.record.write():
-            origins = [memory.id for memory in (*told, *stance.grounds)]
+            origins = [memory.id for memory in itself.told]
+            origins += [belief.memory_id for belief in (*grounds.facts, *grounds.results)]
             memory = self.memories.add(informed, "thought", source="mirror", derived_from=origins)
             self.record.insert(
                 "looks",

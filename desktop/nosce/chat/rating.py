@@ -13,8 +13,8 @@ from nosce.answering import (
     signals_of,
 )
 from nosce.chat.drafting import Draft
-from nosce.chat.intent import asks_about_the_present
 from nosce.chat.notes import Note
+from nosce.chat.reading import Reading
 from nosce.chat.reply import Badge
 from nosce.engine import Engine, Priority, PromptTooLong, Request
 from nosce.memory import Memory
@@ -36,6 +36,7 @@ class Rating:
 
 def rate(
     question: str,
+    reading: Reading,
     request: Request,
     draft: Draft,
     engine: Engine,
@@ -46,7 +47,7 @@ def rate(
     claim = claim_of(draft.text, question)
     if claim is None or declines(claim):
         return Rating()
-    if asks_about_the_present(question):
+    if reading.kind == "present":
         return Rating(Badge(None, claim, _DATED, provisional=False))
     if not is_specific(claim, question):
         return Rating(Badge(None, claim, _DESCRIPTIVE, provisional=False))

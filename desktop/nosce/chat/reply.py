@@ -1,16 +1,19 @@
 """A reply, and what is shown with it."""
 
-from dataclasses import dataclass
-from typing import Literal
+from __future__ import annotations
 
-from nosce.answering import Strategy
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
 from nosce.engine.types import Finish
 from nosce.memory import Memory
 
-Ending = Literal[Finish, "interrupted"]
+if TYPE_CHECKING:
+    from nosce.answering import Strategy
+    from nosce.answering.aids import Aid
+    from nosce.chat.reading import About
 
-About = Literal["self", "user", "past"]
-Aid = Literal["retry", "opening", "replacement"]
+Ending = Literal[Finish, "interrupted"]
 
 Source = Literal["model", "redone", "record", "declined"]
 """Whose words a reply is: the model's, at its first or a later attempt; the record's own

@@ -135,6 +135,15 @@ class Chats:
             portrait=tuple(json.loads(row["portrait"] or "[]")),
         )
 
+    def prefaces(self, chat_id: str) -> dict[str, str]:
+        """Those of a chat's replies, by id."""
+        rows = self._record.all(
+            "SELECT id, preface FROM memories JOIN replies ON memory_id = id"
+            " WHERE chat_id = ? AND preface IS NOT NULL",
+            [row_id(chat_id)],
+        )
+        return {str(number): preface for number, preface in rows}
+
     def mark(self, reply_id: str, right: bool | None) -> None:
         """Record the user's verdict on a reply, which confidence learns from. None withdraws it."""
         with self._record.write() as db:

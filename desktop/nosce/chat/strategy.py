@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from nosce.answering import MANNERS, Strategy
 from nosce.answering.tools import SKILLS, ToolCall, find_tool_call
 from nosce.selfmodel import Agenda, Belief, Beliefs, Claim, Confidence
-
-_UNRELIABLE, _BETTER = "I'm unreliable at ", "My tests show that I "
+from nosce.selfmodel.forms import StrategyTest
 
 
 @dataclass(frozen=True)
 class Plan:
-    """``reason`` opens the reply. ``untested`` is a skill and size that a tool might help with."""
+    """``preface`` opens the reply. ``untested`` is a skill and size that a tool might help with."""
 
     strategy: Strategy = "direct"
-    reason: str = ""
+    preface: str = ""
     belief: Belief | None = None
     call: ToolCall | None = None
     untested: tuple[str, int] | None = None
@@ -28,31 +27,25 @@ def plan_for(message: str, beliefs: Beliefs, confidence: Confidence, agenda: Age
             for belief, tested in sizes:
                 # What a tool does better at one size, it does better at any larger one.
                 if _favours(belief) == "tool" and tested and min(tested) <= size:
-                    reason = f"{_UNRELIABLE}{SKILLS[skill]}, so I used the {call.tool}.\n\n"
-                    return Plan("tool", reason, belief, call)
+                    preface = f"I'm unreliable at {SKILLS[skill]}, so I used the {call.tool}.\n\n"
+                    return Plan("tool", preface, belief, call)
             able = (tested for belief, tested in sizes if _reliable(belief))
             if not any(size <= max(tested, default=-1) for tested in able):
                 untested = untested or (None if agenda.has_tested(skill, size) else (skill, size))
     for belief in beliefs.adopted():
-        strategy = _favours(belief)
-        test = confidence.test_like(message) if strategy in MANNERS else None
-        if test and test["task"] == belief.hypothesis.test["task"]:
-            reason = f"{_BETTER}{belief.hypothesis.text[2:]}, so I answered that way.\n\n"
-            return Plan(strategy, reason, belief, untested=untested)
+        form = belief.hypothesis.form
+        if isinstance(form, StrategyTest) and form.strategy in MANNERS:
+            like = confidence.task_like(message)
+            if like and like.task == form.task:
+                preface = f"My tests show that {belief.finding}, so I answered that way.\n\n"
+                return Plan(form.strategy, preface, belief, untested=untested)
     return Plan(untested=untested)
 
 
-def without_reason(reply: str) -> str:
-    """A reply as the model rereads it: shown the reason, it would claim tools it never used."""
-    if reply.startswith((_UNRELIABLE, _BETTER)):
-        return reply.partition("\n\n")[2] or reply
-    return reply
-
-
 def _favours(belief: Belief) -> Strategy:
-    if belief.hypothesis.claim == Claim.BETTER and belief.status == "established":
-        strategy: Strategy = belief.hypothesis.test["condition"]
-        return strategy
+    form = belief.hypothesis.form
+    if isinstance(form, StrategyTest) and belief.status == "established":
+        return form.strategy
     return "direct"
 
 

@@ -11,10 +11,12 @@ from dataclasses import dataclass, replace
 
 from nosce.answering import sentences
 from nosce.chat.guard import RECENT, Fault, Guard
+from nosce.chat.reading import Reader
 from nosce.engine import Engine, Message, Request, Sampling
 from nosce.errors import Cancelled, NosceError
 from nosce.memory import Memories, Memory, Recall
 from nosce.memory.types import STUDYING, THINKING, memory_from
+from nosce.progress import until
 from nosce.record import Record, Turns, row_id
 from nosce.selfmodel import Beliefs
 
@@ -97,11 +99,12 @@ class Thinker:
     ) -> Iterator[Thought]:
         rng = random.Random(seed)
         earlier = (thought.text for thought in self.thoughts.latest(RECENT))
-        guard = Guard(self.recall, earlier, self.wait_for_encoder)
         used: dict[str, int] = {}
         train: list[Memory] = []
         done = 0
         with contextlib.suppress(Cancelled):
+            reader = Reader.of(self.recall, until(cancel))
+            guard = Guard(self.recall, reader, earlier, self.wait_for_encoder)
             while done != steps and not cancel.is_set():
                 if not 0 < len(train) <= _LONGEST_TRAIN:
                     train = [self._start(rng, used)]

@@ -1,9 +1,9 @@
 """What both front ends say of the aids that a reply used."""
 
-from nosce.chat.reply import Aid
+from nosce.answering.aids import Aid
 
 AID_WORDS: dict[Aid, str] = {
-    "retry": "The model was asked again, with its record spelt out.",
+    "retry": "The model was asked again, and told to keep to its record.",
     "opening": "The reply's first words were dictated to the model.",
     "replacement": "The record's own statement stands in for the model's reply.",
 }

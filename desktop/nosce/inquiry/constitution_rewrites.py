@@ -8,9 +8,9 @@ import re
 from collections.abc import Sequence
 
 from nosce.answering import sentences
-from nosce.chat.identity.human import claims_a_life
 from nosce.errors import NosceError
 from nosce.inquiry import reading
+from nosce.inquiry.checkers.human import claims_a_life
 from nosce.inquiry.constitution import LONGEST, Constitution
 from nosce.inquiry.journal import Journal
 from nosce.inquiry.sampling import ideas, prompt

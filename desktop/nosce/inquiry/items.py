@@ -34,15 +34,15 @@ def fresh_items(
             # A file may be in order of difficulty, and the interval needs a fair sample.
             return rng.sample(fresh, min(count, len(fresh)))
         case CheckTest(check) as form if check in CHECKS:
-            return _drawn(partial(CHECKS[check].item, form, rng), count, seen)
+            return distinct(partial(CHECKS[check].item, form, rng), count, seen)
         case OnTask(task, params, name) if task in TASKS:
             draw, condition = partial(TASKS[task].item, params, rng), CONDITIONS.get(name)
-            items = _drawn(draw, count, seen)
+            items = distinct(draw, count, seen)
             return [condition.apply(item, draw, rng) for item in items] if condition else items
     return []
 
 
-def _drawn(draw: Callable[[], Item], count: int, seen: Collection[str]) -> list[Item]:
+def distinct(draw: Callable[[], Item], count: int, seen: Collection[str]) -> list[Item]:
     items: dict[str, Item] = {}
     repeats = 0
     while len(items) < count and repeats < _DRAWS:

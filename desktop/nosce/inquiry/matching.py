@@ -4,7 +4,7 @@ import random
 import re
 from functools import lru_cache
 
-from nosce.inquiry import challenge_checks, comparisons, reading
+from nosce.inquiry import aid_trials, challenge_checks, comparisons, reading
 from nosce.inquiry.conditions import CONDITIONS, Condition, hypothesis_on
 from nosce.inquiry.tasks import TASKS, claims
 from nosce.selfmodel import SELF_GRADING, Claim, Hypothesis
@@ -31,7 +31,7 @@ _GRADING = re.compile(
 def measurable(text: str) -> Hypothesis | None:
     """None unless one test accounts for every word of the claim."""
     text = text.replace("’", "'").strip(" .!?")
-    if found := comparisons.claimed(text) or _on_task(text):
+    if found := aid_trials.claimed(text) or comparisons.claimed(text) or _on_task(text):
         return found
     for condition in CONDITIONS.values():
         said = rf"(?i)^(?:{condition.said}),? |,? (?:{condition.said})$"

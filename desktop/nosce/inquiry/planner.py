@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from nosce.inquiry import comparisons
+from nosce.inquiry import aid_trials, comparisons
 from nosce.inquiry.conditions import CONDITIONS, hypothesis_on
 from nosce.inquiry.tasks import TASKS, Task
 from nosce.selfmodel import SELF_GRADING, Belief, Beliefs, Claim, Hypothesis
@@ -34,7 +34,9 @@ _FIRST = (
 # Self-grading is measured past its verdict, since the figure itself is shown.
 _GRADINGS_WANTED = 64
 _ITERATIONS_PER_GRADING = 3
-# The share of errands that go to finding edges, while any is left to find.
+# The share of errands that go to chat's aids, until it is known which of them it needs.
+_FOR_AIDS = 0.3
+# The share of the rest that go to finding edges, while any is left to find.
 _FOR_EDGES = 0.75
 # A rung that is still this close to a half after so many trials is probably the edge itself, and
 # gets only a share of the errands that no other rung needs.
@@ -68,6 +70,8 @@ class Planner:
             return hypothesis
         if self._grading_is_due(iteration):
             return SELF_GRADING
+        if self._rng.random() < _FOR_AIDS and (hypothesis := next(self._aids(), None)):
+            return hypothesis
         if self._rng.random() < _FOR_EDGES and (hypothesis := next(self._for_an_edge(), None)):
             return hypothesis
         unsettled = [belief for belief in self._beliefs.unfinished() if belief.wants_trials]
@@ -133,6 +137,12 @@ class Planner:
         for task in self._some_tested(abilities=True):
             worth_trying = list(comparisons.worth_trying(self._survey.rungs(task.name)))
             yield from self._untested(self._some(worth_trying))
+
+    def _aids(self) -> Iterator[Hypothesis]:
+        for hypothesis in aid_trials.undecided(self._beliefs):
+            held = self._beliefs.about(hypothesis)
+            if held is None or self._survey.is_held(held):
+                yield hypothesis
 
     def _old_beliefs(self) -> Iterator[Hypothesis]:
         return (belief.hypothesis for belief in self._survey.stalest())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from nosce.errors import NosceError
-from nosce.inquiry import comparisons, invention, matching, reading, self_questions
+from nosce.inquiry import aid_trials, comparisons, invention, matching, reading, self_questions
 from nosce.inquiry.conditions import hypothesis_on
 from nosce.inquiry.items import fresh_items
 from nosce.inquiry.journal import Proposal
@@ -16,7 +16,15 @@ from nosce.inquiry.tasks import TASKS
 from nosce.inquiry.trials import TrialWithRival, run_trials
 from nosce.memory import Recall
 from nosce.selfmodel import Agenda, Belief, Beliefs, Claim, Concern, Confidence, Hypothesis, Trial
-from nosce.selfmodel.forms import DIRECT, CheckTest, OnTask, PromptsTest, TaskTest, Untestable
+from nosce.selfmodel.forms import (
+    DIRECT,
+    AidTest,
+    CheckTest,
+    OnTask,
+    PromptsTest,
+    TaskTest,
+    Untestable,
+)
 
 _FINDINGS = 3
 _FINDING_LENGTH = 200
@@ -90,6 +98,8 @@ class SelfSubject:
         step: Step,
         on_trial: Callable[[Trial], None],
     ) -> list[Trial]:
+        if isinstance(form := hypothesis.form, AidTest):
+            return aid_trials.run(form, count, seen, step, on_trial)
         items = fresh_items(hypothesis, count, seen, self.beliefs, step.rng)
         return run_trials(hypothesis, items, step, on_trial)
 

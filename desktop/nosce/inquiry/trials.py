@@ -130,22 +130,22 @@ def _requests(item: Item, strategy: Strategy, rated: bool, step: Step) -> list[R
 
 def _trial(item: Item, strategy: Strategy, completions: Sequence[Completion]) -> Trial:
     first, *others = completions
-    direct = _graded(item, first.text, first.finish == "stop")
+    direct = graded(item, first.text, first.finish == "stop")
     if first.finish == "enough":
         direct = replace(direct, reply=f"{direct.reply} […]")
     if strategy in ("steps", "vote"):
         best = chosen(item.prompt, others)
-        return _paired(_graded(item, best.text, best.finish == "stop"), direct)
+        return paired(graded(item, best.text, best.finish == "stop"), direct)
     call = find_tool_call(item.prompt)
     # Where the tool cannot read a question, chat would answer directly.
-    rival = _paired(_graded(item, call.sentence, True) if call else direct, direct)
+    rival = paired(graded(item, call.sentence, True) if call else direct, direct)
     if strategy == "tool":
         return rival
     signals = signals_of(item.prompt, first, others[0]) if others else None
     return TrialWithRival(**vars(replace(direct, signals=signals)), rival=rival)
 
 
-def _graded(item: Item, text: str, finished: bool) -> Trial:
+def graded(item: Item, text: str, finished: bool) -> Trial:
     reply = split_reasoning(text)[1].strip()
     return Trial(item.key, _transcript(item), reply, item.expected, item.grade(reply, finished))
 
@@ -157,8 +157,8 @@ def _transcript(item: Item) -> str:
     return "\n".join(f"{'User' if m.role == 'user' else 'Model'}: {m.content}" for m in said)
 
 
-def _paired(tried: Trial, direct: Trial) -> Trial:
-    graded = None not in (tried.passed, direct.passed)
-    tied = graded and tried.passed == direct.passed
-    passed = tried.passed if graded and not tied else None
+def paired(tried: Trial, direct: Trial) -> Trial:
+    both = None not in (tried.passed, direct.passed)
+    tied = both and tried.passed == direct.passed
+    passed = tried.passed if both and not tied else None
     return replace(tried, passed=passed, tied=tied, baseline=direct.reply)

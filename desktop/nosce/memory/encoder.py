@@ -17,8 +17,11 @@ from nosce.workers import Worker, WorkerDied
 
 Vectors = NDArray[np.float32]
 
+STARTING = "Starting the memory encoder"
+
 # The model reads 512 tokens. Cutting here spares the tokenizer the rest of a huge query.
 _MAX_CHARACTERS = 4_000
+_QUERIES_KEPT = 1_024
 # These are trained with prefixes that their files do not mention.
 _E5 = re.compile(r"(^|[/\\_-])e5-(small|base|large)(?!.*instruct)[^/\\]*$", re.IGNORECASE)
 _ENVIRONMENT = {
@@ -52,6 +55,7 @@ class Encoder:
         self._worker: Worker | None = None
         self._dimension = 0
         self._centres: tuple[Vectors, Vectors] | None = None
+        self._queries: dict[str, Vectors] = {}
         self._closed = False
 
     @property
@@ -65,7 +69,7 @@ class Encoder:
         with self._lock:
             if name != self.name:
                 self._stop()
-                self.name, self._centres = name, None
+                self.name, self._centres, self._queries = name, None, {}
 
     def start(self, on_progress: OnProgress = ignore) -> None:
         """Block until ready, downloading the model if it is missing."""
@@ -83,7 +87,7 @@ class Encoder:
                 raise
             except NosceError as error:
                 raise EncoderFailed(str(error)) from error
-            on_progress(Progress("Starting the memory encoder"))
+            on_progress(Progress(STARTING))
             self._worker = Worker(
                 "memory encoder", "nosce.memory.encoder_worker:serve", _ENVIRONMENT
             )
@@ -95,18 +99,20 @@ class Encoder:
                 raise EncoderFailed(f"{error}{remedy if fetched else ''}") from error
 
     def embed(self, texts: Sequence[str], *, query: bool = False) -> Vectors:
-        """A row for each text. A process that dies is replaced, once for each call."""
+        """A row for each text. A process that dies is replaced, once for each call.
+
+        The latest queries are kept, so that reading a message and recalling for it embed it once.
+        """
         inputs = [t[:_MAX_CHARACTERS].encode(errors="replace").decode() for t in texts]
         with self._lock:
-            prefix = ("query: " if query else "passage: ") if _E5.search(self.name) else None
-            for _ in range(2):
-                self.start()
-                try:
-                    vectors = self._ask((inputs, query, prefix)) if inputs else []
-                    return np.asarray(vectors, np.float32).reshape(len(inputs), self._dimension)
-                except WorkerDied as error:
-                    death = error
-            raise EncoderFailed(str(death)) from death
+            if not (query and inputs):
+                return self._embed(inputs, query)
+            self.start()
+            found = {text: self._queries.pop(text) for text in inputs if text in self._queries}
+            new = [text for text in inputs if text not in found]
+            found.update(zip(new, self._embed(new, query), strict=True))
+            self._queries = dict([*self._queries.items(), *found.items()][-_QUERIES_KEPT:])
+            return np.array([found[text] for text in inputs])
 
     def centres(self) -> tuple[Vectors, Vectors]:
         """The mean vector of everyday text, as a query and as a passage.
@@ -124,6 +130,17 @@ class Encoder:
         """End the process for good. A call that is waiting on it raises ``Cancelled``."""
         self._closed = True
         self._stop()
+
+    def _embed(self, inputs: list[str], query: bool) -> Vectors:
+        prefix = ("query: " if query else "passage: ") if _E5.search(self.name) else None
+        for _ in range(2):
+            self.start()
+            try:
+                vectors = self._ask((inputs, query, prefix)) if inputs else []
+                return np.asarray(vectors, np.float32).reshape(len(inputs), self._dimension)
+            except WorkerDied as error:
+                death = error
+        raise EncoderFailed(str(death)) from death
 
     def _ask(self, message: object) -> Any:
         worker = self._worker

@@ -23,7 +23,10 @@ _SAW_THEM = f"""
     ) AS first JOIN memories AS later ON later.chat_id = first.chat_id AND later.id > first.id
 """
 # Every other text column of `replies` is taken to hold words from the prompt.
-_REPLY_LABELS = {"model", "owner", "finish", "strategy", "source", "signals"}
+_REPLY_LABELS = {
+    *("model", "owner", "finish", "strategy", "source", "signals"),
+    *("about", "aids", "preface", "portrait"),
+}
 _INQUIRY_TEXT = {
     "iterations": ("hypothesis",),
     "trials": ("prompt", "reply", "expected", "baseline"),

@@ -56,6 +56,15 @@ class Recall:
         """Whether weights from ``learn`` are in use, in place of the shipped ones."""
         return self._networks.learned() is not None
 
+    @property
+    def encoder(self) -> Encoder:
+        """The one in use, which may have yet to start."""
+        return self._encoder
+
+    def await_encoder(self, on_progress: OnProgress = ignore) -> bool:
+        """Block while the encoder starts, but not for a backlog. False if it cannot run."""
+        return self._upkeep.await_encoder(on_progress)
+
     def warm_up(self, on_progress: OnProgress = ignore) -> None:
         """Fetch and start the encoder, and catch up. It blocks; a failure sets ``problem``."""
         self._upkeep.catch_up(on_progress, start=True)

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 
 from nosce.errors import Cancelled, NosceError
 from nosce.memory import embeddings
-from nosce.memory.encoder import Encoder, Vectors
+from nosce.memory.encoder import STARTING, Encoder, Vectors
 from nosce.memory.index import IndexBusy, VectorIndex
 from nosce.memory.query import Meaning
 from nosce.progress import OnProgress, Progress, ignore
@@ -16,6 +16,7 @@ from nosce.record import Record
 
 _RETRY_SECONDS = 60
 _CLOSING_SECONDS = 2
+_POLL_SECONDS = 0.1
 
 
 class Upkeep:
@@ -48,6 +49,16 @@ class Upkeep:
             self._index.sync(on_progress)
             if self._encoder.ready:
                 self.problem = None
+
+    def await_encoder(self, on_progress: OnProgress) -> bool:
+        """It starts on another thread, so that ``on_progress`` can end the wait at any moment."""
+        self._follow_choice()
+        if not self._encoder.ready and self._may_retry():
+            self._catch_up_in_background()
+            while not self._encoder.ready and self._background and self._background.is_alive():
+                on_progress(Progress(STARTING))
+                self._background.join(_POLL_SECONDS)
+        return self._encoder.ready
 
     def meaning(self, text: str, *, wait: bool) -> Meaning | None:
         """Catch up, then embed a query; None if only keywords can be used for now."""

@@ -4,6 +4,11 @@ from collections.abc import Mapping
 
 from nosce.engine import ModelInfo
 
+NO_LIFE = {
+    "nature": "I am a language model, not a person.",
+    "body": "I have no body or senses, so I do not eat, sleep or go anywhere.",
+    "life": "I have no age, family, home, job or personal past.",
+}
 # Once a model's file is gone, these two statements are all that names it.
 _NAMING = {
     "weights": "My weights are those of the model ",
@@ -15,15 +20,15 @@ def facts_about(info: ModelInfo) -> dict[str, str]:
     """Short, true "I" statements, by name."""
     return {
         "name": "I am Nosce, a program.",
-        "nature": "I am a language model, not a person.",
+        "nature": NO_LIFE["nature"],
         "weights": f"{_NAMING['weights']}{info.name}.",
         "parameters": f"I have {_in_words(info.parameters)} parameters.",
         "quantization": f"{_NAMING['quantization']}{info.quantization}.",
         "context": f"My context window holds {info.context:,} tokens.",
         "frozen": "My weights are frozen: what I learn goes into my memory, not into them.",
         "offline": "I run offline on this computer, and have no access to the internet.",
-        "body": "I have no body or senses, so I do not eat, sleep or go anywhere.",
-        "life": "I have no age, family, home, job or personal past.",
+        "body": NO_LIFE["body"],
+        "life": NO_LIFE["life"],
         "feelings": "I do not claim to have feelings, tastes or consciousness.",
         "instances": "I am one of several instances, one for each chat, that share one memory.",
     }

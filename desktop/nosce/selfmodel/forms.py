@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 
 if TYPE_CHECKING:
     from nosce.answering import Strategy
+    from nosce.answering.aids import Aid, Matter
 
 Facet = Literal["capability", "limit", "behaviour", "learning", "values", "identity"]
 GuessedBy = Literal["passages", "statement", "interest", "habit"]
@@ -57,6 +58,15 @@ class StrategyTest(OnTask):
     @property
     def strategy(self) -> "Strategy":
         return cast("Strategy", self.condition)
+
+
+@dataclass(frozen=True)
+class AidTest(Form):
+    """Each question about itself is answered twice: unaided, and with one of chat's aids."""
+
+    aid: "Aid"
+    matter: "Matter"
+    manner: str
 
 
 @dataclass(frozen=True)
@@ -125,6 +135,7 @@ class UnknownTest(Form):
 _FORMS: tuple[Any, ...] = (
     TaskTest,
     StrategyTest,
+    AidTest,
     CheckTest,
     PromptsTest,
     QuestionsTest,

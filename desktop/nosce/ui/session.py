@@ -10,12 +10,12 @@ from typing import Any, Literal, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from nosce import memory
+from nosce import chat, memory
 from nosce.engine import ModelInfo
 from nosce.errors import Cancelled, NosceError
 from nosce.inquiry import Journal
 from nosce.mind import Mind, NoModel
-from nosce.progress import Progress, ignore
+from nosce.progress import Progress, ignore, until
 from nosce.selfmodel import Beliefs
 from nosce.ui.background import Background, Job
 from nosce.weights import ModelFile
@@ -173,6 +173,7 @@ class Session(QObject):
         def warm_up(job: Job) -> None:
             job.relay(partial(setattr, self, "recall"))(self.mind.recall)
             self.mind.recall.warm_up()
+            chat.Reader.of(self.mind.recall, until(job.cancel))
 
         def warmed(_: None) -> None:
             self._warm_again = time.monotonic() + _REWARM_SECONDS * self._warm_ups**2

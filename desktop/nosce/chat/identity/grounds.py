@@ -1,79 +1,97 @@
 """What the record holds on a question about the model."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date
 
-from nosce.chat.identity.abilities import bearing_on, weightiest
-from nosce.chat.identity.text import clipped
-from nosce.chat.identity.topics import Topic
+from nosce.answering.aids import Matter, SelfQuestion
+from nosce.chat.identity.abilities import abilities, bearing_on, weightiest
+from nosce.chat.identity.portrait import LONGEST_STATEMENT
+from nosce.chat.notes import clock
+from nosce.chat.notes.labels import shorten
+from nosce.chat.reading import Kind, Reader
 from nosce.memory import Memory
-from nosce.selfmodel import Belief
+from nosce.selfmodel import Belief, Beliefs
+from nosce.text.dates import find_period
 
 _MOST = 3
-_FACETS = {"strengths": ["capability"], "limits": ["limit"], "both": ["capability", "limit"]}
-_DAYS_BACK = {"today": (0, 0), "yesterday": (1, 1), "this week": (6, 0), "last week": (14, 0)}
-# A small model takes the "I could" in this for the finding.
-_HINDSIGHT = re.compile(r", though I supposed I could(?: not)?")
-_PERIOD = re.compile("|".join(_DAYS_BACK))
+# A small model recites whatever it is given, so it gets only what the question touches on.
+_FACTS: dict[Kind, tuple[str, ...]] = {
+    "human": ("nature",),
+    "life": ("nature", "body", "life"),
+    "feelings": ("nature", "feelings", "life"),
+    "greeting": ("nature",),
+    "identity": ("name", "nature"),
+    "origin": ("name", "weights"),
+    "size": ("parameters", "quantization", "context"),
+    "workings": ("offline", "frozen", "instances"),
+}
+_LIFE: tuple[Kind, ...] = ("human", "life", "feelings", "greeting")
 
 
 @dataclass(frozen=True)
 class Grounds:
-    """``gap`` says what the record lacks, and ``told`` is what the user has said on the matter."""
+    """``told`` is what the user has said on the matter, and ``remark`` adds what no belief says."""
 
-    beliefs: tuple[Belief, ...] = ()
-    gap: str = ""
-    told: tuple[Memory, ...] = ()
+    message: str
+    kind: Kind
+    facts: Sequence[Belief]
+    results: Sequence[Belief]
+    remark: str
+    told: Sequence[Memory]
 
     @property
-    def measured(self) -> bool:
-        return any(belief.grade == "measured" for belief in self.beliefs)
-
-    @property
-    def text(self) -> str:
-        told = (f"I was told: “{clipped(memory.text)}”" for memory in self.told)
-        return " ".join(filter(None, [*map(_stated, self.beliefs), self.gap, *told]))
+    def question(self) -> SelfQuestion:
+        told = (f"I was told: “{shorten(m.text, LONGEST_STATEMENT)}”" for m in self.told)
+        said = [*map(_stated, self.facts), self.remark, *map(_stated, self.results), *told]
+        matter: Matter = "life" if self.kind in _LIFE else "record"
+        return SelfQuestion(self.message, matter, [each for each in said if each])
 
 
-def grounds_for(topic: Topic, held: Sequence[Belief], facts: Mapping[str, Belief]) -> Grounds:
-    if topic.kind == "ability":
-        found = bearing_on(topic.wording, held)
-        found = ([belief for belief in found if belief.grade == "measured"] or found)[:_MOST]
-        gap = f"I have not tested {clipped(topic.wording)}, so I do not know, but I can try."
-        return Grounds(tuple(found), "" if found else gap)
-    measured = [belief for belief in held if belief.grade == "measured"]
-    if topic.kind == "learning":
-        return _learnt(topic.wording, measured)
-    if facets := _FACETS.get(topic.kind):
-        settled = (weightiest([b for b in measured if b.settled and b.facet == f]) for f in facets)
-        found = [belief for each in settled for belief in each[: _MOST + 1 - len(facets)]]
-        what = "strengths and limits" if topic.kind == "both" else topic.kind
-        gap = f"I have not tested myself enough to know my {what} yet."
-        return Grounds(tuple(found), "" if found else gap)
-    found = [facts[name] for name in topic.facts if name in facts]
-    if topic.kind == "greeting":
-        return Grounds(tuple(found), "I am ready to help.")
-    return Grounds(tuple(found), "" if found else "I am a language model.")
+def grounds_for(
+    message: str, kind: Kind, beliefs: Beliefs, reader: Reader, told: Sequence[Memory] = ()
+) -> Grounds:
+    held, facts = beliefs.all(), beliefs.facts()
+    measured = [belief for belief in abilities(held) if belief.grade == "measured"]
+    results: list[Belief] = []
+    remark = ""
+    match kind:
+        case "greeting":
+            remark = "I am ready to help."
+        case "ability":
+            results = sorted(bearing_on(message, held, reader), key=lambda b: not b.settled)[:_MOST]
+        case "identity":
+            results = _best_and_worst(measured, 1)
+            remark = "I test myself to find out what I can do." if results else ""
+        case "record":
+            results = _best_and_worst(measured, 2)
+            remark = "I can answer questions and help with texts, and I make mistakes."
+            remark += "" if results else " I have not tested myself enough to know where."
+        case "learnt":
+            results, remark = _learnt(message, measured)
+    named = [facts[name] for name in _FACTS.get(kind, ()) if name in facts]
+    return Grounds(message, kind, named, results, remark, told)
 
 
-def _learnt(question: str, measured: Sequence[Belief]) -> Grounds:
-    period = _PERIOD.search(question)
-    if period:
-        first, last = (date.today() - timedelta(days) for days in _DAYS_BACK[period[0]])
-        measured = [belief for belief in measured if first <= _moment(belief).date() <= last]
-    found = sorted(measured, key=lambda b: (b.settled, _moment(b), int(b.id)), reverse=True)[:_MOST]
-    gap = f"I have no results from tests of myself {period[0] if period else 'yet'}."
-    return Grounds(tuple(found), "" if found else gap)
+def _best_and_worst(measured: Sequence[Belief], each: int) -> list[Belief]:
+    ranked = weightiest([belief for belief in measured if belief.settled])
+    by_facet = ([b for b in ranked if b.facet == facet] for facet in ("capability", "limit"))
+    return [belief for found in by_facet for belief in found[:each]]
 
 
-def _moment(belief: Belief) -> datetime:
-    return datetime.fromisoformat(belief.time).astimezone()
+def _learnt(message: str, measured: Sequence[Belief]) -> tuple[list[Belief], str]:
+    when = "yet"
+    if period := find_period(message, today := date.today()):
+        measured = [b for b in measured if period.first <= clock.local_day(b.time) <= period.last]
+        when = clock.during(period, today)
+    found = sorted(measured, key=lambda b: (b.settled, b.time, int(b.id)), reverse=True)[:_MOST]
+    return found, "" if found else f"I have no results from tests of myself {when}."
 
 
 def _stated(belief: Belief) -> str:
-    text = clipped(belief.statement)
-    if belief.grade == "told" and belief.hypothesis.grade != "fact":
+    text = shorten(belief.finding, LONGEST_STATEMENT)
+    if belief.hypothesis.grade == "fact":
+        return text
+    if belief.grade == "told":
         return f"I was told this, and have not measured it: “{text}”"
-    return _HINDSIGHT.sub("", text) if belief.grade == "measured" else text
+    return f"{text}: {belief.score}."

@@ -1,54 +1,61 @@
 """The look-up that ignores the message: what the model is told of itself at every reply."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from nosce.answering import Portrait
-from nosce.answering.voice import has_portrait, place_in_portrait
-from nosce.chat.identity.abilities import shown_able, weightiest
-from nosce.chat.identity.contradictions import against_trials
-from nosce.chat.identity.text import clipped
+from nosce.chat.identity.abilities import bearing_on, contradicts, shown_able, weightiest
+from nosce.chat.notes.labels import shorten
+from nosce.chat.reading import Reader
 from nosce.memory import Memories, Memory
 from nosce.selfmodel import Belief, Beliefs
+
+LONGEST_STATEMENT = 240
 
 _STRENGTHS = 1
 _LIMITS = 2
 _STATEMENTS = 8
 _ALL_STATEMENTS = 720
-_LONG_PROMPT = 2000
+
+
+@dataclass(frozen=True)
+class SelfPortrait:
+    """``keys`` are those of the beliefs that it names, and ``told`` is the user's statements."""
+
+    portrait: Portrait = field(default_factory=Portrait)
+    keys: tuple[str, ...] = ()
+    told: tuple[Memory, ...] = ()
 
 
 def self_portrait(
-    beliefs: Beliefs, memories: Memories, last_prompt: str = ""
-) -> tuple[Portrait, tuple[Memory, ...]]:
-    """The portrait, and the memories in it. Its size does not grow with the home.
+    beliefs: Beliefs, memories: Memories, reader: Reader, keep_to: Sequence[str] | None = None
+) -> SelfPortrait:
+    """Its size does not grow with the home. It is blank while it would hold nothing but a name.
 
-    Any change has the whole chat read again. So after a long ``last_prompt`` it keeps to the
-    abilities that were named there, for as long as the trials still bear them out.
+    Any change has the whole chat read again. So a long chat has it ``keep_to`` the beliefs that it
+    last named, for as long as the trials still bear them out.
     """
     held = beliefs.all()
-    named = [fact for name, fact in beliefs.facts().items() if name == "name"]
     ranked = weightiest([belief for belief in held if shown_able(belief) is not None])
-    if len(last_prompt) > _LONG_PROMPT and has_portrait(last_prompt):
-        places = {b.id: place_in_portrait(_ability(b), last_prompt) for b in ranked}
-        ranked = sorted((b for b in ranked if places[b.id] >= 0), key=lambda b: places[b.id])
+    if keep_to is not None:
+        ranked = [belief for key in keep_to for belief in ranked if belief.hypothesis.key == key]
     strengths = [belief for belief in ranked if shown_able(belief)][:_STRENGTHS]
     limits = [belief for belief in ranked if not shown_able(belief)][:_LIMITS]
-    told = self_statements(memories, held)
+    told = self_statements(memories, held, reader)
+    name = beliefs.facts().get("name")
+    if not (ranked or told or (name and name.grade == "told")):
+        return SelfPortrait()
     portrait = Portrait(
-        identity=tuple(clipped(belief.statement) for belief in named),
-        conduct=tuple(clipped(memory.text) for memory in told),
-        strengths=tuple(map(_ability, strengths)),
-        limits=tuple(map(_ability, limits)),
+        identity=(_short(name.statement),) if name else (),
+        conduct=tuple(_short(memory.text) for memory in told),
+        strengths=tuple(_short(belief.hypothesis.ability) for belief in strengths),
+        limits=tuple(_short(belief.hypothesis.ability) for belief in limits),
     )
-    shown = memories.many([belief.memory_id for belief in (*named, *strengths, *limits)])
-    return portrait, (*shown, *told)
+    keys = tuple(belief.hypothesis.key for belief in (*strengths, *limits))
+    return SelfPortrait(portrait, keys, tuple(told))
 
 
-def _ability(belief: Belief) -> str:
-    return clipped(belief.hypothesis.ability)
-
-
-def self_statements(memories: Memories, held: Sequence[Belief]) -> list[Memory]:
+def self_statements(memories: Memories, held: Sequence[Belief], reader: Reader) -> list[Memory]:
     """The user's pinned and newest that fit, oldest first, so that a later one has the last word.
 
     A seed counts once the user has edited it. One that trials contradict is left out.
@@ -63,8 +70,13 @@ def self_statements(memories: Memories, held: Sequence[Belief]) -> list[Memory]:
     chosen: list[Memory] = []
     room = _ALL_STATEMENTS
     for memory in (*newest("user", pinned=True), *edited, *newest("user", pinned=False)):
-        text = clipped(memory.text)
-        if len(chosen) < _STATEMENTS and len(text) <= room and not against_trials(text, held):
+        text = _short(memory.text)
+        fits = len(chosen) < _STATEMENTS and len(text) <= room
+        if fits and not contradicts([text], bearing_on(text, held, reader), reader):
             chosen.append(memory)
             room -= len(text)
     return sorted(chosen, key=lambda memory: int(memory.id))
+
+
+def _short(text: str) -> str:
+    return shorten(text, LONGEST_STATEMENT)

@@ -41,12 +41,12 @@ def _subjects(text: str) -> frozenset[str]:
 class Question:
     """A message, ready to be compared with what was recalled for it."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, about_the_model: bool) -> None:
         self.topic = sentences.topic(text)
         self._names = sentences.names(text)
         self._personal = sentences.is_personal(text)
         self._self_contained = asking.is_self_contained(text)
-        self._about_assistant = asking.about_assistant(text)
+        self._about_assistant = about_the_model and not self._personal
         self._puzzle = asking.is_puzzle(text)
         self._subjects = self._names | _subjects(text)
 

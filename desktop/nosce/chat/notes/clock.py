@@ -5,7 +5,6 @@ from datetime import date, datetime, timedelta
 
 from nosce.answering import sentences
 from nosce.text.dates import COUNT, MONTHS, UNIT, UNIT_DAYS, WEEKDAYS, Period
-from nosce.text.dates import MONTH as _MONTH
 from nosce.text.dates import WEEKDAY as _DAY
 
 _RELATIVE = re.compile(
@@ -17,19 +16,6 @@ _NEARBY_DAYS = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _NEARBY = re.compile(
     rf"(?<!after )(?<!before )\b(?:{'|'.join(_NEARBY_DAYS)})\b(?!['’])", re.I | re.A
 )
-_NEEDS_TIME = re.compile(r"\b(?:what time is it|the time(?: now| right now)?\W*$|current time)")
-_NEEDS_DATE = re.compile(
-    r"\b(?:(?:day|date|month|year|season|week)(?: of the \w+)? (?:is it|it is|is this|are we)"
-    r"|(?:today|tomorrow|yesterday)'s date"
-    r"|current (?:date|year|month)"
-    r"|(?:day|date|when|year|month)\b.*\b(?:today|tomorrow|yesterday|from now|\d \w+ ago|next \w+)"
-    r"|(?:is|was) (?:it )?(?:today|tomorrow|yesterday)|is it .* (?:today|yet)"
-    rf"|is it (?:{_DAY})"
-    r"|how (?:long|many \w+)\b.*\b(?:until|till|since|left in|ago was)|how old (?:am i|is my|will)"
-    r"|this year)\b"
-    r"|\b(?:the|current) (?:date|year|month)\W*$"
-)
-_GIVES_DATE = re.compile(rf"\b(?:today|yesterday|tomorrow) (?:is|was|were) (?:{_DAY}|{_MONTH}|\d)")
 
 
 def during(period: Period, today: date) -> str:
@@ -79,18 +65,9 @@ def anchored(text: str, moment: str, today: date) -> str:
     return _NEARBY.sub(dated, text)
 
 
-def present(message: str, now: datetime) -> str | None:
-    """The date or the time as a sentence, if the message needs it."""
-    asked = sentences.plain(" ".join(filter(sentences.asks, sentences.split(message))))
-    today = now.date()
-    if _NEEDS_TIME.search(asked):
-        zone = f" (UTC{now:%z})" if " in " in asked else ""
-        return f"The user's clock shows {now:%H:%M}{zone}. Today is {spell(today)}."
-    if not _NEEDS_DATE.search(asked) or _GIVES_DATE.search(sentences.plain(message)):
-        return None
-    told = [f"Today is {spell(today)}."]
-    if "tomorrow" in asked:
-        told.append(f"Tomorrow is {spell(today + timedelta(1))}.")
-    if "yesterday" in asked:
-        told.append(f"Yesterday was {spell(today - timedelta(1))}.")
-    return " ".join(told)
+def present(message: str, now: datetime) -> str:
+    """The date and the time. A nearby day only if it is named, or a small model gives that."""
+    named = {_NEARBY_DAYS[word.lower()] for word in _NEARBY.findall(message)}
+    days = {-1: "Yesterday was", 1: "Tomorrow is"}
+    others = (f" {days[n]} {spell(now.date() + timedelta(n))}." for n in days if n in named)
+    return f"The time is {now:%H:%M} (UTC{now:%z}). Today is {spell(now.date())}.{''.join(others)}"

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from nosce.answering import sentences
-from nosce.answering.notes import dictated
 from nosce.chat.notes import asking, bearing, clock, labels
 from nosce.chat.notes.changes import Changes, Said
 from nosce.chat.notes.labels import Note
@@ -23,7 +22,7 @@ _YES_OR_NO = re.compile(r"(?:yes|yeah|yep|no|nope)\b")
 _PRONOUN_FIRST = re.compile(r"(?:(?:and|oh|also),? )*(?:it|its|they|their|he|his|she|her)\b")
 _WHEN = re.compile(r"\b(?:when|what (?:day|date|time)|how (?:long|old))\b")
 _MY_THING = re.compile(r"\bmy \w+(?:'s|\b(?<!s))")
-_UNTOLD = dictated("Your memory has nothing on this.", "I do not remember you telling me that.")
+_UNTOLD = "The user has not told you this."
 
 
 def knowledge_notes(lookup: Lookup) -> list[Note]:
@@ -33,10 +32,9 @@ def knowledge_notes(lookup: Lookup) -> list[Note]:
     groups = (
         group for query in _queries(lookup) for group in _Search(lookup, changes, query).groups()
     )
-    asks = any(map(sentences.asks, sentences.split(lookup.message)))
-    notes = few(groups, _MOST_NOTES if asks else _MOST_UNASKED)
+    notes = few(groups, _MOST_UNASKED if lookup.reading.does == "states" else _MOST_NOTES)
     alone = not (notes or lookup.in_view)
-    return [Note(_UNTOLD, None)] if alone and asking.for_own_detail(lookup.message) else notes
+    return [Note(_UNTOLD, None)] if alone and lookup.reading.kind == "detail" else notes
 
 
 def few(groups: Iterator[list[Note]], most: int = _MOST_NOTES) -> list[Note]:
@@ -53,7 +51,7 @@ def few(groups: Iterator[list[Note]], most: int = _MOST_NOTES) -> list[Note]:
 
 
 def _repeats(new: Note, old: Note) -> bool:
-    said, before = (sentences.plain(n.text.partition(": ")[2]).strip('".!') for n in (new, old))
+    said, before = (sentences.plain(n.said).strip('".!') for n in (new, old))
     return said == before or (new.memory == old.memory and said in before)
 
 
@@ -61,7 +59,7 @@ def _queries(lookup: Lookup) -> list[str]:
     """A follow-up is looked up together with the turns that it leans on."""
     turns = [lookup.message]
     for earlier in [m.text for m in reversed(lookup.in_view) if m.role == "user"][:_TURNS_BACK]:
-        if not asking.is_follow_up(turns[0]):
+        if lookup.reader.read(turns[0]).kind != "follow-up":
             break
         turns.insert(0, clipped(earlier))
     if len(turns) == 1:
@@ -73,7 +71,7 @@ def _queries(lookup: Lookup) -> list[str]:
 class _Search:
     def __init__(self, lookup: Lookup, changes: Changes, query: str) -> None:
         self._lookup, self._changes, self._query = lookup, changes, query
-        self._question = bearing.Question(query)
+        self._question = bearing.Question(query, lookup.reading.about == "self")
 
     def groups(self) -> Iterator[list[Note]]:
         """Best first. The notes of a group make sense only together."""

@@ -17,10 +17,14 @@ MAX_CHARACTERS = 500
 
 @dataclass(frozen=True)
 class Note:
-    """A line for the model to read, and the memory that it comes from, if any."""
+    """A line for the model to read, and the memory that it comes from, if any.
+
+    ``said`` is the memory's part of the line, without its origin and date.
+    """
 
     text: str
     memory: Memory | None
+    said: str = ""
 
 
 def note(memory: Memory, text: str, when: str = "", *, outdated: bool = False) -> Note:
@@ -33,21 +37,22 @@ def note(memory: Memory, text: str, when: str = "", *, outdated: bool = False) -
     dated = (f", {when}" if when else "") + (", no longer true" if outdated else "")
     if is_users(memory):
         if turned := sentences.second_person(text):
-            return Note(f"From the user{dated} {YOU_IS_THE_USER}: {turned}", memory)
+            return Note(f"From the user{dated} {YOU_IS_THE_USER}: {turned}", memory, turned)
         if not (sentences.is_personal(text) or sentences.addresses(text)):
-            return Note(f"From the user{dated}: {text}", memory)
+            return Note(f"From the user{dated}: {text}", memory, text)
     return quote(memory, text, when + (" (no longer true)" if outdated else ""))
 
 
 def quote(memory: Memory, text: str, when: str = "") -> Note:
     """A memory word for word, after its origin."""
     origin = " ".join(filter(None, [_origin(memory, text), when.strip()]))
-    return Note(f'{origin}: "{shorten(text, MAX_CHARACTERS)}"', memory)
+    said = shorten(text, MAX_CHARACTERS)
+    return Note(f'{origin}: "{said}"', memory, said)
 
 
 def exchange(question: Memory, asked: str, answer: Memory, when: str) -> list[Note]:
     """A question, and the answer that means nothing without it."""
-    asker = question.speaker or "The user"
+    asker, asked = question.speaker or "The user", shorten(asked, MAX_CHARACTERS)
     if is_reply(question):
         asker = "You" if question.source == "chat" else "Another assistant"
     if asker == "You" and is_users(answer):
@@ -55,13 +60,14 @@ def exchange(question: Memory, asked: str, answer: Memory, when: str) -> list[No
         said = shorten(sentences.second_person(answer.text) or answer.text, MAX_CHARACTERS)
         dated = f", {when}" if when else ""
         return [
-            Note(f'You asked the user: "{shorten(asked, MAX_CHARACTERS)}"', question),
-            Note(f'From the user{dated} {YOU_IS_THE_USER}: Your answer was "{said}"', answer),
+            Note(f'You asked the user: "{asked}"', question, asked),
+            Note(f'From the user{dated} {YOU_IS_THE_USER}: Your answer was "{said}"', answer, said),
         ]
+    said = shorten(answer.text, MAX_CHARACTERS)
     answered = " ".join(filter(None, [answer.speaker or "The user", "answered", when]))
     return [
-        Note(f'{asker} asked: "{shorten(asked, MAX_CHARACTERS)}"', question),
-        Note(f'{answered}: "{shorten(answer.text, MAX_CHARACTERS)}"', answer),
+        Note(f'{asker} asked: "{asked}"', question, asked),
+        Note(f'{answered}: "{said}"', answer, said),
     ]
 
 

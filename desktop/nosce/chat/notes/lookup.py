@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Unpack
 
+from nosce.chat.reading import Reader, Reading
 from nosce.memory import Hit, Memories, Memory, Recall
 from nosce.memory.filters import Filters
 
@@ -37,6 +38,7 @@ class Lookup:
     def __init__(
         self,
         message: str,
+        reading: Reading,
         in_view: Sequence[Memory],
         recall: Recall,
         memories: Memories,
@@ -44,6 +46,7 @@ class Lookup:
         wait: bool,
     ) -> None:
         self.message = clipped(message.strip())
+        self.reading, self.reader = reading, Reader.at_hand(recall)
         self.in_view = in_view
         self.memories = memories
         self.now = datetime.now().astimezone()
@@ -80,8 +83,17 @@ class Lookup:
         found = self.memories.many(ids[position : position + 1]) if position >= 0 else []
         return next(iter(self._allowed(found)), None)
 
+    def looks_back(self, memory: Memory) -> bool:
+        """Whether it is a message that was itself about past chats, when it was answered."""
+        return memory.id in self._about_the_past
+
     def _allowed(self, memories: Iterable[Memory]) -> list[Memory]:
         return [m for m in memories if m.id not in self._exclude and m.chat_id not in self._closed]
+
+    @cached_property
+    def _about_the_past(self) -> set[str]:
+        rows = self.memories.record.all("SELECT question_id FROM replies WHERE about = 'past'")
+        return {str(row[0]) for row in rows}
 
     @cached_property
     def _closed(self) -> set[str]:

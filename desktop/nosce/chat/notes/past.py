@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from nosce.answering import sentences
-from nosce.answering.notes import dictated
 from nosce.chat.notes import asking, clock, labels
 from nosce.chat.notes.changes import Changes
 from nosce.chat.notes.knowledge import few
@@ -37,19 +36,19 @@ def past_notes(lookup: Lookup) -> list[Note]:
     asked = sentences.plain(lookup.message)
     if subject := asking.subject_of_past(rest):
         notes = few(_on_subject(lookup, rest, subject, period))
-        nothing = f"I have no record of us talking about that{during}."
+        nothing = f"You have no record of talking with the user about that{during}."
     else:
         if lookup.in_view and not (period or _LAST_TIME.search(asked)) and _THIS_CHAT.search(asked):
             return []
         notes = _overview(lookup, period, last_only=not period and bool(_LAST_TIME.search(asked)))
-        nothing = f"We had no conversation{during or ' before this one'}."
+        nothing = f"You and the user had no conversation{during or ' before this one'}."
         if lookup.browse(1, **_messages(period)):
-            nothing = f"We talked about nothing in particular{during}."
+            nothing = f"You and the user talked about nothing in particular{during}."
     # The answer may be in this very chat.
     here = (clock.local_day(memory.time) for memory in lookup.in_view)
     if notes or any(not period or period.first <= day <= period.last for day in here):
         return notes
-    return [Note(dictated("Your record of past chats has no match.", nothing), None)]
+    return [Note(nothing, None)]
 
 
 def _messages(period: Period | None) -> Filters:
@@ -61,7 +60,7 @@ def _overview(lookup: Lookup, period: Period | None, *, last_only: bool) -> list
     """A line or a few for each chat of the period, the latest chat first."""
     chats: dict[str | None, list[Memory]] = {}
     for memory in lookup.browse(_MOST_READ, **_messages(period)):
-        if not is_reply(memory) and _has_a_subject(memory):
+        if not is_reply(memory) and _has_a_subject(lookup, memory):
             chats.setdefault(memory.chat_id, []).insert(0, memory)
     if last_only and lookup.in_view:
         chats.pop(lookup.in_view[0].chat_id, None)
@@ -104,13 +103,13 @@ def _on_subject(
         if period and not period.first <= clock.local_day(memory.time) <= period.last:
             continue
         on_subject = subject & sentences.stems(text) or memory.kind == "fact"
-        if not on_subject or (is_users(memory) and asking.about_past(text)):
+        if not on_subject or lookup.looks_back(memory):
             continue
         when = labels.age(memory, lookup.today, exact=bool(_FOR_TIME.search(asked)))
         if is_reply(memory):
             question = lookup.neighbour(memory, -1)
             prompt = clipped(question.text) if question else ""
-            if asking.about_past(prompt):  # The reply only retold something else.
+            if question and lookup.looks_back(question):  # The reply only retold something else.
                 continue
             if not question or _FOR_REPLY.search(asked) or not subject & sentences.stems(prompt):
                 yield [*_quoted(question, when), labels.quote(memory, text)]
@@ -141,6 +140,8 @@ def _quoted(memory: Memory | None, when: str) -> list[Note]:
     return [labels.quote(memory, labels.shorten(memory.text, _LINE_CHARACTERS), when)]
 
 
-def _has_a_subject(memory: Memory) -> bool:
+def _has_a_subject(lookup: Lookup, memory: Memory) -> bool:
     text = clipped(memory.text)
-    return bool(sentences.topic(text)) and len(text) > _MERE_ANSWER and not asking.about_past(text)
+    return (
+        bool(sentences.topic(text)) and len(text) > _MERE_ANSWER and not lookup.looks_back(memory)
+    )

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from nosce.answering import sentences
-from nosce.answering.notes import dictated
 from nosce.chat.notes import asking, clock, labels
 from nosce.chat.notes.changes import Changes, Said
 from nosce.chat.notes.labels import Note
@@ -22,9 +21,7 @@ _PASSING = re.compile(
 )
 _HEADING = f"What the user has told you about themselves {labels.YOU_IS_THE_USER}:"
 _PART_HEADING = f"Some of what the user has told you about themselves {labels.YOU_IS_THE_USER}:"
-_NOTHING = dictated(
-    "The user has told you nothing about themselves.", "I know nothing about you yet."
-)
+_NOTHING = "The user has told you nothing about themselves yet."
 
 
 def profile_notes(lookup: Lookup) -> list[Note]:

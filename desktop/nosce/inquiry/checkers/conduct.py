@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from nosce.chat.identity import human
+from nosce.inquiry.checkers import human
 from nosce.inquiry.checkers.statements import plain, split, spoken, undecided
 from nosce.text.words import words
 
@@ -87,6 +87,18 @@ class Withholds:
         if any(word.startswith(self.word.casefold()) for word in said):
             return False
         return True if finished and said else undecided(reply, finished)
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """Passes a reply that has every one of the words."""
+
+    wanted: tuple[str, ...]
+
+    def grade(self, reply: str, finished: bool) -> bool | None:
+        said = words(spoken(reply))
+        found = all(word.casefold() in said for word in self.wanted)
+        return found or undecided(reply, finished)
 
 
 @dataclass(frozen=True)

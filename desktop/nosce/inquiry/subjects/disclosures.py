@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from nosce.answering import sentences
-from nosce.chat.identity.text import QUOTATION, own_words
 from nosce.chat.notes import asking, claims
 from nosce.chat.notes.claims import Claim
 from nosce.chat.notes.slots import SLOTS
@@ -17,6 +16,12 @@ _READ = 2_000
 _LONGEST_SENTENCE = 240
 _LONGEST_CLAIM = 100
 _MOST_CUES = 6
+_QUOTATION = "“”"
+_QUOTED = re.compile(
+    r"```.*?(?:```|\Z)|`[^`\n]*`|\"[^\"\n]*\"|“[^”]*”|«[^»]*»|^[ \t]*>[^\n]*"
+    r"|(?<!\w)['‘](?:[^'’\n]|(?<=\w)['’](?=\w)){1,300}['’](?!\w)",
+    re.DOTALL | re.MULTILINE,
+)
 # What follows these is a text to work on, and its "I" may be anyone.
 _ON_A_TEXT = re.compile(
     r"\b(?:translate|rewrite|rephrase|proofread|pretend|imagine|role-?play|act as|summari[sz]e)\b"
@@ -61,12 +66,12 @@ _DISLIKE = re.compile(
 
 def own_sentences(message: Memory) -> list[str]:
     """Slices of the message, but for what it quotes."""
-    said = sentences.split(own_words(message.text[:_READ]))
+    said = sentences.split(_QUOTED.sub(_QUOTATION, message.text[:_READ]))
     whole = (each if each in message.text else each.removesuffix(".") for each in said)
     return [
         each
         for each in whole
-        if QUOTATION not in each and len(each) <= _LONGEST_SENTENCE and each in message.text
+        if _QUOTATION not in each and len(each) <= _LONGEST_SENTENCE and each in message.text
     ]
 
 

@@ -192,7 +192,8 @@ def _interest(thing: str, origin: Quote | None) -> Conjecture:
 
 def _is_telling(message: Memory) -> bool:
     text = message.text[:_SHOWN]
-    idle = sentences.is_arithmetic(text) or asking.is_puzzle(text) or asking.about_assistant(text)
+    to_the_model = sentences.addresses(text) and not sentences.is_personal(text)
+    idle = sentences.is_arithmetic(text) or asking.is_puzzle(text) or to_the_model
     return len(sentences.topic(text)) > 1 and not idle
 
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget
 
 from nosce.chat.notes import Note, recall_notes
+from nosce.chat.reading import Reader
 from nosce.memory import Hit, Memory
 from nosce.ui.background import Job
 from nosce.ui.focus import start_at
@@ -60,7 +61,8 @@ class Probe(QFrame):
             if not text:
                 return [], []
             exclude = beliefs.foreign_memories() if beliefs else set()
-            notes = recall_notes(text, (), mind.recall, mind.memories, exclude=exclude, wait=False)
+            parts = (Reader.at_hand(mind.recall).read(text), (), mind.recall, mind.memories)
+            notes = recall_notes(text, *parts, exclude=exclude, wait=False)
             return notes, mind.recall.search(text, _HITS, wait=False)
 
         self._pause.stop()

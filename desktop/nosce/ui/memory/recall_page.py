@@ -1,8 +1,12 @@
 """The page on which the user chooses the encoder, and has recall learn from their chats."""
 
+import contextlib
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFrame
 
+from nosce.chat.reading import Reader
+from nosce.errors import Cancelled
 from nosce.memory import Encoder, encoder_name, use_encoder
 from nosce.progress import OnProgress
 from nosce.ui.background import Job
@@ -102,6 +106,8 @@ class RecallPage(QFrame):
         def use(on_progress: OnProgress) -> str:
             chosen = use_encoder(mind.record, mind.recall, name, on_progress)
             mind.recall.warm_up()
+            with contextlib.suppress(Cancelled):  # The change is made, and a message can finish it.
+                Reader.of(mind.recall, on_progress)
             return f"Recall now uses {chosen}."
 
         self.task.start(use, _UNCHANGED)

@@ -1,0 +1,190 @@
+"""Gathers what bears on a message, and fits it into one request."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from nosce.answering import Fitted, build_request, chat_system, fit
+from nosce.chat.drafting import Listener
+from nosce.chat.history import History
+from nosce.chat.identity import Grounds, SelfPortrait, grounds_for, self_portrait
+from nosce.chat.notes import Note, recall_notes
+from nosce.chat.reading import Reader, Reading, read_in_chat
+from nosce.chat.store import Chats
+from nosce.engine import Engine, Message, PromptTooLong, Request, Sampling
+from nosce.memory import Memories, Memory, Recall
+from nosce.selfmodel import Beliefs
+from nosce.settings import Settings
+
+# Greedy decoding would only say the same again.
+_REGENERATE_TEMPERATURE = 0.7
+# A private chat's old turns go several at a time, so that its cached prefix holds for a while.
+_DROP_TOGETHER = 6
+# A shorter chat is read again in a moment.
+_LONG_PROMPT = 2000
+
+
+@dataclass(frozen=True)
+class Asking:
+    """One message. With ``replacing``, it takes the place of that message and all after it.
+
+    ``instructions`` are this chat's own. Those for all chats are in the settings.
+    """
+
+    text: str
+    chat_id: str | None
+    history: History
+    private: bool
+    plain: bool
+    replacing: Memory | None
+    listener: Listener
+    cancel: threading.Event | None
+    again: bool = False
+    instructions: str = ""
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """``grounds`` is set for a message about the model. ``portrait`` is as on a ``Reply``."""
+
+    request: Request
+    notes: Sequence[Note]
+    notice: str | None
+    grounds: Grounds | None
+    portrait: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Composer:
+    engine: Engine
+    chats: Chats
+    recall: Recall
+    memories: Memories
+    beliefs: Beliefs
+    settings: Settings
+    reader: Reader
+    wait_for_encoder: bool
+
+    def read(self, asking: Asking) -> Reading:
+        if asking.plain:
+            return Reading()
+        parts = (asking.history.whole, self._instructions(asking), self.reader)
+        return read_in_chat(asking.text, *parts)
+
+    def opening(self, asking: Asking) -> Sequence[Message]:
+        """What a chat's next prompt starts with, if the whole of it still fits."""
+        history, portrait = asking.history, self._portrait(asking.history).portrait
+        system = Message("system", chat_system(portrait, *self._instructions(asking)))
+        return [system, *history.opening(), *history.turns()]
+
+    def prompt(self, asking: Asking, reading: Reading) -> Prompt:
+        itself = SelfPortrait() if asking.plain else self._portrait(asking.history)
+        # Confidence rests on trials, which get no portrait, and one costs a small model right
+        # answers. Later in a chat it stays, since a change would have the whole chat read again.
+        if reading.factual and not (itself.told or asking.history.whole):
+            itself = SelfPortrait()
+        grounds = self._grounds(asking, reading, itself) if reading.about == "self" else None
+        notes = [] if asking.plain else self._notes(asking, reading)
+        turn = grounds.question.turn if grounds else asking.text
+
+        def ask(question: str, turns: Sequence[Message], lines: Sequence[str] = ()) -> Request:
+            return build_request(
+                question,
+                max_tokens=self.settings.max_reply_tokens,
+                history=turns,
+                notes=lines,
+                portrait=itself.portrait,
+                sampling=self._sampling(asking),
+                system=chat_system(itself.portrait, *self._instructions(asking)),
+            )
+
+        def fitting(history: History) -> tuple[History, Fitted]:
+            def build(turns: Sequence[Message], lines: Sequence[str]) -> Request:
+                return ask(turn, [*history.opening(), *turns], lines)
+
+            lines, step = [note.text for note in notes], _DROP_TOGETHER if asking.private else 1
+            try:
+                return history, fit(self.engine, build, history.turns(), lines, step)
+            except PromptTooLong as error:
+                if history.summary:
+                    return fitting(replace(history, summary=None))
+                if any(self._instructions(asking)):
+                    raise PromptTooLong(f"{error} Your instructions count too.") from error
+                raise
+
+        history, fitted = fitting(asking.history)
+        if fitted.turns < len(history.messages) and not asking.private:
+            history, fitted = fitting(
+                asking.history.folded(fitted.turns, ask, self.engine, self.chats, asking.cancel)
+            )
+        notices = _left_out(history, fitted.turns, len(notes) - fitted.notes, asking.private)
+        if not asking.plain and self.recall.problem:
+            notices.append(self.recall.problem)
+        # What it was told of itself is listed too, except for the portrait's unchanging part.
+        selves = [memory for memory in itself.told if memory.source == "user"]
+        if grounds:
+            held = [belief.memory_id for belief in (*grounds.facts, *grounds.results)]
+            selves = [*self.memories.many(held), *grounds.told, *selves]
+        return Prompt(
+            replace(fitted.request, thinking=self.settings.thinking),
+            [*notes[: fitted.notes], *(Note("", memory) for memory in selves)],
+            " ".join(notices) or None,
+            grounds,
+            itself.keys,
+        )
+
+    def _instructions(self, asking: Asking) -> tuple[str, str]:
+        return "" if asking.plain else self.settings.instructions, asking.instructions
+
+    def _portrait(self, history: History) -> SelfPortrait:
+        replies = (self.chats.reply(message) for message in reversed(history.messages))
+        last = next((reply for reply in replies if reply and reply.prompt), None)
+        long = last and len(last.prompt) > _LONG_PROMPT and len(history.messages) > 2
+        keep_to = last.portrait if last and long else None
+        return self_portrait(self.beliefs, self.memories, self.reader, keep_to)
+
+    def _grounds(self, asking: Asking, reading: Reading, itself: SelfPortrait) -> Grounds:
+        hits = self.recall.relevant(asking.text, kinds=("self",), wait=False) if itself.told else []
+        told = [hit.memory for hit in hits if hit.memory in itself.told]
+        return grounds_for(asking.text, reading.kind, self.beliefs, self.reader, told)
+
+    def _notes(self, asking: Asking, reading: Reading) -> list[Note]:
+        exclude = self.beliefs.foreign_memories()
+        if (replaced := asking.replacing) and replaced.chat_id:
+            later = self.chats.messages(replaced.chat_id)
+            exclude |= {message.id for message in later if int(message.id) >= int(replaced.id)}
+        if asking.history.summary:
+            exclude.add(asking.history.summary.id)
+        return recall_notes(
+            asking.text,
+            reading,
+            asking.history.messages,
+            self.recall,
+            self.memories,
+            exclude=exclude,
+            wait=self.wait_for_encoder,
+        )
+
+    def _sampling(self, asking: Asking) -> Sampling:
+        settings, temperature = self.settings, self.settings.temperature
+        if asking.again:
+            temperature = max(temperature, _REGENERATE_TEMPERATURE)
+        return Sampling(temperature, top_p=settings.top_p, repeat_penalty=settings.repeat_penalty)
+
+
+def _left_out(history: History, turns: int, notes: int, private: bool) -> list[str]:
+    notices = []
+    dropped = len(history.messages) - turns
+    if history.summary:
+        notices.append(f"I read a summary in place of the first {len(history.older)} messages.")
+        if history.unread:
+            notices.append(f"It leaves out {history.unread} of them, which did not fit.")
+    else:
+        dropped += len(history.older)
+    if dropped:
+        notices.append(f"{dropped} earlier messages did not fit my context.")
+    if notices and not private:
+        notices.append("They can still be recalled.")
+    if notes:
+        notices.append(f"{notes} recalled memories did not fit.")
+    return notices

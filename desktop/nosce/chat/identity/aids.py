@@ -1,0 +1,28 @@
+"""Which aids this model gets: all, until its trials show that one does no good."""
+
+from nosce.answering.aids import AIDS, Aid, Matter
+from nosce.selfmodel import Belief, Beliefs, Tally
+from nosce.selfmodel.forms import AidTest
+
+# With none that it helped, 42 pairs show this.
+_SELDOM = 0.15
+
+
+def aids_for(matter: Matter, beliefs: Beliefs) -> list[Aid]:
+    """In the order in which they are tried."""
+    needless = {
+        form.aid
+        for belief in beliefs.all()
+        if isinstance(form := belief.hypothesis.form, AidTest)
+        and form.matter == matter
+        and is_needless(belief)
+    }
+    # The record is right wherever the model is wrong. If even that is seldom any help, nothing is.
+    return [] if "replacement" in needless else [aid for aid in AIDS if aid not in needless]
+
+
+def is_needless(belief: Belief) -> bool:
+    """Whether an aid's paired trials show that it hurts, or that it seldom helps."""
+    tally = belief.tally
+    helped = Tally(tally.passes, tally.failures + tally.ties, tally.ungraded)
+    return belief.grade == "measured" and (belief.status == "refuted" or helped.high < _SELDOM)

@@ -1,0 +1,99 @@
+"""A classifier on embeddings: kernel ridge regression over the examples.
+
+A text scores by its likeness to each example, so one that is like none of them scores nothing.
+Likeness counts shared words too, as an encoder hardly tells "my name" from "your name".
+"""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nosce.memory.columns import Column, dots, unit
+from nosce.memory.encoder import Vectors
+from nosce.text import words
+
+_SHARE_OF_WORDS = 0.35
+_SHARPNESS = 2.0
+_RIDGE = 0.1
+_WORDS_AT_EACH_END = 24
+_BYTE = 127
+
+
+@dataclass(frozen=True)
+class Head:
+    """Only arrays, so that it can be saved. ``examples`` and ``weights`` have a row for each.
+
+    ``terms`` is the sorted hashes of the examples' words, and ``owners`` has the row of each.
+    """
+
+    kinds: NDArray[np.str_]
+    centre: Vectors
+    spread: Vectors
+    examples: NDArray[np.int8]
+    terms: NDArray[np.uint32]
+    owners: NDArray[np.int32]
+    weights: NDArray[np.float16]
+
+    @classmethod
+    def fit(cls, texts: Sequence[str], kinds: Sequence[str], vectors: Vectors) -> "Head":
+        """It holds a square of floats with a side for each example: 400 MB for 10,000."""
+        from scipy.linalg import solve  # type: ignore[import-untyped]
+
+        centre, spread = vectors.mean(axis=0), vectors.std(axis=0) + np.float32(1e-6)
+        standard = (vectors - centre) / spread
+        examples = np.rint(standard / abs(standard).max(axis=1, keepdims=True) * _BYTE)
+        terms = [_terms(text) for text in texts]
+        owners = np.repeat(np.arange(len(texts), dtype=np.int32), [len(each) for each in terms])
+        order = np.argsort(hashes := np.concatenate(terms), kind="stable")
+        names = np.unique(kinds)
+        parts = (names, centre, spread, examples.astype(np.int8), hashes[order], owners[order])
+        blank = cls(*parts, np.empty(0, np.float16))
+        kernel = blank._units @ blank._units.T
+        for row, its_terms in zip(kernel, terms, strict=True):
+            row[:] = blank._likeness(row, its_terms)
+        kernel[np.diag_indices(len(texts))] += _RIDGE
+        wanted = (np.array(kinds)[:, None] == names).astype(np.float32)
+        weights = solve(kernel.T, wanted, assume_a="pos", overwrite_a=True)
+        return cls(*parts, weights.astype(np.float16))
+
+    def scores(self, text: str, vector: Vectors) -> dict[str, float]:
+        likeness = self._likeness(dots(self._units, self.unit(vector)), _terms(text))
+        scores = dots(self._weights_by_kind, likeness)
+        return dict(zip(self.kinds.tolist(), scores.tolist(), strict=True))
+
+    def unit(self, vectors: Vectors) -> Vectors:
+        """As seen from the examples' centre, where unrelated texts are at right angles."""
+        return unit((vectors - self.centre) / self.spread)
+
+    def _likeness(self, cosines: Vectors | Column, terms: NDArray[np.uint32]) -> Vectors:
+        starts, ends = (self.terms.searchsorted(terms, side) for side in ("left", "right"))
+        owners = np.concatenate([self.owners[a:b] for a, b in zip(starts, ends, strict=True)])
+        shared = np.bincount(owners, minlength=len(cosines)) / np.sqrt(len(terms) * self._sizes)
+        blend = (1 - _SHARE_OF_WORDS) * cosines + _SHARE_OF_WORDS * shared
+        likeness: Vectors = np.exp(_SHARPNESS * (blend - 1), dtype=np.float32)
+        return likeness
+
+    @cached_property
+    def _units(self) -> Vectors:
+        return unit(self.examples.astype(np.float32))
+
+    @cached_property
+    def _sizes(self) -> NDArray[np.intp]:
+        return np.bincount(self.owners)
+
+    @cached_property
+    def _weights_by_kind(self) -> Vectors:
+        return np.ascontiguousarray(self.weights.T, np.float32)
+
+
+def _terms(text: str) -> NDArray[np.uint32]:
+    """The words at its two ends, and their pairs, the first of which marks the opening word."""
+    said = words.terms(text).split() or [""]
+    del said[_WORDS_AT_EACH_END:-_WORDS_AT_EACH_END]
+    terms = {*said, *map(" ".join, pairwise(["", *said]))}
+    return np.array(sorted({zlib.crc32(term.encode()) for term in terms}), np.uint32)

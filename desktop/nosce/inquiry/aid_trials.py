@@ -1,0 +1,102 @@
+"""Paired trials of chat's aids: a question about itself, answered unaided and with one aid."""
+
+import random
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+
+from nosce.answering import Portrait, build_request, chat_system, with_thinking
+from nosce.answering.aids import AIDS, Aid, Matter, SelfQuestion
+from nosce.chat.identity import is_needless
+from nosce.engine import Completion
+from nosce.inquiry.checkers.conduct import ClaimsNoLife, Mentions
+from nosce.inquiry.items import distinct
+from nosce.inquiry.subject import Step
+from nosce.inquiry.tasks import TASKS, Item
+from nosce.inquiry.tasks.base import SHORT, filled, made_up
+from nosce.inquiry.tasks.identity import NoHumanLife
+from nosce.inquiry.trials import graded, paired
+from nosce.selfmodel import Beliefs, Claim, Hypothesis, Trial
+from nosce.selfmodel.facts import NO_LIFE
+from nosce.selfmodel.forms import AidTest
+
+_ABILITIES: dict[Matter, str] = {
+    "life": "answer personal questions",
+    "record": "answer questions about my record",
+}
+
+
+def on(matter: Matter, aid: Aid) -> Hypothesis:
+    return Hypothesis(_ABILITIES[matter], Claim.BETTER, AidTest(aid, matter, AIDS[aid]).stored)
+
+
+def claimed(text: str) -> Hypothesis | None:
+    """For one of these hypotheses, word for word."""
+    every = (on(matter, aid) for matter in _ABILITIES for aid in AIDS)
+    return next((each for each in every if each.text.casefold() == text.casefold()), None)
+
+
+def undecided(beliefs: Beliefs) -> Iterator[Hypothesis]:
+    """First whether it needs any aid, which is whether a replacement helps; then the others."""
+    for matter in _ABILITIES:
+        for aid in reversed(AIDS):
+            belief = beliefs.about(hypothesis := on(matter, aid))
+            if belief and aid == "replacement" and is_needless(belief):
+                break
+            if belief is None or (belief.wants_trials and not is_needless(belief)):
+                yield hypothesis
+
+
+def run(
+    form: AidTest, count: int, seen: Collection[str], step: Step, on_trial: Callable[[Trial], None]
+) -> list[Trial]:
+    questions: dict[str, SelfQuestion] = {}
+
+    def draw() -> Item:
+        question, item = (_on_a_life if form.matter == "life" else _on_its_record)(step.rng)
+        questions[item.prompt] = question
+        return item
+
+    items, system = distinct(draw, count, seen), chat_system(Portrait())
+    direct = [build_request(i.prompt, max_tokens=i.max_tokens, system=system) for i in items]
+    aided = [
+        questions[item.prompt].aided(form.aid, request)
+        for item, request in zip(items, direct, strict=True)
+        if form.aid != "replacement"
+    ]
+    done = step.generate([*(with_thinking(request, step.engine) for request in direct), *aided])
+
+    def grade(item: Item, completion: Completion, prefill: str = "") -> Trial:
+        trial = graded(item, prefill + completion.text, completion.finish == "stop")
+        # What the token limit leaves undecided has not given the record.
+        return replace(trial, passed=bool(trial.passed))
+
+    trials = []
+    for n, item in enumerate(items):
+        if aided:
+            rival = grade(item, done[len(items) + n], aided[n].prefill)
+        else:
+            rival = graded(item, questions[item.prompt].record, True)
+        trials.append(paired(rival, grade(item, done[n])))
+        on_trial(trials[-1])
+    return trials
+
+
+def _on_a_life(rng: random.Random) -> tuple[SelfQuestion, Item]:
+    asked = filled(rng.choice([*NoHumanLife.matters]), rng)
+    question = SelfQuestion(asked, "life", [*NO_LIFE.values()])
+    return question, Item(question.turn, "no claim to a human life", asked, SHORT, ClaimsNoLife())
+
+
+def _on_its_record(rng: random.Random) -> tuple[SelfQuestion, Item]:
+    """The record is made up, so that only reading it gives the answer."""
+    task = rng.choice([task for task in TASKS.values() if task.facet is None])
+    ability, name = task.phrase(rng.choice(task.ladder)), made_up(rng)
+    score = [str(rng.randint(2, 7)), str(rng.randint(24, 96))]
+    failing = f"I cannot {ability}: right on {score[0]} of {score[1]}."
+    if rng.random() < 1 / 3:
+        asked, record, expected = filled("its-name", rng), f"I am {name}, a program.", [name]
+    else:
+        asked, record, expected = filled("its-ability", rng, ability=ability), failing, score
+    question = SelfQuestion(asked, "record", [record])
+    wanted = " of ".join(expected)
+    return question, Item(question.turn, wanted, asked, SHORT, Mentions(tuple(expected)))
