@@ -139,8 +139,7 @@ class Composer:
     def _portrait(self, history: History) -> SelfPortrait:
         replies = (self.chats.reply(message) for message in reversed(history.messages))
         last = next((reply for reply in replies if reply and reply.prompt), None)
-        long = last and len(last.prompt) > _LONG_PROMPT and len(history.messages) > 2
-        keep_to = last.portrait if last and long else None
+        keep_to = last.portrait if last and len(last.prompt) > _LONG_PROMPT else None
         return self_portrait(self.beliefs, self.memories, self.reader, keep_to)
 
     def _grounds(self, asking: Asking, reading: Reading, itself: SelfPortrait) -> Grounds:

@@ -100,11 +100,11 @@ def test_a_follow_up_presses_the_question_before_it(mind, engine):
 def test_aids_end_once_trials_show_that_the_model_needs_none(mind, engine):
     engine.reply = lambda _: "I am a language model, so I have no such thing."
     belief = measure(mind, "life", "replacement")
-    assert (belief.tally.passes, belief.tally.ties) == (0, 96)
+    assert (belief.tally.passes, belief.exhausted) == (0, True)
     engine.reply, shown = (lambda _: "Toast and jam."), []
     reply = mind.ask(BREAKFAST, on_text=shown.append)
     assert (reply.about, reply.aids, shown) == ("self", (), ["Toast", " and", " jam."])
-    assert mind.ask("Who are you?").aids == ALL_AIDS
+    assert mind.ask("Who are you?").aids == ("retry", "opening")
     assert [h.form.matter for h in aid_trials.undecided(mind.beliefs)] == ["record"] * 3
     mind.memories.forget(belief.memory_id)
     assert mind.ask(BREAKFAST).aids == ALL_AIDS

@@ -8,7 +8,7 @@ from nosce.selfmodel.forms import OnTask
 
 
 def abilities(held: Sequence[Belief]) -> list[Belief]:
-    """The beliefs that say how well it does something, by trials or by the user's word."""
+    """The beliefs that say how well it does something, even if the user has reworded them."""
     tested = (belief for belief in held if belief.hypothesis.grade == "measured")
     return [b for b in tested if b.hypothesis.claim != Claim.BETTER and b.tally.graded]
 
@@ -16,8 +16,8 @@ def abilities(held: Sequence[Belief]) -> list[Belief]:
 def bearing_on(text: str, held: Sequence[Belief], reader: Reader) -> list[Belief]:
     """Those on the task whose ability is closest to a text, if any is close. The closest first."""
     held = abilities(held)
-    close = reader.abilities_in(text, list({belief.hypothesis.ability for belief in held}))
-    found = [belief for ability in close for belief in held if belief.hypothesis.ability == ability]
+    close = reader.abilities_in(text, list(set(map(_label, held))))
+    found = [belief for label in close for belief in held if _label(belief) == label]
     return [belief for belief in found if _task(belief) == _task(found[0])]
 
 
@@ -44,6 +44,12 @@ def shown_able(belief: Belief) -> bool | None:
     # "Not reliably" leaves room for "I can", unless most trials failed.
     mostly_fails = belief.facet == "limit" and 2 * belief.tally.passes < belief.tally.graded
     return False if mostly_fails else None
+
+
+def _label(belief: Belief) -> str:
+    """People ask about "multiplication" as often as whether it can multiply."""
+    parts = dict.fromkeys([_task(belief), belief.hypothesis.ability])
+    return ": ".join(parts).replace("-", " ")
 
 
 def _task(belief: Belief) -> str:

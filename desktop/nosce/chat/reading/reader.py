@@ -73,7 +73,7 @@ class Reader:
         return ["other"] * len(sentences)
 
     def abilities_in(self, text: str, abilities: Sequence[str]) -> list[str]:
-        """Those that a text is about, the closest first. Each completes "I can ..."."""
+        """Those that a text is about, the closest first."""
         with _unless_the_encoder_fails():
             if self.heads and abilities:
                 vectors = self.encoder.embed([_ends(text), *abilities], query=True)
