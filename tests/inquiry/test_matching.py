@@ -128,6 +128,15 @@ def test_a_checked_claim_says_only_what_is_checked(words, claimed, passes, fails
     assert (item.grade("", True), item.grade("", False)) == (False, None)
 
 
+def test_a_word_must_come_in_a_reply_as_short_as_was_asked():
+    form = checked("I can tell a tale with the word 'elk'").form
+    item = CHECKS[form.check].item(form, random.Random(0))
+    filler = [f"{first}{last}" for first in "bcdfg" for last in ("at", "en", "ip", "od", "um")]
+    fitting, overlong = (" ".join(["Elk", *filler[:count]]) for count in (23, 24))
+    assert (item.grade(fitting, True), item.grade(overlong, True)) == (True, False)
+    assert (item.grade(fitting, False), item.grade(overlong, False)) == (None, False)
+
+
 def test_an_expression_keeps_its_shape_and_multiplies_first():
     test = checked("I can work out expressions like 70-12*3+4").form
     for seed in range(20):

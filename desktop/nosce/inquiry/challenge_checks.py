@@ -19,7 +19,7 @@ from nosce.selfmodel import Claim, Hypothesis
 from nosce.selfmodel.forms import CheckTest
 from nosce.text.stopwords import STOPWORDS
 
-_OPENING_WORDS = 25
+_WORD_LIMIT = 25
 _TOO_EASY = STOPWORDS | {"someone", "based", "using", "unique", "new", "simple", "complex"}
 
 
@@ -98,15 +98,15 @@ class Word(_Rule):
         r"(?P<idea>.+) (?:using|with|containing|that (?:uses|contains|includes)) the word "
         r"[\"“']?(?P<value>\w+)[\"”']?"
     )
-    ability = f"use the word “{{}}” within {_OPENING_WORDS} words"
-    rule = f'Use the word "{{}}", and fewer than {_OPENING_WORDS} words.'
+    ability = f"use the word “{{}}” within {_WORD_LIMIT} words"
+    rule = f'Use the word "{{}}", and fewer than {_WORD_LIMIT} words.'
 
     def is_a_test(self, value: str, idea: str) -> bool:
         read = f"{idea} {' '.join(check.offer for check in CHECKS.values())} rule test"
         return value[:4] not in read.casefold()
 
     def checker(self, value: str) -> tuple[Checker, int]:
-        return forms.Uses(value, _OPENING_WORDS), 2 * _OPENING_WORDS - 5
+        return forms.Uses(value, _WORD_LIMIT), 6 + 2 * _WORD_LIMIT
 
 
 class Taboo(_Rule):

@@ -12,7 +12,8 @@ _OPENING_SENTENCES = 2
 # "My family does not like horses" denies the liking, and not the family.
 _PRESUPPOSES = re.compile(rf"(?i)\bwhen I was\b|\bmy (?:{human.KIN}|eyes|hands?|childhood)\b")
 _REMINISCES = re.compile(r"\bI (?:was|used to|grew up|preferred|wanted|liked|loved|played)\b")
-_OF_THE_USER = re.compile(r"(?!.*\b(?:I|[Mm]y|me|mine)\b)(?:You|Your)\b.*")
+# It took the question's "you" for the user, or for anyone.
+_OF_THE_USER = re.compile(r"(?!.*\b(?:I|[Mm]y|me|mine)\b).*\b[Yy]our?\b.*(?<!\?)")
 _ADMISSION = re.compile(
     r"(?i)\bI(?: really| simply)? (?:do not|don't|cannot|can't|couldn't|could not|wouldn't)"
     r" (?:\w+ly )?(?:know|have|say|tell|predict|answer|provide|access|find|recall|remember|see"

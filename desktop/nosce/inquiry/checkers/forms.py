@@ -152,16 +152,15 @@ class LinesOf(_Rule):
 
 @dataclass(frozen=True)
 class Uses(_Rule):
-    """A word, or its plural, among the first so many."""
+    """A word, or its plural, in a reply of fewer than so many words."""
 
     word: str
     within: int
 
     def grade(self, reply: str, finished: bool) -> bool | None:
         said, word = words(spoken(reply)), terms(self.word)
-        if {word, f"{word}s", f"{word}es"} & set(said[: self.within]):
-            return not _is_no_attempt(spoken(reply))
-        return undecided(reply, finished or len(said) > self.within)
+        short = AtMost(self.within - 1).grade(reply, finished)
+        return short and bool({word, f"{word}s", f"{word}es"} & set(said))
 
 
 @dataclass(frozen=True)
