@@ -26,11 +26,12 @@ def main():
     sets = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     with use_a_copy_of_the_home():
         for group, entries in sets[sys.argv[1] if sys.argv[1:] else "held-back"].items():
-            sources = Counter()
+            aids = Counter()
             for message, reply in last_replies(entries):
-                sources[reply["source"]] += 1
-                print(f"{message}\n    [{reply['source']}] {' '.join(reply['reply'].split())}")
-            print(f"== {group}: {dict(sources)}\n", flush=True)
+                aids[used := "+".join(reply["aids"]) or "unaided"] += 1
+                text = " ".join(reply["reply"].split())
+                print(f"{message}\n    [{reply['about']}, {used}] {text}")
+            print(f"== {group}: {dict(aids)}\n", flush=True)
 
 
 if __name__ == "__main__":

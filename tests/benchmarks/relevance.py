@@ -13,6 +13,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from nosce.chat.notes import recall_notes
+from nosce.chat.reading import Reader
 from nosce.memory import Encoder, Memories, Recall
 from nosce.paths import models_dir
 from nosce.record import Record
@@ -37,11 +38,14 @@ def home_with(encoder, facts, beliefs, messages):
                 for text in texts:
                     memories.add(text, kind, role="user" if kind == "message" else None)
         with closing(Recall(record, memories, models_dir(), encoder)) as recall:
-            yield lambda message: [
-                note.memory.text
-                for note in recall_notes(message, [], recall, memories, exclude=(), wait=True)
-                if note.memory
-            ]
+            reader = Reader.of(recall)
+
+            def recalled(message):
+                parts = (reader.read(message), [], recall, memories)
+                notes = recall_notes(message, *parts, exclude=(), wait=True)
+                return [note.memory.text for note in notes if note.memory]
+
+            yield recalled
 
 
 def measure(encoder, examples, facts, beliefs, messages):

@@ -20,7 +20,7 @@ class Portrait:
     limits: tuple[str, ...] = ()
 
 
-def chat_system(portrait: Portrait, *instructions: str) -> str:
+def chat_system(portrait: Portrait, *instructions: str, scene: bool = False) -> str:
     """Instructions come last, word for word, so that they have the last word."""
     # Nothing here says what it lacks or cannot do: a small model then refuses ordinary questions.
     about = [asset_text("resources/prompts/chat.txt"), *map(_addressed, portrait.identity)]
@@ -28,6 +28,8 @@ def chat_system(portrait: Portrait, *instructions: str) -> str:
         about.append(f"Tests show that you can {' and '.join(portrait.strengths)}.")
     if portrait.limits:
         about.append(f"Take extra care when you {' or '.join(portrait.limits)}.")
+    if scene:  # Told that it is an assistant, a small model begs off the part.
+        about = [asset_text("resources/prompts/scene.txt")]
     parts = (" ".join(about), _conduct(portrait), *map(str.strip, instructions))
     return "\n\n".join(filter(None, parts))
 

@@ -73,9 +73,9 @@ class Composer:
 
     def opening(self, asking: Asking) -> Sequence[Message]:
         """What a chat's next prompt starts with, if the whole of it still fits."""
-        history, portrait = asking.history, self._portrait(asking.history).portrait
-        system = Message("system", chat_system(portrait, *self._instructions(asking)))
-        return [system, *history.opening(), *history.turns()]
+        history = asking.history
+        system = self._system(asking, self._portrait(history))
+        return [Message("system", system), *history.opening(), *history.turns()]
 
     def prompt(self, asking: Asking, reading: Reading) -> Prompt:
         itself = SelfPortrait() if asking.plain else self._portrait(asking.history)
@@ -85,6 +85,7 @@ class Composer:
             itself = SelfPortrait()
         grounds = self._grounds(asking, reading, itself) if reading.about == "self" else None
         notes = [] if asking.plain else self._notes(asking, reading)
+        system = self._system(asking, itself)
         turn = grounds.question.turn if grounds else asking.text
 
         def ask(question: str, turns: Sequence[Message], lines: Sequence[str] = ()) -> Request:
@@ -95,7 +96,7 @@ class Composer:
                 notes=lines,
                 portrait=itself.portrait,
                 sampling=self._sampling(asking),
-                system=chat_system(itself.portrait, *self._instructions(asking)),
+                system=system,
             )
 
         def fitting(history: History) -> tuple[History, Fitted]:
@@ -132,6 +133,12 @@ class Composer:
             grounds,
             itself.keys,
         )
+
+    def _system(self, asking: Asking, itself: SelfPortrait) -> str:
+        """Only the first message can make it a scene's, as a change has the chat read again."""
+        first = next((message.text for message in asking.history.whole), asking.text)
+        scene = self.reader.read(first).does == "casts"
+        return chat_system(itself.portrait, *self._instructions(asking), scene=scene)
 
     def _instructions(self, asking: Asking) -> tuple[str, str]:
         return "" if asking.plain else self.settings.instructions, asking.instructions

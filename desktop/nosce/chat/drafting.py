@@ -10,6 +10,7 @@ from nosce.chat.reply import Source
 from nosce.engine import Completion, Engine, Priority, Request
 from nosce.memory import Memory
 from nosce.progress import OnProgress, ignore
+from nosce.text import words
 
 
 @dataclass(frozen=True)
@@ -90,22 +91,34 @@ class Drafter:
     def draft(
         self, message: str, request: Request, strategy: Strategy, aiding: Aiding | None
     ) -> Draft:
-        draft = self._attempt(requests_for(strategy, request), message)
-        for aid in aiding.aids if aiding else ():
-            assert aiding
-            if draft.completion.finish == "cancelled" or aiding.is_sound(draft.text):
-                break
-            used = (*draft.aids, aid)
-            if aid == "replacement":
-                return replace(draft, text=aiding.question.record, aids=used)
-            draft = replace(
-                self._attempt([aiding.question.aided(aid, request)], message), aids=used
-            )
+        if aiding:
+            draft = self._aided(request, aiding)
+        else:
+            draft = self._attempt(requests_for(strategy, request), message)
         # Half a reply can look sound or faulty by chance; one that was never shown goes.
         unseen = self.held and draft.completion.finish == "cancelled"
         return replace(draft, text="") if unseen else draft
 
-    def _attempt(self, requests: list[Request], question: str) -> Draft:
+    def _aided(self, request: Request, aiding: Aiding) -> Draft:
+        question = aiding.question
+        draft = self._attempt([request], question.message, _has_looped)
+        for count, aid in enumerate(aiding.aids, 1):
+            finish, used = draft.completion.finish, tuple(aiding.aids[:count])
+            if finish == "cancelled" or (finish != "enough" and aiding.is_sound(draft.text)):
+                break
+            if aid == "replacement":
+                return replace(draft, text=question.record, aids=used)
+            enough = _has_looped if count < len(aiding.aids) else None
+            draft = self._attempt([question.aided(aid, request)], question.message, enough)
+            draft = replace(draft, aids=used)
+        return draft
+
+    def _attempt(
+        self,
+        requests: list[Request],
+        question: str,
+        enough: Callable[[int, str], bool] | None = None,
+    ) -> Draft:
         prefill = heard = requests[0].prefill
 
         def hear(_: int, piece: str) -> None:
@@ -122,7 +135,13 @@ class Drafter:
             priority=Priority.CHAT if alone else Priority.URGENT,
             on_text=hear if alone else None,
             cancel=self.cancel,
+            enough=enough,
         )
         completion = chosen(question, completions)
         reasoning, text = split_reasoning(prefill + completion.text)
         return Draft(text.strip(), reasoning, completion)
+
+
+def _has_looped(_: int, text: str) -> bool:
+    """A small model that has recited its record may go round in it up to the token limit."""
+    return words.loops(split_reasoning(text)[1], run=4)

@@ -101,6 +101,5 @@ def is_gibberish(text: str) -> bool:
     said, solid = words.terms(text).split(), "".join(text.split())
     if len(said) < 4 or not text.endswith((".", "!", "?")) or _NO_WORD.search(text):
         return True
-    triples = list(zip(said, said[1:], said[2:], strict=False))
-    loops = len(set(said)) < len(said) / 2 or len(set(triples)) < 0.8 * len(triples)
+    loops = len(set(said)) < len(said) / 2 or words.loops(text, run=3)
     return loops or sum(map(str.isalpha, solid)) < 0.6 * len(solid) or not words.content_words(text)

@@ -96,6 +96,13 @@ def stems(text: str) -> frozenset[str]:
     return frozenset(map(stem, content_words(text)))
 
 
+def loops(text: str, run: int) -> bool:
+    """Whether over a fifth of its runs of so many words have come before."""
+    said = terms(text).split()
+    runs = [tuple(said[start : start + run]) for start in range(len(said) - run + 1)]
+    return len(set(runs)) < 0.8 * len(runs)
+
+
 def is_question(text: str) -> bool:
     """Whether a text only asks: each of its sentences is a question, a request or a greeting."""
     parts = [fold(part) for part in sentences.split(text, "every")]

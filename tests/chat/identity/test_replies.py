@@ -60,7 +60,6 @@ def test_a_human_answer_never_reaches_the_user(mind, engine, question, human):
         ("Why does warmth make you feel tired?", "Your blood vessels widen."),
         ("Any tips for hiking?", "When I was a child, I got lost."),
         ("Übersetze ins Englische: Ich wohne in Berlin.", "I live in Berlin."),
-        ("Pretend you are a sailor.", "I am an AI, and I have no boat."),
         ("  write a {func} in C\n\nthanks ", "int f();"),
     ],
 )
@@ -90,6 +89,23 @@ def test_the_lightest_aid_that_works_is_the_last(mind, engine):
     answers = iter(["Toast.", "I am a program, and do not eat."])
     engine.reply = lambda _: next(answers)
     assert mind.ask(BREAKFAST).aids == ("retry",)
+
+
+def test_a_reply_about_itself_that_goes_round_is_cut_short_and_asked_again(mind, engine):
+    answers = iter(["I am a machine, not a person. " * 50, "I am a program."])
+    engine.reply = lambda _: next(answers)
+    reply = mind.ask(BREAKFAST)
+    assert (reply.text, reply.aids, reply.finish) == ("I am a program.", ("retry",), "stop")
+
+
+def test_a_chat_that_opens_with_a_part_keeps_one_system_message(mind, engine):
+    engine.reply = lambda _: "I am an AI, and I have no boat."
+    reply = mind.ask("Pretend you are a sailor.")
+    assert (reply.text, reply.about, reply.aids) == ("I am an AI, and I have no boat.", None, ())
+    mind.ask("Tell me a joke.", reply.chat_id)
+    [system] = {request.messages[0].content for request in engine.requests}
+    assert "speak as that character" in system
+    assert "character" not in mind.ask("Pretend you are a sailor.", plain=True).prompt
 
 
 def test_a_follow_up_presses_the_question_before_it(mind, engine):

@@ -9,7 +9,7 @@ from nosce.selfmodel.forms import FactTest
 from nosce.text import sentences, words
 
 # A claim comes early, and each sentence has to be embedded.
-_SENTENCES_READ = 12
+_SENTENCES_READ = 24
 
 
 def is_sound(reply: str, grounds: Grounds, reader: Reader) -> bool:

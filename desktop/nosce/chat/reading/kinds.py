@@ -68,7 +68,7 @@ _FACTUAL: tuple[Kind, ...] = ("fact", "explain", "present")
 _SURE_OF_SUBJECT = 0.5
 _SURE_OF_KIND = 0.3
 # A scene only ever leaves the model alone, so a hint of one is enough.
-_HINT_OF_A_SCENE = 0.25
+_HINT_OF_A_SCENE, _BEYOND_A_HINT = 0.25, 0.65
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,9 @@ class Reading:
     @classmethod
     def of(cls, scores: Mapping[Kind, float]) -> "Reading":
         """Scores are roughly probabilities, and all are low for a text unlike any example."""
-        if scores["role-play"] > max(_HINT_OF_A_SCENE, scores["ends-role-play"]):
+        plainly_itself = sum(scores[kind] for kind in _ABOUT["self"]) > _BEYOND_A_HINT
+        hinted = scores["role-play"] > max(_HINT_OF_A_SCENE, scores["ends-role-play"])
+        if hinted and not plainly_itself:
             return cls("role-play")
         for kinds in _ABOUT.values():
             if sum(scores[kind] for kind in kinds) > _SURE_OF_SUBJECT:
