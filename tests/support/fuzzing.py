@@ -7,7 +7,7 @@ from datetime import date, datetime
 from nosce.answering import sentences
 from nosce.answering.reasoning import split_reasoning
 from nosce.answering.tools import find_tool_call
-from nosce.chat import guard, intent
+from nosce.chat import guard
 from nosce.chat.notes import claims, clock
 from nosce.errors import NosceError
 from nosce.exchange.importer import import_path
@@ -83,7 +83,6 @@ def damaged(rng, data):
 
 def _message(text):
     for read in (
-        *(intent.asks_for_a_fact, intent.asks_about_the_present, intent.is_correction),
         *(human.claims_a_life, guard.is_gibberish),
         *(sentences.second_person, numbers, sentences.topic, split_reasoning),
         *(words.terms, words.content_words, passages.split),

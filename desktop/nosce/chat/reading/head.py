@@ -41,7 +41,7 @@ class Head:
 
     @classmethod
     def fit(cls, texts: Sequence[str], kinds: Sequence[str], vectors: Vectors) -> "Head":
-        """It holds a square of floats with a side for each example: 400 MB for 10,000."""
+        """It holds a square of floats with a side for each example: 600 MB for 12,000."""
         from scipy.linalg import solve  # type: ignore[import-untyped]
 
         centre, spread = vectors.mean(axis=0), vectors.std(axis=0) + np.float32(1e-6)
