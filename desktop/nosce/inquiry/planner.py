@@ -34,10 +34,10 @@ _FIRST = (
 # Self-grading is measured past its verdict, since the figure itself is shown.
 _GRADINGS_WANTED = 64
 _ITERATIONS_PER_GRADING = 3
-# The share of errands that go to chat's aids, until it is known which of them it needs.
-_FOR_AIDS = 0.3
-# The share of the rest that go to finding edges, while any is left to find.
+# The share of errands that go to finding edges, while any is left to find.
 _FOR_EDGES = 0.75
+# The share of the rest that go to chat's aids, until it is known which of them it needs.
+_FOR_AIDS = 0.6
 # A rung that is still this close to a half after so many trials is probably the edge itself, and
 # gets only a share of the errands that no other rung needs.
 _ON_THE_EDGE, _TRIALS_TO_TELL, _FOR_CLOSE_CALLS = 0.1, 64, 0.4
@@ -70,9 +70,9 @@ class Planner:
             return hypothesis
         if self._grading_is_due(iteration):
             return SELF_GRADING
-        if self._rng.random() < _FOR_AIDS and (hypothesis := next(self._aids(), None)):
-            return hypothesis
         if self._rng.random() < _FOR_EDGES and (hypothesis := next(self._for_an_edge(), None)):
+            return hypothesis
+        if self._rng.random() < _FOR_AIDS and (hypothesis := next(self._aids(), None)):
             return hypothesis
         unsettled = [belief for belief in self._beliefs.unfinished() if belief.wants_trials]
         # The turn goes to an unsettled belief the more surely, the more are waiting.
