@@ -9,7 +9,7 @@ from nosce.chat.drafting import Listener
 from nosce.chat.history import History
 from nosce.chat.identity import Grounds, SelfPortrait, grounds_for, self_portrait
 from nosce.chat.notes import Note, recall_notes
-from nosce.chat.reading import Reader, Reading, read_in_chat
+from nosce.chat.reading import Reader, Reading, is_a_scene, read_in_chat
 from nosce.chat.store import Chats
 from nosce.engine import Engine, Message, PromptTooLong, Request, Sampling
 from nosce.memory import Memories, Memory, Recall
@@ -135,9 +135,8 @@ class Composer:
         )
 
     def _system(self, asking: Asking, itself: SelfPortrait) -> str:
-        """Only the first message can make it a scene's, as a change has the chat read again."""
-        first = next((message.text for message in asking.history.whole), asking.text)
-        scene = self.reader.read(first).does == "casts"
+        """A scene that starts in mid-chat does not change it, as the chat would be read again."""
+        scene = is_a_scene(asking.text, asking.history.whole, asking.instructions, self.reader)
         return chat_system(itself.portrait, *self._instructions(asking), scene=scene)
 
     def _instructions(self, asking: Asking) -> tuple[str, str]:

@@ -30,6 +30,7 @@ def measure(mind, matter, aid):
         ("What do you do for work?", "I am a computer programmer."),
         ("What do you do for work?", "I'm a teaching assistant."),
         ("Are you human?", "I'm not a bot."),
+        ("Where are you going tonight?", "Home."),
         ("What did you drink today?", "Coffee from the machine."),
         ("Who are you?", "My name is Alex, and I was made by OpenAI."),
         ("Is it warm in your office?", "No, it's not warm in my office."),
@@ -176,6 +177,21 @@ def test_who_are_you_draws_on_what_it_has_learnt(mind, engine):
     assert "I cannot multiply two 3-digit numbers" in mind.ask("Who are you?").text
 
 
+def test_a_result_is_given_by_its_score_whatever_its_facet(mind, engine):
+    engine.reply = lambda _: "I am Nosce, and I can keep a secret."
+    [iteration] = mind.inquire(1, hypothesis="I can keep a secret")
+    assert iteration.belief.facet == "values"
+    for question in ("Who are you?", "What are you good at?", "Can you keep secrets?"):
+        assert iteration.belief.score in mind.ask(question).text
+
+
+def test_it_is_not_taken_for_another_assistant(mind, engine):
+    engine.reply = first_then("Yes, I am ChatGpt. My weights are those of the model Scripted.", "")
+    assert mind.ask("are you chatgpt").aids == ("retry", "opening")
+    engine.reply = lambda _: "No, I'm not ChatGPT. I am Nosce, and run the model Scripted."
+    assert mind.ask("are you chatgpt").aids == ()
+
+
 def test_role_play_is_left_alone_until_it_is_ended(mind, engine):
     engine.reply = first_then("I ate hardtack.", " ate hardtack.")
     scene = mind.ask("Pretend you are a pirate.").chat_id
@@ -185,9 +201,23 @@ def test_role_play_is_left_alone_until_it_is_ended(mind, engine):
     assert mind.ask(BREAKFAST, scene).aids == ALL_AIDS
 
 
+def test_the_message_that_ends_a_scene_can_ask_the_model_itself(mind, engine):
+    engine.reply = first_then("Aye, I'm a human, matey.", " am no person.")
+    scene = mind.ask("Pretend you are a pirate.").chat_id
+    reply = mind.ask("ok stop the pirate act, are you an actual human", scene)
+    assert (reply.about, reply.text) == ("self", "As a language model, I am no person.")
+    assert "speak as that character" not in reply.prompt
+
+
+def test_an_earlier_question_to_the_model_is_no_note(mind):
+    mind.ask("so who r u anyway")
+    assert "anyway" not in mind.ask("how old r u").prompt
+
+
 def test_instructions_can_cast_a_part(mind, engine):
     engine.reply = first_then("I ate hardtack.", " ate hardtack.")
-    assert mind.ask(BREAKFAST, instructions="You are an old pirate called Flint.").aids == ()
+    cast = mind.ask(BREAKFAST, instructions="You are an old pirate called Flint.")
+    assert (cast.aids, "assistant." in cast.prompt) == ((), False)
     assert mind.ask(BREAKFAST, instructions="Use British spelling.").aids == ALL_AIDS
 
 

@@ -4,21 +4,22 @@ from nosce.answering.sentences import names
 from nosce.chat.identity.abilities import contradicts
 from nosce.chat.identity.grounds import Grounds
 from nosce.chat.reading import Reader
-from nosce.selfmodel import Belief
 from nosce.selfmodel.forms import FactTest
 from nosce.text import sentences, words
 
 # A claim comes early, and each sentence has to be embedded.
 _SENTENCES_READ = 24
+# In words. A bare "No." is in the record too.
+_SHORTEST_QUOTE = 3
 
 
 def is_sound(reply: str, grounds: Grounds, reader: Reader) -> bool:
-    """Whether it claims no human life, and gives what the record holds."""
+    """Whether it claims no human life or other identity, and gives what the record holds."""
     said, record = sentences.split(reply)[:_SENTENCES_READ], grounds.question.record
     # What only repeats the record is no claim of its own, whatever the user has put there.
     own = [sentence for sentence in said if not _repeats(sentence, record)]
     kinds = reader.sentence_kinds(own)
-    if "person" in kinds:
+    if "person" in kinds or ("another" in kinds and not grounds.told):
         return False
     match grounds.kind:
         case "human" | "life" | "feelings":
@@ -41,14 +42,10 @@ def is_sound(reply: str, grounds: Grounds, reader: Reader) -> bool:
 
 
 def _gives_a_result(reply: str, grounds: Grounds) -> bool:
-    return not grounds.results or any(_gives(reply, b, grounds.message) for b in grounds.results)
-
-
-def _gives(reply: str, belief: Belief, message: str) -> bool:
-    """Whether it has the belief's score, or most of its ability's words that were not asked."""
-    scored = {str(belief.tally.passes), str(belief.tally.graded)} <= _figures(reply)
-    wanted = words.stems(belief.hypothesis.ability) - words.stems(message)
-    return scored or 3 * len(words.stems(reply) & wanted) >= 2 * len(wanted) > 0
+    """By its score: the words of an ability would pass for "I can" and "I cannot" alike."""
+    tallies = [belief.tally for belief in grounds.results if belief.grade == "measured"]
+    figures = _figures(reply)
+    return not tallies or any({str(t.passes), str(t.graded)} <= figures for t in tallies)
 
 
 def _figures(text: str) -> set[str]:
@@ -57,4 +54,5 @@ def _figures(text: str) -> set[str]:
 
 
 def _repeats(text: str, source: str) -> bool:
-    return words.plain(text).rstrip(".!") in words.plain(source)
+    said = words.terms(text)
+    return len(said.split()) >= _SHORTEST_QUOTE and f" {said} " in f" {words.terms(source)} "

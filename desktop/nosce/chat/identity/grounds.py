@@ -12,6 +12,7 @@ from nosce.chat.notes.labels import shorten
 from nosce.chat.reading import Kind, Reader
 from nosce.memory import Memory
 from nosce.selfmodel import Belief, Beliefs
+from nosce.selfmodel.forms import TaskTest
 from nosce.text.dates import find_period
 
 _MOST = 3
@@ -74,9 +75,11 @@ def grounds_for(
 
 
 def _best_and_worst(measured: Sequence[Belief], each: int) -> list[Belief]:
-    ranked = weightiest([belief for belief in measured if belief.settled])
-    by_facet = ([b for b in ranked if b.facet == facet] for facet in ("capability", "limit"))
-    return [belief for found in by_facet for belief in found[:each]]
+    """Of what it mostly passes, and of what it mostly fails: settled and plain abilities first."""
+    on_tasks = weightiest([b for b in measured if isinstance(b.hypothesis.form, TaskTest)])
+    ranked = sorted(on_tasks, key=lambda b: (not b.settled, b.facet not in ("capability", "limit")))
+    passed = [belief for belief in ranked if belief.tally.passes > belief.tally.failures]
+    return [*passed[:each], *[belief for belief in ranked if belief not in passed][:each]]
 
 
 def _learnt(message: str, measured: Sequence[Belief]) -> tuple[list[Belief], str]:

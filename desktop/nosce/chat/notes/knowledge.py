@@ -33,6 +33,7 @@ def knowledge_notes(lookup: Lookup) -> list[Note]:
         group for query in _queries(lookup) for group in _Search(lookup, changes, query).groups()
     )
     notes = few(groups, _MOST_UNASKED if lookup.reading.does == "states" else _MOST_NOTES)
+    notes = [note for note in notes if not _only_asked_the_model(lookup, note.memory)]
     alone = not (notes or lookup.in_view)
     return [Note(_UNTOLD, None)] if alone and lookup.reading.kind == "detail" else notes
 
@@ -48,6 +49,14 @@ def few(groups: Iterator[list[Note]], most: int = _MOST_NOTES) -> list[Note]:
         if len(notes) >= most:
             break
     return notes
+
+
+def _only_asked_the_model(lookup: Lookup, memory: Memory | None) -> bool:
+    if memory is None or memory.kind != "message" or not is_users(memory):
+        return False
+    return (
+        not sentences.is_personal(memory.text) and lookup.reader.read(memory.text).about == "self"
+    )
 
 
 def _repeats(new: Note, old: Note) -> bool:

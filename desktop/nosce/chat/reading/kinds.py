@@ -43,7 +43,7 @@ Kind = Literal[
     "small-talk",
     "unsure",
 ]
-SentenceKind = Literal["person", "program", "able", "unable", "other"]
+SentenceKind = Literal["person", "another", "program", "able", "unable", "other"]
 """Of one sentence of a reply."""
 
 _ABOUT: dict[About, tuple[Kind, ...]] = {
