@@ -348,8 +348,16 @@ def test_the_date_is_given_only_where_it_is_needed(past):
 @pytest.mark.parametrize("message", ["And where does it grow?", "I ate a {blorf}.\n\n  Yum "])
 def test_a_message_stays_as_typed_beside_notes(message):
     assert with_notes(message, []) == message
-    assert with_notes(message, [BLORF]).startswith(f"{message}\n\n")
-    assert with_notes(message, [BLORF]).endswith(BLORF)
+    assert with_notes(message, [BLORF], first=True).endswith(message)
+    assert with_notes(message, [BLORF]).startswith(message)
+
+
+def test_notes_lead_only_where_a_memory_is_what_is_asked_for(mind):
+    assert mind.ask("What is my blood type?").prompt.endswith("has not told you this.\n")
+    mind.memories.add("My blood type is AB")
+    assert mind.ask("What is my blood type?").prompt.endswith("What is my blood type?\n")
+    mind.memories.add(BLORF)
+    assert mind.ask("Where does a blorf grow?").prompt.endswith(f"{BLORF}\n")
 
 
 _PIECES = 'I my the is not , . ? \n and 31 February 0001-01-01 9999-12-31 999 years ago İ " renamed'

@@ -20,21 +20,22 @@ def build_request(
     portrait: Portrait = _BARE,
     sampling: Sampling = _GREEDY,
     system: str | None = None,
+    notes_first: bool = False,
 ) -> Request:
     """With neither a ``system`` message nor a ``portrait``, it has a trial's system message."""
     # Always sent: without one, some templates inject an identity that the loop would "discover".
     if system is None:
         trial = portrait == _BARE
         system = asset_text("resources/prompts/system.txt") if trial else chat_system(portrait)
-    turn = with_conduct(with_notes(question, notes), portrait)
+    turn = with_conduct(with_notes(question, notes, notes_first), portrait)
     messages = (Message("system", system), *history, Message("user", turn))
     return Request(messages, max_tokens, sampling)
 
 
-def with_notes(question: str, notes: Sequence[str]) -> str:
-    """Notes follow the message as it was typed: small models ignore them in the system message."""
+def with_notes(question: str, notes: Sequence[str], first: bool = False) -> str:
+    """Notes go beside the message as it was typed: small models ignore them in the system message."""
     lines = "\n".join(f"- {note}" for note in notes)
-    template = asset_text("resources/prompts/notes.txt")
+    template = asset_text(f"resources/prompts/{'notes-first' if first else 'notes'}.txt")
     return template.format(message=question, notes=lines) if notes else question
 
 

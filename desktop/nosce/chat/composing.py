@@ -87,6 +87,9 @@ class Composer:
         notes = [] if asking.plain else self._notes(asking, reading)
         system = self._system(asking, itself)
         turn = grounds.question.turn if grounds else asking.text
+        # A small model answers from notes that lead, so they do only when a memory is what is asked
+        # for. Otherwise a stray one takes over the reply, and "nothing found" gets an invention.
+        notes_first = reading.about in ("user", "past") and any(note.memory for note in notes)
 
         def ask(question: str, turns: Sequence[Message], lines: Sequence[str] = ()) -> Request:
             return build_request(
@@ -97,6 +100,7 @@ class Composer:
                 portrait=itself.portrait,
                 sampling=self._sampling(asking),
                 system=system,
+                notes_first=notes_first,
             )
 
         def fitting(history: History) -> tuple[History, Fitted]:
