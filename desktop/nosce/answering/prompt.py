@@ -33,7 +33,7 @@ def build_request(
 
 
 def with_notes(question: str, notes: Sequence[str], first: bool = False) -> str:
-    """Notes go beside the message as it was typed: small models ignore them in the system message."""
+    """Notes go beside the message as typed: small models ignore them in the system message."""
     lines = "\n".join(f"- {note}" for note in notes)
     template = asset_text(f"resources/prompts/{'notes-first' if first else 'notes'}.txt")
     return template.format(message=question, notes=lines) if notes else question
