@@ -268,3 +268,10 @@ def test_an_export_is_of_one_moment_and_keeps_no_writer_waiting(here, there):
 def test_a_place_that_cannot_take_it_is_named(here, name, said):
     with pytest.raises(NosceError, match=said):
         export_path(here.record, here.memories, here.folder / name)
+
+
+def test_a_document_arrives_with_its_place(here, there):
+    here.memories.add("# Boiler\n\nEvery May.", "document", speaker="house.md")
+    there.read(here.export())
+    sql = "SELECT placed_text FROM recallable_passages WHERE kind = 'document'"
+    assert there.record.value(sql) == "house.md > Boiler\nEvery May."

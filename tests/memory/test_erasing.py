@@ -173,3 +173,10 @@ def test_a_real_chat_leaves_no_trace_in_replies_or_beliefs(home, mind):
     assert "Quixzarblot" in iteration.belief.statement
     mind.memories.erase_chat(first.chat_id)
     assert holders(home) == []
+
+
+def test_a_documents_name_and_headings_go_with_it(home, memories):
+    note = memories.add("# Quixzarblot\n\nEvery May.", "document", speaker="Quixzarblot.md")
+    assert holders(home)
+    memories.erase(note.id)
+    assert holders(home) == []

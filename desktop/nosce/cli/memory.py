@@ -10,7 +10,7 @@ from nosce.cli.common import Batch, Command, Json, Model, command, say
 from nosce.errors import NosceError
 
 if TYPE_CHECKING:
-    from nosce.memory import Memory
+    from nosce.memory import Hit, Memory
 
 app = typer.Typer(help="Inspect and change the memory.", rich_markup_mode=None)
 
@@ -28,6 +28,10 @@ def _line(memory: "Memory", whole: bool = False) -> str:
         text = f"{text[:_DOCUMENT_OPENING]}…" if cut else text
         text = f"[{memory.speaker}] {text}" if memory.speaker else text
     return f"{memory.id:>5}  {memory.kind:<8}  {memory.time[:10]}  {' '.join(text.split())}"
+
+
+def _under_headings(hit: "Hit") -> str:
+    return f"{' > '.join(hit.headings)}: {hit.passage}" if hit.headings else hit.passage
 
 
 def _show(run: Command, *memories: "Memory") -> None:
@@ -138,9 +142,11 @@ def search(
                 run.mind.recall.warm_up(run.progress)
             hits = run.mind.recall.search(query, k)
             found = [
-                asdict(hit.memory) | {"score": hit.score, "passage": hit.passage} for hit in hits
+                asdict(hit.memory)
+                | {"score": hit.score, "passage": hit.passage, "headings": hit.headings}
+                for hit in hits
             ]
-            shown = (replace(hit.memory, text=hit.passage) for hit in hits)
+            shown = (replace(hit.memory, text=_under_headings(hit)) for hit in hits)
             lines = [_line(memory, whole=True) for memory in shown] or ["Nothing found."]
             run.emit({"query": query, "hits": found}, "\n".join([query] * bool(batch) + lines))
 

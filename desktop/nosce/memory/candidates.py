@@ -58,6 +58,7 @@ class Candidate:
     speaker: str | None = None
     pinned: bool = False
     neighbours: tuple[int | None, ...] = (None,) * len(TURNS)
+    headings: tuple[str, ...] = ()
 
 
 def gather(record: Record, query: Query, nearest: Nearest, wanted: int) -> list[Candidate]:
@@ -144,7 +145,7 @@ def _read(record: Record, query: Query, passage_ids: set[int]) -> list[Candidate
         SELECT passage.id, memory_id, passage.kind, role, chat_id, moment, passage.text,
                (SELECT terms FROM passages WHERE id = passage.id),
                (SELECT vector FROM embeddings WHERE passage_id = passage.id AND encoder = :encoder),
-               speaker, pinned, {_NEIGHBOURS}
+               speaker, pinned, headings, {_NEIGHBOURS}
         FROM recallable_passages AS passage CROSS JOIN memories ON memories.id = memory_id
         WHERE passage.id IN (SELECT value FROM json_each(:ids)) AND {_ALLOWED}
         ORDER BY passage.id DESC
@@ -155,8 +156,9 @@ def _read(record: Record, query: Query, passage_ids: set[int]) -> list[Candidate
 
 
 def _candidate(row: tuple[Any, ...], bm25: float) -> Candidate:
-    *columns, speaker, pinned = row[: -len(TURNS)]
+    *columns, speaker, pinned, headings = row[: -len(TURNS)]
     fields: list[Any] = [*columns, bm25, speaker, bool(pinned), row[-len(TURNS) :]]
+    fields.append(tuple(json.loads(headings)) if headings else ())
     return Candidate(*fields)
 
 

@@ -33,14 +33,14 @@ def backlog(record: Record) -> int:
 def embed_batch(record: Record, encoder: Encoder) -> int:
     """Embed a few of the waiting passages, newest first, and return how many."""
     rows = record.all(
-        "SELECT id, text FROM passages_to_embed CROSS JOIN recallable_passages ON id = passage_id "
-        "ORDER BY passage_id DESC LIMIT ?",
+        "SELECT id, placed_text FROM passages_to_embed "
+        "CROSS JOIN recallable_passages ON id = passage_id ORDER BY passage_id DESC LIMIT ?",
         [_BATCH],
     )
     if not rows:
         return 0
     name = encoder.name
-    blobs = pack(encoder.embed([row["text"] for row in rows]))
+    blobs = pack(encoder.embed([row["placed_text"] for row in rows]))
     with record.write() as db:
         if _superseded(record, name):
             return 0

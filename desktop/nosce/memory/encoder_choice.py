@@ -60,10 +60,10 @@ def _embed_all(record: Record, encoder: Encoder, on_progress: OnProgress) -> Non
     done = total - record.value(f"SELECT count(*) {_WAITING}", [0, encoder.name])
     last = 0
     while rows := record.all(
-        f"SELECT id, text {_WAITING} ORDER BY id LIMIT ?", [last, encoder.name, _BATCH]
+        f"SELECT id, placed_text {_WAITING} ORDER BY id LIMIT ?", [last, encoder.name, _BATCH]
     ):
         on_progress(Progress("Embedding memories", min(done, total), total))
-        blobs = embeddings.pack(encoder.embed([row["text"] for row in rows]))
+        blobs = embeddings.pack(encoder.embed([row["placed_text"] for row in rows]))
         with record.write() as db:
             db.executemany(
                 "REPLACE INTO next_embeddings SELECT id, ?, ? FROM passages WHERE id = ?",

@@ -189,7 +189,8 @@ class Recall:
                 memory = next(iter(self._memories.many([str(pool[i].memory_id)])), None)
                 if memory and not memory.forgotten and pool[i].text in memory.text:
                     values = {name: float(column[i]) for name, column in signals.items()}
-                    hits[pool[i].memory_id] = Hit(memory, pool[i].text, float(scores[i]), values)
+                    hit = Hit(memory, pool[i].text, float(scores[i]), values, pool[i].headings)
+                    hits[pool[i].memory_id] = hit
             if len(hits) == k:
                 break
         return list(hits.values())

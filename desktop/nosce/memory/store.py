@@ -10,10 +10,11 @@ from datetime import datetime
 from typing import Unpack
 
 from nosce.errors import NosceError
-from nosce.memory import erasing, passages
+from nosce.memory import erasing
 from nosce.memory.filters import Filters, where
 from nosce.memory.filters import check_kinds as check_kinds
 from nosce.memory.forgetting import Content, other_causes
+from nosce.memory.passage_rows import write_passages
 from nosce.memory.repeats import Wording
 from nosce.memory.types import Kind, Memory, Revision, memory_from
 from nosce.record import Record, now, row_id
@@ -85,7 +86,7 @@ class Memories:
                 forgotten=cause is not None,
                 forgotten_with=cause,
             )
-            _write_passages(db, number, text)
+            write_passages(db, number, text, kind, speaker)
             # An origin may have been erased while the text was being written: that is no error.
             db.executemany(
                 "INSERT OR IGNORE INTO derivations SELECT id, ? FROM memories WHERE id = ?",
@@ -121,7 +122,8 @@ class Memories:
 
     def ids(self, *, oldest_first: bool = False, **filters: Unpack[Filters]) -> list[str]:
         """The ids alone of what ``browse`` lists, for reading a long list a part at a time."""
-        return [str(row[0]) for row in self.record.all(*_listing("id", filters, oldest_first))]
+        listing = _listing("id", filters, oldest_first)
+        return [str(row[0]) for row in self.record.all(*listing)]
 
     def many(self, ids: Sequence[str]) -> list[Memory]:
         """The memories with these ids, in their order, but for any that have been erased."""
@@ -164,7 +166,7 @@ class Memories:
                 "UPDATE memories SET text = ?, fingerprint = ? WHERE id = ?",
                 [text, _fingerprint(text, memory.kind), number],
             )
-            _write_passages(db, number, text)
+            write_passages(db, number, text, memory.kind, memory.speaker)
             return edited
 
     def history(self, id: str) -> list[Revision]:
@@ -329,17 +331,6 @@ def _fingerprint(text: str, kind: Kind) -> bytes | None:
         return None
     plain = " ".join(words.fold(text).split()).rstrip(" .!?,;:。、")
     return hashlib.blake2b(f"{kind} {plain}".encode(), digest_size=16).digest()
-
-
-def _write_passages(db: sqlite3.Connection, number: int, text: str) -> None:
-    db.execute("DELETE FROM passages WHERE memory_id = ?", [number])
-    db.executemany(
-        "INSERT INTO passages (memory_id, text, terms) VALUES (?, ?, ?)",
-        (
-            (number, None if passage == text else passage, words.terms(passage))
-            for passage in passages.split(text)
-        ),
-    )
 
 
 def _listing(columns: str, filters: Filters, oldest_first: bool) -> tuple[str, list[object]]:

@@ -40,12 +40,17 @@ class Revision:
 
 @dataclass(frozen=True)
 class Hit:
-    """A recalled memory, by its best passage. Scores compare only within one look-up."""
+    """A recalled memory, by its best passage. Scores compare only within one look-up.
+
+    ``passage`` is a slice of the memory's text. In a document, ``headings`` are the title and the
+    headings above the passage, outermost first.
+    """
 
     memory: Memory
     passage: str
     score: float
     signals: Mapping[str, float]
+    headings: tuple[str, ...] = ()
 
 
 def memory_from(row: sqlite3.Row) -> Memory:

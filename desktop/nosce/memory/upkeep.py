@@ -10,6 +10,7 @@ from nosce.errors import Cancelled, NosceError
 from nosce.memory import embeddings
 from nosce.memory.encoder import STARTING, Encoder, Vectors
 from nosce.memory.index import IndexBusy, VectorIndex
+from nosce.memory.passage_rows import split_waiting_documents
 from nosce.memory.query import Meaning
 from nosce.progress import OnProgress, Progress, ignore
 from nosce.record import Record
@@ -40,6 +41,7 @@ class Upkeep:
         self._started = True
         self._follow_choice()
         with self._noting_failure():
+            split_waiting_documents(self._record, self._while_open(on_progress))
             if start:
                 self._encoder.start(on_progress)
                 self._encoder.centres()
@@ -129,6 +131,13 @@ class Upkeep:
 
     def _may_retry(self) -> bool:
         return self.problem is None or time.monotonic() >= self._retry_at
+
+    def _while_open(self, on_progress: OnProgress) -> OnProgress:
+        def report(progress: Progress) -> None:
+            self._check_open()
+            on_progress(progress)
+
+        return report
 
     def _check_open(self) -> None:
         if self._closed:

@@ -207,7 +207,9 @@ class MemoryRows(Rows):
     def _add(self, row: Row) -> bool:
         # The store checks the text and indexes it. The source "user" would revive a forgotten twin.
         newest = self.db.execute("SELECT coalesce(max(id), 0) FROM memories").fetchone()[0]
-        memory = self._memories.add(row["text"], row["kind"], source="import", time=row["time"])
+        memory = self._memories.add(
+            row["text"], row["kind"], source="import", speaker=row.get("speaker"), time=row["time"]
+        )
         values = {column: value for column, value in row.items() if column not in ("text", "time")}
         twin = int(memory.id) if int(memory.id) <= newest else None
         if twin and (twin <= self._newest_before or not (memory.forgotten or row.get("forgotten"))):
