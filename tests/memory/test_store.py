@@ -203,3 +203,21 @@ def test_deleting_a_row_leaves_nothing_of_it(record, memories):
         db.execute("DELETE FROM memories")
     for table in ("revisions", "passages", "passages_to_embed", "keywords('lima')"):
         assert record.value(f"SELECT count(*) FROM {table}") == 0
+
+
+def test_search_finds_other_forms_of_a_word_and_not_its_lookalikes(memories):
+    kin = [
+        *(("allergy", "allergic"), ("diabetes", "diabetic"), ("pregnant", "pregnancy")),
+        *(("Italy", "Italian"), ("Canada", "Canadian"), ("asthma", "asthmatic")),
+        *(("epilepsy", "epileptic"), ("therapy", "therapist")),
+    ]
+    strangers = "car carpet plane planet start startle contract contrast italic allegory"
+    families = [*kin, *((word,) for word in strangers.split())]
+    with memories.record.write():
+        for word in (word for family in families for word in family):
+            memories.add(f"{word} here")
+    for family in families:
+        for word in family:
+            found = texts(memories.browse(containing=f"{word} here", oldest_first=True))
+            assert found == [f"{each} here" for each in family]
+    assert memories.count(containing="allergies") == 2

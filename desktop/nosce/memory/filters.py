@@ -6,17 +6,18 @@ from typing import TypedDict
 
 from nosce.errors import NosceError
 from nosce.memory.types import KINDS
-from nosce.record import row_id
-from nosce.text import words
+from nosce.record import Record, row_id
+from nosce.text import kinship, words
 
 _MAX_TYPED_WORDS = 32
+_MAX_KIN = 64
 
 
 class Filters(TypedDict, total=False):
     """All must hold; one that is left out, empty or None lets everything through.
 
-    ``containing`` wants every word, and takes the last as half typed. ``forgotten`` lists the
-    forgotten memories instead of the others. ``since`` is inclusive, and ``until`` is not.
+    ``containing`` wants every word in some form, and takes the last as half typed. ``forgotten``
+    lists the forgotten memories instead of the others. ``since`` is inclusive; ``until`` is not.
     """
 
     kinds: Collection[str]
@@ -36,7 +37,7 @@ def check_kinds(kinds: Collection[str]) -> None:
             raise NosceError(f"{kind!r} is not a kind of memory. The kinds: {', '.join(KINDS)}.")
 
 
-def where(filters: Filters) -> tuple[str, list[object]]:
+def where(record: Record, filters: Filters) -> tuple[str, list[object]]:
     """A condition on the table ``memories``, and its arguments."""
     if unknown := filters.keys() - Filters.__optional_keys__:
         raise TypeError(f"There is no filter named {min(unknown)!r}.")
@@ -65,7 +66,7 @@ def where(filters: Filters) -> tuple[str, list[object]]:
     # A clause for each word, since the words of a long text may be in different passages.
     for position, word in enumerate(typed, 1):
         matches = "SELECT rowid FROM keywords(?)"
-        arguments.append(words.phrase(word))
+        arguments.append(" OR ".join(map(words.phrase, [word, *_kin(record, word)])))
         if position == len(typed):
             matches += " UNION ALL SELECT rowid FROM spellings(?)"
             arguments.append(words.phrase(word) + "*")
@@ -74,3 +75,12 @@ def where(filters: Filters) -> tuple[str, list[object]]:
         clauses.append("instr(text, ?)")
         arguments.append(symbols.encode(errors="replace").decode())
     return " AND ".join(clauses), arguments
+
+
+def _kin(record: Record, word: str) -> list[str]:
+    """The home's words that are forms of this one."""
+    if not (opening := kinship.opening(word)):
+        return []
+    sql = "SELECT term FROM vocabulary WHERE term >= ?1 AND term < ?1 || '{'"  # { follows z.
+    others = (term for (term,) in record.all(sql, [opening]) if term != word)
+    return [other for other in others if kinship.are_kin(word, other)][:_MAX_KIN]

@@ -115,14 +115,14 @@ class Memories:
         ``characters`` cuts each text short, for a list that may hold whole books.
         """
         columns = "*" if characters is None else f"{_LABELS}, substr(text, 1, {characters:d}) text"
-        sql, arguments = _listing(columns, filters, oldest_first)
+        sql, arguments = _listing(self.record, columns, filters, oldest_first)
         page = [-1 if limit is None else limit, offset]
         rows = self.record.all(f"{sql} LIMIT ? OFFSET ?", [*arguments, *page])
         return [memory_from(row) for row in rows]
 
     def ids(self, *, oldest_first: bool = False, **filters: Unpack[Filters]) -> list[str]:
         """The ids alone of what ``browse`` lists, for reading a long list a part at a time."""
-        listing = _listing("id", filters, oldest_first)
+        listing = _listing(self.record, "id", filters, oldest_first)
         return [str(row[0]) for row in self.record.all(*listing)]
 
     def many(self, ids: Sequence[str]) -> list[Memory]:
@@ -135,7 +135,7 @@ class Memories:
 
     def count(self, **filters: Unpack[Filters]) -> int:
         """How many memories ``browse`` has for these filters."""
-        condition, arguments = where(filters)
+        condition, arguments = where(self.record, filters)
         sql = f"SELECT count(*) FROM memories WHERE {condition}"
         return int(self.record.value(sql, arguments))
 
@@ -333,8 +333,10 @@ def _fingerprint(text: str, kind: Kind) -> bytes | None:
     return hashlib.blake2b(f"{kind} {plain}".encode(), digest_size=16).digest()
 
 
-def _listing(columns: str, filters: Filters, oldest_first: bool) -> tuple[str, list[object]]:
-    condition, arguments = where(filters)
+def _listing(
+    record: Record, columns: str, filters: Filters, oldest_first: bool
+) -> tuple[str, list[object]]:
+    condition, arguments = where(record, filters)
     way = "ASC" if oldest_first else "DESC"
     order = f"moment {way}, id {way}" if filters.get("chat_id") is None else f"id {way}"
     return f"SELECT {columns} FROM memories WHERE {condition} ORDER BY {order}", arguments
