@@ -242,8 +242,8 @@ class Notice(QFrame):
         self._message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._act: Callable[[], object] | None = None
         self.action = button("", self._acted, "link")
-        dismiss = button("", self.hide, "quiet", "x", "Dismiss")
-        layout = row(self._message, self.action, dismiss, margins=(12, 6, 6, 6))
+        self.dismiss = button("", self.hide, "quiet", "x", "Dismiss")
+        layout = row(self._message, self.action, self.dismiss, margins=(12, 6, 6, 6))
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.hide()

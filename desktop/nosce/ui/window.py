@@ -16,6 +16,7 @@ from nosce.ui.care.keeper import Keeper
 from nosce.ui.care.menu import HelpMenu
 from nosce.ui.chat import ChatState, ChatView
 from nosce.ui.chat.drafts import saved_drafts
+from nosce.ui.encoders import EncoderSwitch, MultilingualOffer
 from nosce.ui.exchange import Drops, FileMenu, Transfers
 from nosce.ui.inquiry import InquiryState, Panel
 from nosce.ui.invitation import Invitation
@@ -67,6 +68,8 @@ class Window(QMainWindow):
         self.status = StatusBar(session)
         self.notice, self.no_model = Notice(), Notice()
         self.transfers = Transfers(session)
+        self.encoder_switch = EncoderSwitch(session)
+        self.multilingual_offer = MultilingualOffer(session, self.encoder_switch)
         self.file_menu = FileMenu(self.transfers, self.chat.state, self)
         self.file_menu.backups.triggered.connect(self._show_backups)
         self.help_menu = HelpMenu(session, self)
@@ -149,7 +152,7 @@ class Window(QMainWindow):
     def settings(self) -> "SettingsView":
         from nosce.ui.settings.view import SettingsView
 
-        return self._stacked(SettingsView(self.session))
+        return self._stacked(SettingsView(self.session, self.encoder_switch))
 
     def show_view(self, name: str) -> None:
         self.view = name
@@ -191,7 +194,8 @@ class Window(QMainWindow):
     def _lay_out(self) -> None:
         self.chat.below_greeting.addWidget(self.invitation)
         self._stack.addWidget(self.chat)
-        banners = (self.notice, self.no_model, self.transfers)
+        encoders = (self.multilingual_offer, self.encoder_switch)
+        banners = (self.notice, self.no_model, self.transfers, *encoders)
         for banner in banners:
             banner.setObjectName("banner")
         centre = frame(column(*banners, self._stack, spacing=0))

@@ -1,22 +1,21 @@
 """The page on which the user chooses the encoder, and has recall learn from their chats."""
 
-import contextlib
+from functools import partial
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFrame
 
-from nosce.chat.reading import Reader
-from nosce.errors import Cancelled
-from nosce.memory import Encoder, encoder_name, use_encoder
+from nosce.memory import Encoder, encoder_name
 from nosce.progress import OnProgress
 from nosce.ui.background import Job
+from nosce.ui.encoders import MULTILINGUAL, UNCHANGED, change_encoder
 from nosce.ui.memory.task import Task
 from nosce.ui.session import Session
 from nosce.ui.widgets import button, card, column, label, row, scrolling
 
 _SUGGESTED = (
     Encoder.name,
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    MULTILINGUAL,
     "sentence-transformers/all-MiniLM-L6-v2",
 )
 _ABOUT_ENCODER = (
@@ -28,7 +27,6 @@ _ABOUT_LEARNING = (
     "Recall can tune itself to which memories helped the model in your own chats. It all happens "
     "on this computer, and the result is kept only if it does better on turns that were held back."
 )
-_UNCHANGED = "Cancelled. Recall is as it was."
 
 
 class RecallPage(QFrame):
@@ -102,23 +100,15 @@ class RecallPage(QFrame):
 
     def _use(self) -> None:
         mind, name = self._session.mind, self.choice.currentText()
-
-        def use(on_progress: OnProgress) -> str:
-            chosen = use_encoder(mind.record, mind.recall, name, on_progress)
-            mind.recall.warm_up()
-            with contextlib.suppress(Cancelled):  # The change is made, and a message can finish it.
-                Reader.of(mind.recall, on_progress)
-            return f"Recall now uses {chosen}."
-
-        self.task.start(use, _UNCHANGED)
+        self.task.start(partial(change_encoder, mind, name), UNCHANGED)
 
     def _learn(self) -> None:
         mind = self._session.mind
-        self.task.start(lambda report: mind.recall.learn(mind.engine, report).summary, _UNCHANGED)
+        self.task.start(lambda report: mind.recall.learn(mind.engine, report).summary, UNCHANGED)
 
     def _restore(self) -> None:
         def restore(_: OnProgress) -> str:
             self._session.mind.recall.restore_shipped()
             return "Recall uses the shipped weights again."
 
-        self.task.start(restore, _UNCHANGED)
+        self.task.start(restore, UNCHANGED)

@@ -1,4 +1,4 @@
-"""The settings as a form. The theme applies at once, and the rest on Save."""
+"""The settings as a form. The theme and the encoder apply at once, and the rest on Save."""
 
 from PySide6.QtWidgets import (
     QComboBox,
@@ -6,10 +6,12 @@ from PySide6.QtWidgets import (
 )
 
 from nosce.settings import Settings
+from nosce.ui.encoders import EncoderSwitch
 from nosce.ui.instructions import InstructionsEditor
 from nosce.ui.session import Session
 from nosce.ui.settings.controls import Choice, Number, NumberBox, Switch, field
 from nosce.ui.settings.keys import KeysDialog
+from nosce.ui.settings.languages import LanguagesRow
 from nosce.ui.settings.offload import OffloadRow
 from nosce.ui.widgets import Notice, button, card, column, heading, label, row, scrolling
 
@@ -85,7 +87,7 @@ _SECTIONS: dict[str, list[Number | Choice]] = {
 
 
 class SettingsView(QFrame):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, switch: EncoderSwitch) -> None:
         super().__init__()
         self._session = session
         self.theme = QComboBox()
@@ -97,6 +99,10 @@ class SettingsView(QFrame):
         self.save = button("Save", self._save, "primary")
         self.boxes: dict[str, NumberBox | Switch] = {}
         form = column(card(field("Theme", "", self.theme)), margins=(28, 4, 18, 8))
+        self.languages = LanguagesRow(switch)
+        form.addSpacing(4)
+        form.addWidget(label("Languages", "section"))
+        form.addWidget(card(self.languages))
         self.instructions = InstructionsEditor(session, "Instructions for all chats")
         self.instructions.box.setFixedHeight(84)
         about = "The model reads them before a chat's own. Trials never get them."
