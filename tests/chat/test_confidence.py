@@ -51,7 +51,8 @@ def test_the_bare_model_gets_no_badge(mind):
     assert mind.ask(QUESTION, plain=True).badge is None
 
 
-def test_a_reply_drawn_from_a_memory_shows_that_instead(mind):
+def test_a_reply_drawn_from_a_memory_shows_that_instead(mind, engine):
+    engine.reply = lambda _: "It is Duckburg."
     fact = mind.memories.add("The capital of Freedonia is Duckburg")
     reply = mind.ask(QUESTION)
     assert (reply.badge, reply.drawn_from) == (None, (fact,))

@@ -14,6 +14,7 @@ from nosce.chat.reading import Reader, Reading
 from nosce.chat.reply import Badge, Ending, Reply
 from nosce.chat.store import Chats
 from nosce.chat.strategy import Plan, plan_for
+from nosce.chat.support import supporting
 from nosce.chat.unfinished import UnfinishedReplies
 from nosce.engine import Engine, Message
 from nosce.errors import Cancelled, NosceError
@@ -172,7 +173,7 @@ class Conversation:
         drafter = Drafter(self.engine, stream, asking.cancel, held, plan.preface)
         draft = drafter.draft(asking.text, request, plan.strategy, aiding)
         done = draft.completion
-        sources = rating.drawn_from(draft.text, asking.text, prompt.notes)
+        sources = supporting(draft.text, asking.text, prompt.notes, Reader.at_hand(self.recall))
         rated = rating.Rating()
         if reading.factual and not sources and done.finish != "cancelled":
             parts = (self.engine, self.confidence, asking.cancel)

@@ -8,7 +8,6 @@ from nosce.answering import (
     claim_of,
     declines,
     is_specific,
-    new_words,
     short_answer_request,
     signals_of,
 )
@@ -25,7 +24,6 @@ _DESCRIPTIVE = (
     "words. So I cannot say how likely it is to be right: check anything that matters."
 )
 _DATED = "What I know stops where my training did, so this may well be out of date."
-_DRAWN_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -63,18 +61,6 @@ def rate(
     estimate = confidence.estimate(question, signals)
     reason = _reason(estimate, signals, short.text.strip(" ."))
     return Rating(Badge(estimate.chance, claim, reason, estimate.provisional), signals)
-
-
-def drawn_from(reply: str, question: str, notes: Sequence[Note]) -> list[Note]:
-    """The notes that supplied much of what the reply adds to the question."""
-    added = {word.stem for word in new_words(claim_of(reply, question) or reply, question)}
-    return [
-        note
-        for note in notes
-        if added
-        and len(added & {word.stem for word in new_words(note.text, question)})
-        >= _DRAWN_SHARE * len(added)
-    ]
 
 
 def memories_of(notes: Sequence[Note]) -> tuple[Memory, ...]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from nosce.text import sentences, words
+from nosce.text.stopwords import NEGATIONS
 
 SHORT = 2_000
 """Up to this many characters, a text is taken as a few claims, each of which may be repeated."""
@@ -14,7 +15,6 @@ _CAPITALISED = re.compile(r"(?<=[\w,;:] )[\"“'‘*]*([^\W\d_]\w+)")
 _CODE = re.compile(r"(?!(19|20)\d\d$|\d+00$)(\d{4,}|(?=.*\d)\w{6,})$")
 _PEOPLE = {"i", "me", "my", "mine", "we", "our", "you", "your", "yours", "user"}
 _SPEAKERS = dict.fromkeys(["you", "me"], "i") | {"your": "my", "are": "am", "m": "am", "re": "am"}
-_NEGATIONS = {"not", "no", "never", "t", "cannot", "不", "没"}
 _FRAMING = (
     "actually also always answer ask best call day favorite favourite forget get go good great "
     "help keep know let like live love make mind name need new note now number people remember "
@@ -69,7 +69,7 @@ class Sentence:
 
     @property
     def negated(self) -> bool:
-        return not _NEGATIONS.isdisjoint(self._words)
+        return not NEGATIONS.isdisjoint(self._words)
 
     @cached_property
     def codes(self) -> frozenset[str]:

@@ -15,3 +15,4 @@ _GROUPS = (
     "hi hello hey bye goodbye please thanks thank ok okay yes yeah oh",
 )
 STOPWORDS = frozenset(word for group in _GROUPS for word in group.split())
+NEGATIONS = frozenset({"not", "no", "never", "t", "cannot", "不", "没"})
