@@ -56,6 +56,7 @@ class Mind:
             self.record.close()  # Or it could not be restored.
             raise
         self.chats = chat.Chats(self.record, self.memories)
+        self.profile = self.chats.profile
         chat.UnfinishedReplies(self.chats, self.memories).recover()
         self.backups = Backups(self.home)
         self.library = Library(models_dir())
@@ -326,6 +327,23 @@ class Mind:
         next_turn = partial(conversation.next_turn, chat_id, draft)
         cache.read_ahead(chat_id, opening, cancel or threading.Event(), next_turn)
 
+    def update_profile(self, on_progress: OnProgress = ignore) -> None:
+        """Learn from facts that were added by hand, as the next stored message would first."""
+        if self.settings.learn_profile and self.profile.behind():
+            self._profile_learner(on_progress).catch_up()
+
+    def read_chats_for_profile(self, on_progress: OnProgress = ignore) -> list[chat.Entry]:
+        """Read earlier and imported chats. Returns all that awaits ``profile.restore``."""
+        learner = self._profile_learner(on_progress)
+        if not learner.reader.works:
+            problem = self.recall.problem or ""
+            raise NosceError(f"Reading chats needs the memory encoder. {problem}".strip())
+        return learner.read_chats(on_progress)
+
+    def word_profile(self, cancel: threading.Event | None = None) -> None:
+        """Have the model word new entries, if it is measured to be faithful. Seconds for each."""
+        chat.word_entries(self.profile, self.engine, self.beliefs, cancel)
+
     def who_are_you(self, cancel: threading.Event | None = None) -> chat.Answer:
         """Ask that of the bare model, and of the model with its beliefs, unchecked; keep both."""
         self.load_model()
@@ -347,6 +365,10 @@ class Mind:
         return exchange.export_path(
             self.record, self.memories, path, chat_id, on_progress, plain=plain
         )
+
+    def _profile_learner(self, on_progress: OnProgress) -> chat.ProfileLearner:
+        reader = chat.Reader.of(self.recall, on_progress)
+        return chat.ProfileLearner(self.profile, self.recall, reader)
 
     def _conversation(self, *, store: bool) -> tuple[chat.Conversation, chat.ChatCache]:
         with self._active.lock:

@@ -34,6 +34,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     thinking: bool = False
     warn_below: Annotated[float, Meta(ge=0, le=1)] = 0.4
     decline_when_unsure: bool = False
+    learn_profile: bool = True
     know_user: bool = False
     allow_rewrites: bool = False
     wiki: str | None = None
@@ -51,6 +52,7 @@ MEANINGS = {
     "instructions": "For all chats.",
     "thinking": "A model that can reason does so first.",
     "warn_below": "Confidence that counts as low.",
+    "learn_profile": "What you say of yourself in chat goes into your profile.",
     "know_user": "Unattended runs study the user too.",
     "allow_rewrites": "The model's rewrites of the constitution need no approval.",
     "wiki": "A MediaWiki site to search for topics.",

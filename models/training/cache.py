@@ -17,9 +17,9 @@ _BATCH = 256
 class CachedEncoder(Encoder):
     """For one thread. Its process starts at the first text that the cache lacks."""
 
-    def __init__(self, folder: Path) -> None:
-        super().__init__(models_dir())
-        self._real = Encoder(models_dir())
+    def __init__(self, folder: Path, name: str | None = None) -> None:
+        super().__init__(models_dir(), name)
+        self._real = Encoder(models_dir(), name)
         folder.mkdir(parents=True, exist_ok=True)
         self._db = sqlite3.connect(folder / f"{self.name.replace('/', '--')}.sqlite", timeout=60)
         self._db.execute("CREATE TABLE IF NOT EXISTS seen (query, text, vector)")

@@ -73,6 +73,10 @@ def _embedded(queries: Sequence[Query], encoder: Encoder) -> list[Query]:
     written = encoder.embed([query.text for query in queries], query=True)
     spoken = encoder.embed([as_spoken(query.text, query.named) for query in queries], query=True)
     return [
-        replace(query, meaning=Meaning(one, encoder.name, *encoder.centres()), topic_vector=other)
+        replace(
+            query,
+            meaning=Meaning(one, encoder.name, *encoder.centres(), encoder.spread()),
+            topic_vector=other,
+        )
         for query, one, other in zip(queries, written, spoken, strict=True)
     ]

@@ -7,8 +7,6 @@ FOLDER holds N-chats.jsonl and N-questions.jsonl. Each conversation gets an empt
 
 import argparse
 import json
-import os
-import subprocess
 import sys
 import tempfile
 from collections import defaultdict
@@ -27,6 +25,9 @@ from nosce.memory.scoring import rank, score
 from nosce.mind import Mind
 from nosce.paths import models_dir
 
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from support.asking import nosce
+
 K = 10
 
 
@@ -35,16 +36,6 @@ class Wordless(Query):
 
     match = ""
     keywords = ()
-
-
-def nosce(home, *arguments):
-    done = subprocess.run(
-        [sys.executable, "-m", "nosce", *map(str, arguments), "--json"],
-        env={**os.environ, "NOSCE_HOME": str(home)},
-        stdout=subprocess.PIPE,
-        check=True,
-    )
-    return [json.loads(line) for line in done.stdout.splitlines()]
 
 
 def through_the_command_line(home, chats, questions):

@@ -1,4 +1,4 @@
-from .budget import Fitted, fit
+from .budget import Fitted, fit, share
 from .prompt import build_request, trial_request, trial_version
 from .reasoning import TrialEngine, split_reasoning, trial_budget, with_thinking
 from .signals import (
@@ -27,6 +27,7 @@ __all__ = [
     "is_specific",
     "new_words",
     "requests_for",
+    "share",
     "short_answer_request",
     "signals_of",
     "split_reasoning",

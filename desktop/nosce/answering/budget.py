@@ -1,10 +1,14 @@
 """Makes a prompt fit the model's context, with room to reply."""
 
 import bisect
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from nosce.engine import Engine, Message, PromptTooLong, Request
+
+_ROOM_BY_ROOT = 13
+_MOST_OF_CONTEXT = 0.22
 
 
 @dataclass(frozen=True)
@@ -14,6 +18,22 @@ class Fitted:
     request: Request
     turns: int
     notes: int
+
+
+def share(engine: Engine, lines: Sequence[str]) -> int:
+    """How many of the lines fit in the room that notes get, as does the profile.
+
+    That grows with the root of the context, since every token of it delays the reply.
+    """
+    context = engine.info.context
+    room = min(_ROOM_BY_ROOT * math.sqrt(context), context * _MOST_OF_CONTEXT)
+
+    def too_many(count: int) -> bool:
+        return engine.count_tokens([Message("user", "\n- ".join(lines[:count]))]) > room
+
+    if not (lines and too_many(len(lines))):
+        return len(lines)
+    return bisect.bisect_left(range(1, len(lines)), True, key=too_many)
 
 
 def fit(

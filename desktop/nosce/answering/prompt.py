@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 
-from nosce.answering.voice import Portrait, chat_system, with_conduct
+from nosce.answering.voice import Portrait, chat_system, with_conduct, with_wishes
 from nosce.engine import Message, Request, Sampling
 from nosce.paths import asset_text
 
@@ -21,13 +21,14 @@ def build_request(
     sampling: Sampling = _GREEDY,
     system: str | None = None,
     notes_first: bool = False,
+    wishes: Sequence[str] = (),
 ) -> Request:
     """With neither a ``system`` message nor a ``portrait``, it has a trial's system message."""
     # Always sent: without one, some templates inject an identity that the loop would "discover".
     if system is None:
         trial = portrait == _BARE
         system = asset_text("resources/prompts/system.txt") if trial else chat_system(portrait)
-    turn = with_conduct(with_notes(question, notes, notes_first), portrait)
+    turn = with_wishes(with_conduct(with_notes(question, notes, notes_first), portrait), wishes)
     messages = (Message("system", system), *history, Message("user", turn))
     return Request(messages, max_tokens, sampling)
 

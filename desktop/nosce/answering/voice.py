@@ -1,5 +1,6 @@
 """The system message of a chat: what the model is, and how the user wants it to reply."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nosce.answering.sentences import second_person
@@ -20,7 +21,9 @@ class Portrait:
     limits: tuple[str, ...] = ()
 
 
-def chat_system(portrait: Portrait, *instructions: str, scene: bool = False) -> str:
+def chat_system(
+    portrait: Portrait, *instructions: str, scene: bool = False, profile: Sequence[str] = ()
+) -> str:
     """Instructions come last, word for word, so that they have the last word."""
     # Nothing here says what it lacks or cannot do: a small model then refuses ordinary questions.
     about = [asset_text("resources/prompts/chat.txt"), *map(_addressed, portrait.identity)]
@@ -30,7 +33,13 @@ def chat_system(portrait: Portrait, *instructions: str, scene: bool = False) -> 
         about.append(f"Take extra care when you {' or '.join(portrait.limits)}.")
     if scene:  # Told that it is an assistant, a small model begs off the part.
         about = [asset_text("resources/prompts/scene.txt")]
-    parts = (" ".join(about), _conduct(portrait), *map(str.strip, instructions))
+    user = asset_text("resources/prompts/profile.txt").format(lines="\n".join(profile))
+    parts = (
+        " ".join(about),
+        user if profile else "",
+        _conduct(portrait),
+        *map(str.strip, instructions),
+    )
     return "\n\n".join(filter(None, parts))
 
 
@@ -39,6 +48,13 @@ def with_conduct(question: str, portrait: Portrait) -> str:
     # Told how to reply, a small model may keep the manner and lose the answer.
     conduct = _conduct(portrait)
     return f"{question}\n\nState the answer first. {conduct}" if conduct else question
+
+
+def with_wishes(question: str, wishes: Sequence[str]) -> str:
+    """The user's standing wishes bear on every message."""
+    quoted = " ".join(f'"{wish}"' for wish in wishes)
+    template = asset_text("resources/prompts/wishes.txt")
+    return template.format(question=question, wishes=quoted) if wishes else question
 
 
 def _conduct(portrait: Portrait) -> str:

@@ -6,6 +6,7 @@ from .guard import FAULTS
 from .history import History
 from .mirror import Answer, Mirror
 from .presets import Preset, PresetExists, Presets
+from .profile import Entry, News, Profile, ProfileLearner, word_entries
 from .reading import Reader, Reading
 from .reply import Badge, Reply
 from .store import Chat, Chats
@@ -24,12 +25,16 @@ __all__ = [
     "ChatCache",
     "Chats",
     "Conversation",
+    "Entry",
     "History",
     "Listener",
     "Mirror",
+    "News",
     "Preset",
     "PresetExists",
     "Presets",
+    "Profile",
+    "ProfileLearner",
     "Reader",
     "Reading",
     "Reply",
@@ -38,4 +43,5 @@ __all__ = [
     "Thoughts",
     "UnfinishedReplies",
     "check_message",
+    "word_entries",
 ]

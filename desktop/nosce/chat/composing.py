@@ -3,13 +3,16 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
-from nosce.answering import Fitted, build_request, chat_system, fit
+from nosce.answering import Fitted, build_request, chat_system, fit, share
 from nosce.chat.drafting import Listener
 from nosce.chat.history import History
 from nosce.chat.identity import Grounds, SelfPortrait, grounds_for, self_portrait
-from nosce.chat.notes import Note, recall_notes
+from nosce.chat.notes import Lookup, Note, Standing, gather_notes, standing
+from nosce.chat.profile import Entry
 from nosce.chat.reading import Reader, Reading, is_a_scene, read_in_chat
+from nosce.chat.reply import Reply
 from nosce.chat.store import Chats
 from nosce.engine import Engine, Message, PromptTooLong, Request, Sampling
 from nosce.memory import Memories, Memory, Recall
@@ -45,13 +48,27 @@ class Asking:
 
 @dataclass(frozen=True)
 class Prompt:
-    """``grounds`` is set for a message about the model. ``portrait`` is as on a ``Reply``."""
+    """``grounds`` is set for a message about the model. ``portrait`` is as on a ``Reply``.
+
+    ``profile`` is the entries in the system message.
+    """
 
     request: Request
     notes: Sequence[Note]
     notice: str | None
     grounds: Grounds | None
     portrait: tuple[str, ...]
+    profile: Sequence[Entry] = ()
+
+    @property
+    def standing(self) -> tuple[Memory, ...]:
+        """The memories that are in it only as the profile's sources."""
+        noted = {note.memory for note in self.notes}
+        return tuple(dict.fromkeys(e.source for e in self.profile if e.source not in noted))
+
+    @property
+    def recalled(self) -> tuple[Memory, ...]:
+        return (*dict.fromkeys(note.memory for note in self.notes if note.memory), *self.standing)
 
 
 @dataclass(frozen=True)
@@ -74,18 +91,34 @@ class Composer:
     def opening(self, asking: Asking) -> Sequence[Message]:
         """What a chat's next prompt starts with, if the whole of it still fits."""
         history = asking.history
-        system = self._system(asking, self._portrait(history))
+        head = self._head(asking, self._entries(asking))
+        system = self._system(asking, self._portrait(history), head)
         return [Message("system", system), *history.opening(), *history.turns()]
 
     def prompt(self, asking: Asking, reading: Reading) -> Prompt:
+        entries = self._entries(asking)
+        head = self._head(asking, entries)
+        try:
+            return self._prompt(asking, reading, entries, head)
+        except PromptTooLong:
+            if not head.entries:
+                raise
+        return self._prompt(asking, reading, [], Standing(left_out=len(head.entries)))
+
+    def _prompt(
+        self, asking: Asking, reading: Reading, entries: Sequence[Entry], head: Standing
+    ) -> Prompt:
         itself = SelfPortrait() if asking.plain else self._portrait(asking.history)
         # Confidence rests on trials, which get no portrait, and one costs a small model right
         # answers. Later in a chat it stays, since a change would have the whole chat read again.
         if reading.factual and not (itself.told or asking.history.whole):
             itself = SelfPortrait()
         grounds = self._grounds(asking, reading, itself) if reading.about == "self" else None
-        notes = [] if asking.plain else self._notes(asking, reading)
-        system = self._system(asking, itself)
+        shown = [] if asking.plain else self._notes(asking, reading, entries, head)
+        notes = sorted(shown, key=lambda note: note.rank)
+        del notes[share(self.engine, [note.text for note in notes]) :]
+        system = self._system(asking, itself, head)
+        wishes = [e for e in entries if e.wish and e.standing == "held" and reading.does != "casts"]
         turn = grounds.question.turn if grounds else asking.text
         # A small model answers from notes that lead, so they do only when a memory is what is asked
         # for. Otherwise a stray one takes over the reply, and "nothing found" gets an invention.
@@ -96,11 +129,12 @@ class Composer:
                 question,
                 max_tokens=self.settings.max_reply_tokens,
                 history=turns,
-                notes=lines,
+                notes=[note.text for note in shown if note.text in lines],
                 portrait=itself.portrait,
                 sampling=self._sampling(asking),
                 system=system,
                 notes_first=notes_first,
+                wishes=[entry.text for entry in wishes],
             )
 
         def fitting(history: History) -> tuple[History, Fitted]:
@@ -123,32 +157,68 @@ class Composer:
                 asking.history.folded(fitted.turns, ask, self.engine, self.chats, asking.cancel)
             )
         notices = _left_out(history, fitted.turns, len(notes) - fitted.notes, asking.private)
+        if head.left_out:
+            notices.append(f"{head.left_out} entries of your profile did not fit, unless recalled.")
         if not asking.plain and self.recall.problem:
             notices.append(self.recall.problem)
         # What it was told of itself is listed too, except for the portrait's unchanging part.
         selves = [memory for memory in itself.told if memory.source == "user"]
+        selves += [e.source for e in wishes if e not in head.entries]
         if grounds:
             held = [belief.memory_id for belief in (*grounds.facts, *grounds.results)]
             selves = [*self.memories.many(held), *grounds.told, *selves]
         return Prompt(
             replace(fitted.request, thinking=self.settings.thinking),
-            [*notes[: fitted.notes], *(Note("", memory) for memory in selves)],
+            [
+                *(note for note in shown if note in notes[: fitted.notes]),
+                *(Note("", memory) for memory in selves),
+            ],
             " ".join(notices) or None,
             grounds,
             itself.keys,
+            head.entries,
         )
 
-    def _system(self, asking: Asking, itself: SelfPortrait) -> str:
+    def _system(self, asking: Asking, itself: SelfPortrait, head: Standing) -> str:
         """A scene that starts in mid-chat does not change it, as the chat would be read again."""
         scene = is_a_scene(asking.text, asking.history.whole, asking.instructions, self.reader)
-        return chat_system(itself.portrait, *self._instructions(asking), scene=scene)
+        instructions = self._instructions(asking)
+        return chat_system(itself.portrait, *instructions, scene=scene, profile=head.lines)
 
     def _instructions(self, asking: Asking) -> tuple[str, str]:
         return "" if asking.plain else self.settings.instructions, asking.instructions
 
-    def _portrait(self, history: History) -> SelfPortrait:
+    def _last_reply(self, history: History) -> Reply | None:
         replies = (self.chats.reply(message) for message in reversed(history.messages))
-        last = next((reply for reply in replies if reply and reply.prompt), None)
+        return next((reply for reply in replies if reply and reply.prompt), None)
+
+    def _entries(self, asking: Asking) -> list[Entry]:
+        """The profile, as it was before any messages that this one takes the place of."""
+        entries, gone = [] if asking.plain else self.chats.profile.all(), self._replaced(asking)
+        unsaid = {entry.id for entry in entries if entry.source.id in gone}
+        return [
+            replace(entry, standing="held", replaced_by=None)
+            if entry.replaced_by in unsaid
+            else entry
+            for entry in entries
+            if entry.id not in unsaid
+        ]
+
+    def _head(self, asking: Asking, entries: Sequence[Entry]) -> Standing:
+        last, in_view = self._last_reply(asking.history), {m.id for m in asking.history.messages}
+        return standing(
+            entries, last.profile if last else None, in_view, partial(share, self.engine)
+        )
+
+    def _replaced(self, asking: Asking) -> set[str]:
+        if not ((replaced := asking.replacing) and replaced.chat_id):
+            return set()
+        return {
+            m.id for m in self.chats.messages(replaced.chat_id) if int(m.id) >= int(replaced.id)
+        }
+
+    def _portrait(self, history: History) -> SelfPortrait:
+        last = self._last_reply(history)
         keep_to = last.portrait if last and len(last.prompt) > _LONG_PROMPT else None
         return self_portrait(self.beliefs, self.memories, self.reader, keep_to)
 
@@ -157,22 +227,15 @@ class Composer:
         told = [hit.memory for hit in hits if hit.memory in itself.told]
         return grounds_for(asking.text, reading.kind, self.beliefs, self.reader, told)
 
-    def _notes(self, asking: Asking, reading: Reading) -> list[Note]:
-        exclude = self.beliefs.foreign_memories()
-        if (replaced := asking.replacing) and replaced.chat_id:
-            later = self.chats.messages(replaced.chat_id)
-            exclude |= {message.id for message in later if int(message.id) >= int(replaced.id)}
+    def _notes(
+        self, asking: Asking, reading: Reading, entries: Sequence[Entry], head: Standing
+    ) -> list[Note]:
+        exclude = self.beliefs.foreign_memories() | self._replaced(asking)
         if asking.history.summary:
             exclude.add(asking.history.summary.id)
-        return recall_notes(
-            asking.text,
-            reading,
-            asking.history.messages,
-            self.recall,
-            self.memories,
-            exclude=exclude,
-            wait=self.wait_for_encoder,
-        )
+        parts = (asking.text, reading, asking.history.messages, self.recall, self.memories)
+        lookup = Lookup(*parts, exclude=exclude, wait=self.wait_for_encoder)
+        return gather_notes(lookup, entries, head.late)
 
     def _sampling(self, asking: Asking) -> Sampling:
         settings, temperature = self.settings, self.settings.temperature

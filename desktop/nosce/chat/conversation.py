@@ -1,4 +1,4 @@
-"""Answers one message: read, compose, generate, check, rate, store."""
+"""Answers one message: read, compose, generate, check, rate, store, learn."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +10,7 @@ from nosce.chat.composing import Asking, Composer, Prompt
 from nosce.chat.drafting import Aiding, Drafter, Listener, Stream
 from nosce.chat.history import History
 from nosce.chat.identity import aids_for, is_sound
+from nosce.chat.profile import ProfileLearner
 from nosce.chat.reading import Reader, Reading
 from nosce.chat.reply import Badge, Ending, Reply
 from nosce.chat.store import Chats
@@ -25,6 +26,7 @@ from nosce.settings import Settings
 
 _LONGEST_MESSAGE = 1_000_000
 _LONGEST_DRAFT = 2000
+_NOTHING_TO_FORGET = "I found nothing like that to forget. The Memory view can forget any text."
 _DECLINED = "I am too likely to get this wrong, so I would rather not answer."
 
 
@@ -43,6 +45,9 @@ class Conversation:
 
     def answer(self, asking: Asking) -> Reply:
         stream, composer = Stream(asking.listener), self._composer(self._reader(asking))
+        learner = ProfileLearner(self.chats.profile, self.recall, composer.reader)
+        if self.settings.learn_profile and not (asking.private or asking.plain):
+            learner.catch_up()
         reading, plan = composer.read(asking), Plan()
         if not asking.plain:
             plan = plan_for(asking.text, self.beliefs, self.confidence, self.agenda)
@@ -57,7 +62,7 @@ class Conversation:
         unfinished, owner = UnfinishedReplies(self.chats, self.memories), self.beliefs.owner
         unfinished.recover()
         question = self._store(asking, reading, plan)
-        recalled = rating.memories_of(prompt.notes) if prompt else ()
+        recalled = prompt.recalled if prompt else ()
         try:
             with unfinished.tracing(question, self.model, owner, recalled) as trace:
                 stream.keep = trace.add
@@ -74,11 +79,22 @@ class Conversation:
                 if plan.untested:
                     offer = f"I have not tested myself at {SKILLS[plan.untested[0]]}."
                     reply = replace(reply, offer=offer)
-                if not reply.text:
-                    return replace(reply, chat_id=question.chat_id)
-                return self.chats.add_reply(question, reply, owner, rated.signals)
+                reply = replace(reply, chat_id=question.chat_id, question_id=question.id)
+                if reply.text:
+                    reply = self.chats.add_reply(question, reply, owner, rated.signals)
         finally:
             unfinished.recover()
+        return self._learn(learner, asking, question, reply)
+
+    def _learn(
+        self, learner: ProfileLearner, asking: Asking, question: Memory, reply: Reply
+    ) -> Reply:
+        before = [message for message in asking.history.messages if message.role == "user"]
+        if not (asking.again or learner.note_retraction(question, before[-1] if before else None)):
+            reply = self.chats.add_notice(reply, _NOTHING_TO_FORGET)
+        if self.settings.learn_profile:
+            learner.learn(question)
+        return replace(reply, news=self.chats.profile.news(question.id))
 
     def opening(self, chat_id: str) -> Sequence[Message]:
         """What the chat's next prompt starts with, if the whole of it still fits."""
@@ -183,7 +199,7 @@ class Conversation:
             done.prompt,
             "stop" if draft.source == "record" else done.finish,
             self.model,
-            recalled=rating.memories_of(prompt.notes),
+            recalled=prompt.recalled,
             drawn_from=rating.memories_of(sources),
             strategy=plan.strategy,
             source=draft.source,
@@ -195,6 +211,8 @@ class Conversation:
             aids=draft.aids,
             preface=plan.preface,
             portrait=prompt.portrait,
+            profile=tuple(entry.key for entry in prompt.profile),
+            standing=prompt.standing,
         )
         if reply.confidence is None or reply.confidence >= self.settings.warn_below:
             return reply, rated

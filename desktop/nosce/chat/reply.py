@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
+from nosce.chat.profile.entries import News
 from nosce.engine.types import Finish
 from nosce.memory import Memory
 
@@ -44,7 +45,9 @@ class Reply:
 
     ``about`` is how the message was read, and ``aids`` are those that were used, in order.
     ``preface`` is the start of ``text`` in which Nosce says why it chose a strategy. ``portrait``
-    has the keys of the beliefs that the system message named.
+    has the keys of the beliefs that the system message named, and ``profile`` those of the
+    profile's entries there. ``standing`` is the part of ``recalled`` that is only their sources.
+    ``news`` is what the message did to the profile, and ``question_id`` is that message's id.
     """
 
     text: str
@@ -68,6 +71,10 @@ class Reply:
     aids: tuple[Aid, ...] = ()
     preface: str = ""
     portrait: tuple[str, ...] = ()
+    profile: tuple[str, ...] = ()
+    standing: tuple[Memory, ...] = ()
+    news: News = field(default_factory=News)
+    question_id: str | None = None
 
     @property
     def own_words(self) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
+from nosce.chat.profile.store import Profile
 from nosce.chat.reply import Badge, Reply
 from nosce.errors import NosceError
 from nosce.instructions import clean_instructions
@@ -44,6 +45,7 @@ class Chat:
 class Chats:
     def __init__(self, record: Record, memories: Memories) -> None:
         self._record, self._memories = record, memories
+        self.profile = Profile(record, memories)
 
     def transaction(self) -> AbstractContextManager[object]:
         return self._record.write()
@@ -115,9 +117,10 @@ class Chats:
         row = self._record.one("SELECT * FROM replies WHERE memory_id = ?", [number])
         if row is None:
             return None
-        sql = "SELECT memory_id, drawn_on FROM recalls WHERE reply_id = ? ORDER BY position"
-        drawn_on = {str(memory): drawn for memory, drawn in self._record.all(sql, [number])}
-        recalled = [m for m in self._memories.many(list(drawn_on)) if not m.forgotten]
+        sql = "SELECT * FROM recalls WHERE reply_id = ? ORDER BY position"
+        recalls = {str(each["memory_id"]): each for each in self._record.all(sql, [number])}
+        recalled = [m for m in self._memories.many(list(recalls)) if not m.forgotten]
+        question_id = row["question_id"] and str(row["question_id"])
         badge = None
         if row["claim"] is not None:
             badge = Badge(row["confidence"], row["claim"], row["reason"], bool(row["provisional"]))
@@ -125,7 +128,7 @@ class Chats:
             message.text,
             **{name: row[name] for name in _COLUMNS},
             recalled=tuple(recalled),
-            drawn_from=tuple(memory for memory in recalled if drawn_on[memory.id]),
+            drawn_from=tuple(memory for memory in recalled if recalls[memory.id]["drawn_on"]),
             badge=badge,
             marked=None if row["marked"] is None else bool(row["marked"]),
             id=message.id,
@@ -133,6 +136,10 @@ class Chats:
             aids=tuple(json.loads(row["aids"] or "[]")),
             preface=row["preface"] or "",
             portrait=tuple(json.loads(row["portrait"] or "[]")),
+            profile=tuple(json.loads(row["profile"] or "[]")),
+            standing=tuple(memory for memory in recalled if recalls[memory.id]["standing"]),
+            news=self.profile.news(question_id or ""),
+            question_id=question_id,
         )
 
     def prefaces(self, chat_id: str) -> dict[str, str]:
@@ -150,6 +157,13 @@ class Chats:
             sql = "UPDATE replies SET marked = ? WHERE memory_id = ?"
             if not db.execute(sql, [right, row_id(reply_id)]).rowcount:
                 raise NosceError(f"There is no reply with the id {reply_id!r}.")
+
+    def add_notice(self, reply: Reply, notice: str) -> Reply:
+        notice = f"{reply.notice or ''} {notice}".lstrip()
+        with self._record.write() as db:
+            sql = "UPDATE replies SET notice = ? WHERE memory_id = ?"
+            db.execute(sql, [notice, row_id(reply.id or "")])
+        return replace(reply, notice=notice)
 
     def summary(self, chat_id: str, before: str | None) -> tuple[Memory | None, int]:
         """The latest summary, and the number of the last message that it stands for."""
@@ -218,17 +232,18 @@ class Chats:
                 aids=json.dumps(reply.aids) if reply.aids else None,
                 preface=reply.preface or None,
                 portrait=json.dumps(reply.portrait) if reply.portrait else None,
+                profile=json.dumps(reply.profile) if reply.profile else None,
                 **{name: getattr(reply, name) for name in _COLUMNS},
                 **(vars(reply.badge) if reply.badge else {}),
             )
             db.executemany(
-                "INSERT INTO recalls SELECT ?, ?, id, ? FROM memories WHERE id = ?",
+                "INSERT INTO recalls SELECT ?, ?, id, ?, ? FROM memories WHERE id = ?",
                 [
-                    (number, position, memory in reply.drawn_from, row_id(memory.id))
-                    for position, memory in enumerate(reply.recalled)
+                    (number, n, each in reply.drawn_from, each in reply.standing, row_id(each.id))
+                    for n, each in enumerate(reply.recalled)
                 ],
             )
-        return replace(reply, id=message.id, chat_id=message.chat_id)
+        return replace(reply, id=message.id, chat_id=message.chat_id, question_id=question.id)
 
 
 def _chat(row: sqlite3.Row) -> Chat:

@@ -8,7 +8,18 @@ from typing import Annotated
 import typer
 
 from nosce import __version__
-from nosce.cli import care, chat, devices, exchange, inquiry, memory, models, presets, report
+from nosce.cli import (
+    care,
+    chat,
+    devices,
+    exchange,
+    inquiry,
+    memory,
+    models,
+    presets,
+    profile,
+    report,
+)
 from nosce.cli.common import Invocation, Json, Model, say
 from nosce.errors import NosceError, explained
 from nosce.logs import log_failure
@@ -28,6 +39,7 @@ app.add_typer(care.backups, name="backups")
 app.add_typer(memory.app, name="memory")
 app.add_typer(models.app, name="models")
 app.add_typer(presets.app, name="presets")
+app.add_typer(profile.app, name="profile")
 
 
 @app.callback(invoke_without_command=True)

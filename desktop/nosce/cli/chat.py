@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from nosce.cli.common import Batch, Command, Json, Model, command, say, write
+from nosce.cli.profile import entry_fields
 from nosce.engine import Message
 from nosce.errors import NosceError
 from nosce.instructions import clean_instructions
@@ -47,6 +48,7 @@ def ask(
         mind.model(run.progress)
         if not plain:
             mind.recall.warm_up(run.progress)
+            mind.update_profile(run.progress)
         chat_id = None
         if chat is not None:
             found = mind.chats.named(chat) if private or plain else mind.chats.create(chat)
@@ -80,6 +82,8 @@ def ask(
             _show(run, reply)
 
         run.for_each(text, batch, answer)
+        if not (private or plain):
+            mind.word_profile()
 
 
 def _show(run: Command, reply: "Reply") -> None:
@@ -102,10 +106,14 @@ def _show(run: Command, reply: "Reply") -> None:
         "id": reply.id,
         "about": reply.about,
         "aids": list(reply.aids),
+        "message_id": reply.question_id,
+        "remembered": [*map(entry_fields, reply.news.remembered)],
+        "replaced": [*map(entry_fields, reply.news.replaced)],
+        "to_forget": list(reply.news.to_forget),
     }
     run.emit(fields, "")
     if not run.as_json:
-        for remark in filter(None, _remarks(reply)):
+        for remark in filter(None, [*_remarks(reply), *_news(run, reply)]):
             say(remark)
 
 
@@ -118,11 +126,26 @@ def _remarks(reply: "Reply") -> Iterator[str | None]:
     if reply.aids:
         yield " ".join([*(AID_WORDS[aid] for aid in dict.fromkeys(reply.aids)), WHY_AIDS])
     for memory in reply.recalled:
+        if memory in reply.standing and memory not in reply.drawn_from:
+            continue
         how = "From" if memory in reply.drawn_from else "Recalled"
         yield f"{how} {memory.kind} {memory.id}: {' '.join(memory.text.split())[:100]}"
     yield reply.warning
     yield reply.notice
     yield reply.offer and f"{reply.offer} To test that now: nosce inquire --steps 1"
+
+
+def _news(run: Command, reply: "Reply") -> Iterator[str]:
+    news, id = reply.news, reply.question_id or ""
+    yield from (f"Remembered: {entry.text}" for entry in news.remembered)
+    yield from (f"In place of: {entry.text}" for entry in news.replaced)
+    if news.to_forget:
+        yield from (f"Set aside: {text}" for text in news.to_forget)
+        for memory in run.mind.profile.retractions.reach(id):
+            yield f"Would forget {memory.kind} {memory.id}: {' '.join(memory.text.split())[:100]}"
+        yield f"To forget that: nosce profile forget {id}"
+    if news.remembered or news.to_forget:
+        yield f"To undo: nosce profile undo {id}"
 
 
 def mark(

@@ -55,6 +55,7 @@ class Encoder:
         self._worker: Worker | None = None
         self._dimension = 0
         self._centres: tuple[Vectors, Vectors] | None = None
+        self._spread = 1.0
         self._queries: dict[str, Vectors] = {}
         self._closed = False
 
@@ -124,7 +125,17 @@ class Encoder:
             if self._centres is None:
                 queries, passages = self.embed(SENTENCES, query=True), self.embed(SENTENCES)
                 self._centres = queries.mean(axis=0), passages.mean(axis=0)
+                centred = (each - each.mean(axis=0) for each in (queries, passages))
+                one, other = (each / np.linalg.norm(each, axis=1)[:, None] for each in centred)
+                cosines = np.einsum("ij,kj->ik", one, other)
+                self._spread = float(cosines[~np.eye(len(one), dtype=bool)].std())
             return self._centres
+
+    def spread(self) -> float:
+        """How far the cosines of such texts stray from 0, as seen from the centres."""
+        with self._lock:
+            self.centres()
+            return self._spread
 
     def close(self) -> None:
         """End the process for good. A call that is waiting on it raises ``Cancelled``."""

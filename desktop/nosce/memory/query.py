@@ -16,12 +16,13 @@ _MAX_KEYWORDS = 48
 
 @dataclass(frozen=True)
 class Meaning:
-    """The query's vector, with its encoder's name and centres (see ``Encoder.centres``)."""
+    """The query's vector, with its encoder's name, centres and spread (see ``Encoder.centres``)."""
 
     vector: Vectors
     encoder: str
     query_centre: Vectors
     passage_centre: Vectors
+    spread: float = 1.0
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,8 @@ from nosce.progress import OnProgress, ignore
 from nosce.record import Record, row_id
 
 _MAX_QUERY_CHARACTERS = 4_000
+# For hits that turn out to be copies, or earlier askings of the same question.
+_SPARE = 5
 
 
 class Recall:
@@ -100,14 +102,8 @@ class Recall:
         wait: bool = True,
     ) -> list[Hit]:
         """Up to ``k`` memories that bear on a message, for a prompt: often none."""
-        if relevance.is_small_talk(_clipped(message)):
-            return []
-        found = self._find(message, k, kinds, exclude, wait)
-        if found is None:
-            return []
-        query, pool, signals, scores = found.query, found.pool, found.signals, found.scores
-        admitted = relevance.admit(query, pool, signals, scores, passage_count(self._record))
-        return self._hits(found, admitted, k)
+        hits = self.search(message, k + _SPARE * (k > 0), kinds=kinds, exclude=exclude, wait=wait)
+        return relevance.admit(hit for hit in hits if not hit.signals["repeat"])[:k]
 
     def learn(
         self, engine: Engine, on_progress: OnProgress = ignore, *, turns: int = TURNS
@@ -182,6 +178,8 @@ class Recall:
 
     def _hits(self, found: Lookup, order: Iterable[int], k: int) -> list[Hit]:
         pool, signals, scores = found.pool, found.signals, found.scores
+        chances = relevance.chances(signals, scores, passage_count(self._record))
+        signals = signals | {"relevance": chances}
         hits: dict[int, Hit] = {}
         for i in order:
             if pool[i].memory_id not in hits:

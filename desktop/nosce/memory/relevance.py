@@ -1,65 +1,65 @@
-"""The gate between recall and a prompt: nothing relevant means nothing recalled.
+"""Whether a hit bears on a message at all, which its rank cannot say: a pool of junk has a best.
 
-Scores are relative to their pool, and even a pool of junk has a best. So the gate reads only the
-signals that mean the same in a home of one memory and in one of thousands. Its thresholds come
-from tests/benchmarks/relevance.py.
+``models/train_relevance.py`` fits the weights.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
+from functools import cache
 
+import msgspec
 import numpy as np
 
-from nosce.memory.candidates import Candidate
-from nosce.memory.query import Query
-from nosce.memory.signals import Column, Signals
-from nosce.text import words
+from nosce.memory.columns import Column, Signals, dots
+from nosce.memory.networks.layers import Floats
+from nosce.memory.types import Hit
+from nosce.paths import asset
 
-_COVERAGE_WEIGHT = 0.15
-_FIRST_PERSON = {"i", "my", "we", "our"}
-_OWN_COVERAGE_WEIGHT = 0.3
-_OWN_LIFE_BONUS = 0.04
-_LEAST_STRENGTH = 0.26
-# The more passages there are, the closer the closest one comes by chance.
-_RISE_PER_TENFOLD = 0.02
-_LEAST_COVERAGE_ALONE = 0.5
-_SHARE_OF_BEST = 0.6
+SHIPPED = "models/relevance.json"
 
-
-def is_small_talk(text: str) -> bool:
-    """Whether a message, such as "Hi!" or "Thanks", neither asks nor mentions anything."""
-    return not words.words(text) or not (words.content_words(text) or words.is_question(text))
+_OWN = ("closeness", "topic_z", "topic_coverage", "coverage", "window_coverage", "answers")
+_CUES = ("speaker", "date", "of_user", "says_i", "length")
+_OF_THE_BEST = ("closeness", "topic_coverage", "speaker")
+_BEST = 3
+_MOST_PASSAGES = 5_000
+# One hit has to be this likely. The others then need far less, as a miss costs more than a stray.
+LIKELY, POSSIBLE = 0.1, 0.01
 
 
-def admit(
-    query: Query, pool: Sequence[Candidate], signals: Signals, scores: Column, passages: int
-) -> list[int]:
-    """The positions in the pool that belong in a prompt, best first.
+def inputs(signals: Signals, scores: Column, passages: int) -> Floats:
+    """A row for each candidate: its own signals, and those of the pool's best statements."""
+    states = (signals["question"] + signals["own_words"]) == 0
+    best = np.lexsort((-scores, ~states))[:_BEST]
+    behind = np.minimum(scores - scores[best[0]], 0)
+    shared = [math.log10(min(passages, _MOST_PASSAGES))]
+    shared += [signals[name][best].max() for name in _OF_THE_BEST]
+    own = [scores, behind, *(signals[name] for name in (*_OWN, *_CUES))]
+    return np.stack([*own, *(np.full(len(scores), each) for each in shared)], 1).astype(np.float32)
 
-    Questions and the model's own words follow the rest, so that they never displace their source.
-    """
-    strength = signals["closeness"] + _COVERAGE_WEIGHT * signals["coverage"]
-    if _FIRST_PERSON & set(words.words(query.text)):
-        # "Do I have a pet?" is far from "My dog is called Rex", but few things are about the user.
-        own = np.array([c.kind in ("fact", "message") and c.role != "assistant" for c in pool])
-        asked = _OWN_LIFE_BONUS * words.is_question(query.text)
-        strength = strength + own * (asked + _OWN_COVERAGE_WEIGHT * signals["coverage"])
-    least = _LEAST_STRENGTH + _RISE_PER_TENFOLD * math.log10(min(passages, 10_000))
-    said = words.terms(query.text)
-    echo = np.array([c.kind == "message" and c.terms == said for c in pool])
-    # The same question from someone else leads to its answer; from the user, only to a reply.
-    others = np.array([c.role == "assistant" or c.speaker is not None for c in pool])
-    earlier_asking = (signals["repeat"] > 0) & ~others
-    useful = ~echo & ~earlier_asking
-    secondary = (signals["question"] + signals["own_words"]) > 0
-    if not query.keywords:  # "How are you?" is close to every earlier greeting.
-        useful &= ~secondary
-    best = strength[useful & ~secondary].max(initial=0)
-    close = strength >= max(least, _SHARE_OF_BEST * best)
-    worded = signals["coverage"] >= _LEAST_COVERAGE_ALONE
-    admitted = np.flatnonzero(useful & np.where(signals["embedded"], close, worded)).tolist()
-    # Of copies, a fact is kept before the message that said it.
-    distinct: dict[str, int] = {}
-    for i in sorted(admitted, key=lambda i: (secondary[i], pool[i].kind == "message")):
-        distinct.setdefault(pool[i].terms, i)
-    return sorted(distinct.values(), key=lambda i: (secondary[i], -scores[i]))
+
+def chances(signals: Signals, scores: Column, passages: int) -> Column:
+    """For each candidate, the chance that a reply needs it."""
+    weights = _shipped()["by meaning" if signals["embedded"].any() else "by keywords"]
+    return forward(weights, inputs(signals, scores, passages))
+
+
+def forward(weights: Mapping[str, Floats], rows: Floats) -> Column:
+    hidden = np.tanh(dots(rows, weights["hidden"]) + weights["bias"]).astype(np.float32)
+    return np.asarray(1 / (1 + np.exp(-(dots(hidden, weights["out"]) + weights["offset"]))))
+
+
+def admit(hits: Iterable[Hit], likely: float = LIKELY) -> list[Hit]:
+    """Those that belong in a prompt, in their order. Of copies, the first."""
+    kept: dict[tuple[str | None, str], Hit] = {}
+    for hit in hits:
+        if hit.relevance >= POSSIBLE:
+            kept.setdefault((hit.memory.speaker, hit.passage.casefold().rstrip(" .!")), hit)
+    return [*kept.values()] if any(hit.relevance >= likely for hit in kept.values()) else []
+
+
+@cache
+def _shipped() -> dict[str, dict[str, Floats]]:
+    return {
+        name: {part: np.array(values, np.float32) for part, values in weights.items()}
+        for name, weights in msgspec.json.decode(asset(SHIPPED).read_bytes()).items()
+    }

@@ -88,7 +88,8 @@ def _by_meaning(query: Query, vectors: Vectors, keys: Keys | None) -> Signals:
     return {
         "embedded": embedded.astype(float),
         "cosine": cosine,
-        "closeness": dots(centred, unit(meaning.vector - meaning.query_centre)) * embedded,
+        "closeness": dots(centred, unit(meaning.vector - meaning.query_centre))
+        * (embedded / meaning.spread),
         **{
             name: z_scores(values, LEAST_COSINE_SPREAD, embedded)
             for name, values in (

@@ -52,6 +52,11 @@ class Hit:
     signals: Mapping[str, float]
     headings: tuple[str, ...] = ()
 
+    @property
+    def relevance(self) -> float:
+        """The chance that a reply to the query needs it, which does compare between look-ups."""
+        return self.signals["relevance"]
+
 
 def memory_from(row: sqlite3.Row) -> Memory:
     return Memory(
@@ -67,3 +72,15 @@ def memory_from(row: sqlite3.Row) -> Memory:
         pinned=bool(row["pinned"]),
         forgotten=bool(row["forgotten"]),
     )
+
+
+def is_users(memory: Memory) -> bool:
+    """Whether these are the user's own words, and not a named speaker's or a model's."""
+    if memory.kind == "fact":
+        return memory.source == "user"
+    return memory.kind == "message" and memory.role == "user" and not memory.speaker
+
+
+def is_reply(memory: Memory) -> bool:
+    """Whether an assistant wrote it, and not a named person imported in that role."""
+    return memory.role == "assistant" and (memory.source == "chat" or not memory.speaker)

@@ -80,7 +80,7 @@ class Upkeep:
                     self._catch_up_in_background()
             name = self._encoder.name
             [vector] = self._encoder.embed([text], query=True)
-            meaning = Meaning(vector, name, *self._encoder.centres())
+            meaning = Meaning(vector, name, *self._encoder.centres(), self._encoder.spread())
             return meaning if name == self._encoder.name else None
         return None
 

@@ -3,15 +3,8 @@
 import re
 from datetime import date, datetime, timedelta
 
-from nosce.answering import sentences
-from nosce.text.dates import COUNT, MONTHS, UNIT, UNIT_DAYS, WEEKDAYS, Period
-from nosce.text.dates import WEEKDAY as _DAY
+from nosce.text.dates import MONTHS, UNIT_DAYS, WEEKDAYS, Period
 
-_RELATIVE = re.compile(
-    rf"\b(?:(?:today|tonight|tomorrow|yesterday|ago)(?!\))"
-    rf"|(?:this|next|last) (?:{UNIT}|weekend|night|{_DAY})"
-    rf"|in (?:{COUNT}) (?:{UNIT})s?)\b"
-)
 _NEARBY_DAYS = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _NEARBY = re.compile(
     rf"(?<!after )(?<!before )\b(?:{'|'.join(_NEARBY_DAYS)})\b(?!['’])", re.I | re.A
@@ -44,12 +37,16 @@ def ago(day: date, today: date) -> str:
 
 
 def spell(day: date) -> str:
-    return f"{WEEKDAYS[day.weekday()]}, {day.day} {MONTHS[day.month - 1]} {day.year}"
+    return f"{WEEKDAYS[day.weekday()]}, {short(day)}"
 
 
-def is_relative(text: str) -> bool:
-    """Whether it has a word such as "tomorrow", whose meaning depends on when it was said."""
-    return bool(_RELATIVE.search(sentences.plain(text)))
+def short(day: date) -> str:
+    return f"{day.day} {MONTHS[day.month - 1]} {day.year}"
+
+
+def dated(moment: str, today: date) -> str:
+    day = local_day(moment)
+    return ago(day, today) if (today - day).days in (0, 1) else f"on {short(day)}"
 
 
 def anchored(text: str, moment: str, today: date) -> str:
@@ -58,11 +55,11 @@ def anchored(text: str, moment: str, today: date) -> str:
     if said >= today or said == date.min:
         return text
 
-    def dated(match: re.Match[str]) -> str:
+    def exact(match: re.Match[str]) -> str:
         day = said + timedelta(_NEARBY_DAYS[match[0].lower()])
         return f"on {spell(day)} ({ago(day, today)})"
 
-    return _NEARBY.sub(dated, text)
+    return _NEARBY.sub(exact, text)
 
 
 def present(message: str, now: datetime) -> str:

@@ -1,7 +1,23 @@
 """Reads what a message means, with heads that are fitted from examples."""
 
-from nosce.chat.reading.context import is_a_scene, read_in_chat
+from nosce.chat.reading.context import in_a_scene, is_a_scene, read_in_chat
 from nosce.chat.reading.kinds import About, Kind, Reading
 from nosce.chat.reading.reader import Reader
+from nosce.chat.reading.relations import bearing, changes, withdrawn
+from nosce.chat.reading.statements import Statement, statements_in, withdrawals_in
 
-__all__ = ["About", "Kind", "Reader", "Reading", "is_a_scene", "read_in_chat"]
+__all__ = [
+    "About",
+    "Kind",
+    "Reader",
+    "Reading",
+    "Statement",
+    "bearing",
+    "changes",
+    "in_a_scene",
+    "is_a_scene",
+    "read_in_chat",
+    "statements_in",
+    "withdrawals_in",
+    "withdrawn",
+]

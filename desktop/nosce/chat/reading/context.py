@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from nosce.chat.reading.kinds import Reading
 from nosce.chat.reading.reader import Reader
-from nosce.memory import Memory
+from nosce.memory import Memories, Memory
 from nosce.text import sentences
 
 _TURNS_READ = 24
@@ -32,6 +32,20 @@ def is_a_scene(message: str, earlier: Sequence[Memory], instructions: str, reade
     opening = (reader.read(text) for text in (instructions, *said[:1]) if text)
     opens = any(reading.does == "casts" for reading in opening)
     return opens and _in_scene([instructions, *said], reader)
+
+
+def in_a_scene(message: Memory, memories: Memories, reader: Reader) -> bool:
+    """Whether a stored message starts a role-play, or was sent during one."""
+    if message.chat_id is None:
+        return False
+    ids = memories.ids(
+        kinds=["message"], roles=["user"], chat_id=message.chat_id, oldest_first=True
+    )
+    ids = [id for id in ids if int(id) <= int(message.id)]
+    del ids[1:-_TURNS_READ]
+    sql = "SELECT instructions FROM chats WHERE id = ?"
+    instructions = memories.record.value(sql, [int(message.chat_id)]) or ""
+    return _in_scene([instructions, *_said(memories.many(ids))], reader)
 
 
 def _in_scene(texts: Sequence[str], reader: Reader) -> bool:

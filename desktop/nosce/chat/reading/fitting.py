@@ -4,21 +4,27 @@ import contextlib
 import hashlib
 import logging
 import os
+import random
 import tomllib
 import zipfile
 import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nosce.chat.reading.head import Head
+from nosce.chat.reading.pairs import PairHead
+from nosce.chat.reading.senses import Sense
 from nosce.memory.encoder import Encoder, Vectors
 from nosce.paths import asset
 from nosce.progress import OnProgress, Progress
+
+T = TypeVar("T")
 
 SHIPPED = "models/reader.npz"
 """The default encoder's heads, which ``models/fit_reader.py`` writes."""
@@ -27,7 +33,7 @@ STAGE = "Learning to read messages"
 
 _EXAMPLES = "resources/examples"
 # Raise it with any change to how a head is fitted, or the cached ones stay in use.
-_VERSION = 1
+_VERSION = 2
 _BATCH = 32
 _PROBE = "Is this still the encoder that these heads were fitted for?"
 _SAME_VECTOR = 0.999
@@ -35,12 +41,19 @@ _SAME_VECTOR = 0.999
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Heads:
-    """``same_ability`` is the cosine above which a question is about an ability."""
+    """One for each folder of examples.
+
+    ``same_ability`` is the cosine above which a question is about an ability.
+    """
 
     messages: Head
     replies: Head
+    sentences: Head
+    voices: Head
+    needs: Head
+    pairs: PairHead
     same_ability: float
 
 
@@ -58,32 +71,46 @@ def heads_for(encoder: Encoder, folder: Path, on_progress: OnProgress) -> Heads:
 
 
 def fit(encoder: Encoder, on_progress: OnProgress) -> Heads:
-    messages, replies, questions = map(_examples, ("messages/*", "replies/*", "abilities"))
+    folders = ("messages/*", "replies/*", "sentences/*", "voices/*", "needs/*", "pairs/*")
+    messages, replies, sentences, voices, needs, pairs = map(_examples, folders)
+    questions = {text: min(kinds) for text, kinds in _examples("abilities").items()}
     abilities = sorted(set(questions.values()))
+    plain = [text for text, kinds in messages.items() if kinds & {"tells", "instruction"}]
+    voices = {text: {"own"} for text in plain[::2]} | voices
+    paired = {text for pair in pairs for text in pair}
+    every = {*messages, *replies, *sentences, *voices, *needs, *paired, *questions, *abilities}
     # Texts of one length make a batch with no padding.
-    texts = sorted({*messages, *replies, *questions, *abilities}, key=lambda t: (len(t), t))
+    texts = sorted(every, key=lambda text: (len(text), text))
     embedded: dict[str, Vectors] = {}
     for start in range(0, len(texts), _BATCH):
         on_progress(Progress(STAGE, start, len(texts)))
         batch = texts[start : start + _BATCH]
         embedded.update(zip(batch, encoder.embed(batch, query=True), strict=True))
 
-    def vectors(texts: Sequence[str]) -> Vectors:
+    def vectors(texts: Iterable[str]) -> Vectors:
         return np.array([embedded[text] for text in texts])
 
-    first, second = (Head.fit([*e], [*e.values()], vectors([*e])) for e in (messages, replies))
-    cosines = first.unit(vectors([*questions])) @ first.unit(vectors(abilities)).T
+    first, second, third, fourth, fifth = (
+        Head.fit(each, vectors(each)) for each in (messages, replies, sentences, voices, needs)
+    )
+    senses = {text: Sense.of(text, embedded[text], third) for text in paired}
+    cosines = first.unit(vectors(questions)) @ first.unit(vectors(abilities)).T
     right = np.array([*questions.values()])[:, None] == abilities
-    return Heads(first, second, _best_cut(cosines.ravel(), right.ravel()))
+    same_ability = _best_cut(cosines.ravel(), right.ravel())
+    return Heads(first, second, third, fourth, fifth, _fit_pairs(pairs, senses), same_ability)
+
+
+def _fit_pairs(pairs: dict[Any, set[str]], senses: dict[str, Sense]) -> PairHead:
+    """Most pairs in use are on different matters, so some such are drawn from the examples."""
+    rng, given = random.Random(0), [*pairs]
+    drawn = ((rng.choice(given)[0], rng.choice(given)[1]) for _ in range(len(given) // 2))
+    apart = {(a, b): {"stands"} for a, b in drawn if senses[a].kind != senses[b].kind} | pairs
+    return PairHead.fit([(senses[a], senses[b]) for a, b in apart], [*map(min, apart.values())])
 
 
 def save(heads: Heads, path: Path, encoder: Encoder) -> None:
-    arrays = {
-        f"{name}.{part.name}": getattr(getattr(heads, name), part.name)
-        for name in ("messages", "replies")
-        for part in fields(Head)
-    }
-    arrays |= {"same_ability": heads.same_ability, "digest": _digest(), "probe": _probe(encoder)}
+    arrays = _arrays(heads)
+    arrays |= {"digest": _digest(), "probe": _probe(encoder)}
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_suffix(f".{os.getpid()}.npz")
     try:
@@ -99,18 +126,37 @@ def load(path: Path, encoder: Encoder) -> Heads | None:
     damage = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error)
     with contextlib.suppress(*damage), path.open("rb") as file, np.load(file) as saved:
         if saved["digest"] == _digest() and saved["probe"] @ probe > _SAME_VECTOR:
-            messages, replies = (
-                Head(*(saved[f"{name}.{part.name}"] for part in fields(Head)))
-                for name in ("messages", "replies")
-            )
-            return Heads(messages, replies, float(saved["same_ability"]))
+            return _built(Heads, saved)
     return None
 
 
-def _examples(pattern: str) -> dict[str, str]:
-    """Each text's key."""
-    files = (tomllib.loads(text) for text in _files(f"{pattern}.toml"))
-    return {text: key for file in files for key, texts in file.items() for text in texts}
+def _arrays(whole: Any, prefix: str = "") -> dict[str, Any]:
+    """The fields of a dataclass, and of those inside it, by their dotted names."""
+    arrays: dict[str, Any] = {}
+    for part in fields(whole):
+        name, value = prefix + part.name, getattr(whole, part.name)
+        arrays |= _arrays(value, f"{name}.") if is_dataclass(value) else {name: value}
+    return arrays
+
+
+def _built(kind: type[T], saved: Mapping[str, Any], prefix: str = "") -> T:
+    parts = (
+        _built(cast(type, part.type), saved, f"{prefix}{part.name}.")
+        if is_dataclass(part.type)
+        else saved[prefix + part.name][()]
+        for part in fields(cast(Any, kind))
+    )
+    return kind(*parts)
+
+
+def _examples(pattern: str) -> dict[Any, set[str]]:
+    """The keys that each text, or pair of texts, is listed under."""
+    found: dict[Any, set[str]] = {}
+    for file in map(tomllib.loads, _files(f"{pattern}.toml")):
+        for key, examples in file.items():
+            for each in examples:
+                found.setdefault(each if isinstance(each, str) else tuple(each), set()).add(key)
+    return found
 
 
 def _files(pattern: str) -> list[str]:

@@ -5,8 +5,8 @@ Likeness counts shared words too, as an encoder hardly tells "my name" from "you
 """
 
 import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -40,29 +40,34 @@ class Head:
     weights: NDArray[np.float16]
 
     @classmethod
-    def fit(cls, texts: Sequence[str], kinds: Sequence[str], vectors: Vectors) -> "Head":
-        """It holds a square of floats with a side for each example: 600 MB for 12,000."""
-        from scipy.linalg import solve  # type: ignore[import-untyped]
+    def fit(cls, examples: Mapping[str, Collection[str]], vectors: Vectors) -> "Head":
+        """``examples`` gives each text its kinds."""
+        return solved(*cls.unfitted([*examples], vectors), [*examples.values()], _RIDGE)
 
+    @classmethod
+    def unfitted(cls, texts: Sequence[str], vectors: Vectors) -> tuple["Head", Vectors]:
+        """With the likeness of each example to each: 600 MB for 12,000."""
         centre, spread = vectors.mean(axis=0), vectors.std(axis=0) + np.float32(1e-6)
         standard = (vectors - centre) / spread
         examples = np.rint(standard / abs(standard).max(axis=1, keepdims=True) * _BYTE)
         terms = [_terms(text) for text in texts]
         owners = np.repeat(np.arange(len(texts), dtype=np.int32), [len(each) for each in terms])
         order = np.argsort(hashes := np.concatenate(terms), kind="stable")
-        names = np.unique(kinds)
-        parts = (names, centre, spread, examples.astype(np.int8), hashes[order], owners[order])
-        blank = cls(*parts, np.empty(0, np.float16))
+        parts = (centre, spread, examples.astype(np.int8), hashes[order], owners[order])
+        blank = cls(np.empty(0, np.str_), *parts, np.empty(0, np.float16))
         kernel = blank._units @ blank._units.T
         for row, its_terms in zip(kernel, terms, strict=True):
             row[:] = blank._likeness(row, its_terms)
-        kernel[np.diag_indices(len(texts))] += _RIDGE
-        wanted = (np.array(kinds)[:, None] == names).astype(np.float32)
-        weights = solve(kernel.T, wanted, assume_a="pos", overwrite_a=True)
-        return cls(*parts, weights.astype(np.float16))
+        return blank, kernel
 
     def scores(self, text: str, vector: Vectors) -> dict[str, float]:
-        likeness = self._likeness(dots(self._units, self.unit(vector)), _terms(text))
+        return self.weighed(self.likeness(text, vector))
+
+    def likeness(self, text: str, vector: Vectors) -> Vectors:
+        """To each example."""
+        return self._likeness(dots(self._units, self.unit(vector)), _terms(text))
+
+    def weighed(self, likeness: Vectors) -> dict[str, float]:
         scores = dots(self._weights_by_kind, likeness)
         return dict(zip(self.kinds.tolist(), scores.tolist(), strict=True))
 
@@ -89,6 +94,17 @@ class Head:
     @cached_property
     def _weights_by_kind(self) -> Vectors:
         return np.ascontiguousarray(self.weights.T, np.float32)
+
+
+def solved(head: Head, kernel: Vectors, kinds: Sequence[Collection[str]], ridge: float) -> Head:
+    """The head with its weights. It overwrites the kernel."""
+    from scipy.linalg import solve  # type: ignore[import-untyped]
+
+    names = sorted({kind for each in kinds for kind in each})
+    wanted = np.array([[name in each for name in names] for each in kinds], np.float32)
+    kernel[np.diag_indices(len(kinds))] += ridge
+    weights = solve(kernel.T, wanted, assume_a="pos", overwrite_a=True)
+    return replace(head, kinds=np.array(names), weights=weights.astype(np.float16))
 
 
 def _terms(text: str) -> NDArray[np.uint32]:

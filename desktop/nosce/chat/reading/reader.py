@@ -3,13 +3,18 @@
 import contextlib
 import logging
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import cast
+from functools import lru_cache
+from typing import Literal, cast
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from nosce.chat.reading.fitting import STAGE, Heads, heads_for
+from nosce.chat.reading.head import Head
 from nosce.chat.reading.kinds import Kind, Reading, SentenceKind
+from nosce.chat.reading.senses import Sense
 from nosce.errors import Cancelled, NosceError
 from nosce.memory import Encoder, Recall
 from nosce.memory.columns import dots
@@ -55,13 +60,41 @@ class Reader:
         name, heads = _loaded.get(encoder, ("", None))
         return cls(encoder, heads if encoder.ready and name == encoder.name else None)
 
+    @property
+    def works(self) -> bool:
+        """False too once the encoder has failed, so that what was read since may be wrong."""
+        return self.heads is not None and self.encoder.ready
+
     def read(self, message: str) -> Reading:
+        scores = self._scores("messages", message)
+        return Reading.of(cast(dict[Kind, float], scores)) if scores else Reading()
+
+    def senses(self, sentences: Sequence[str]) -> list[Sense]:
+        """Of a person's sentences. One that cannot be read has no scores."""
         with _unless_the_encoder_fails():
             if self.heads:
-                text = _ends(message)
-                [vector] = self.encoder.embed([text], query=True)
-                return Reading.of(cast(dict[Kind, float], self.heads.messages.scores(text, vector)))
-        return Reading()
+                vectors = self.encoder.embed(sentences, query=True)
+                return [
+                    _sense(self.heads, t, v.tobytes())
+                    for t, v in zip(sentences, vectors, strict=True)
+                ]
+        return [Sense(text, np.zeros(1, np.float32), {}) for text in sentences]
+
+    def is_borrowed(self, message: str) -> bool:
+        """Whether its "I" is someone else's, or made up."""
+        scores = self._scores("voices", message)
+        return scores.get("borrowed", 1) > scores.get("own", 0)
+
+    def needs(self, message: str) -> dict[str, float]:
+        """For each matter of its writer's life, how much a good reply depends on that."""
+        return self._scores("needs", message)
+
+    def relations(self, earlier: Sequence[str], later: str) -> list[Mapping[str, float]]:
+        """For each earlier sentence, the scores of what the later one does to it."""
+        *before, last = self.senses([*earlier, later])
+        if self.heads and last.scores:
+            return [*self.heads.pairs.scores(before, last)]
+        return [dict.fromkeys(("replaces", "repeats", "withdraws"), 0.0) for _ in earlier]
 
     def sentence_kinds(self, sentences: Sequence[str]) -> list[SentenceKind]:
         """Of the model's own sentences."""
@@ -81,6 +114,20 @@ class Reader:
                 found = sorted(zip(dots(units[1:], units[0]), abilities, strict=True), reverse=True)
                 return [ability for cosine, ability in found if cosine >= self.heads.same_ability]
         return []
+
+    def _scores(
+        self, head: Literal["messages", "voices", "needs"], message: str
+    ) -> dict[str, float]:
+        with _unless_the_encoder_fails():
+            if self.heads:
+                [vector] = self.encoder.embed([text := _ends(message)], query=True)
+                return cast(Head, getattr(self.heads, head)).scores(text, vector)
+        return {}
+
+
+@lru_cache(maxsize=1_024)  # Every message has the whole profile read again.
+def _sense(heads: Heads, text: str, embedding: bytes) -> Sense:
+    return Sense.of(text, np.frombuffer(embedding, np.float32), heads.sentences)
 
 
 @contextlib.contextmanager

@@ -12,7 +12,7 @@ _PREFACES = ("I'm unreliable at ", "My tests show that I ")
 
 class ReplyRows(Rows):
     def merge(self, row: Row) -> bool:
-        for column in ("aids", "portrait"):
+        for column in ("aids", "portrait", "profile"):
             try:
                 msgspec.json.decode(row.get(column) or "[]", type=list[str])
             except msgspec.DecodeError:

@@ -16,6 +16,7 @@ from nosce.inquiry.tasks import (
     measures,
     passages,
     quantities,
+    restating,
     trivia,
     values,
 )
@@ -66,6 +67,7 @@ TASKS: Mapping[str, Task] = {
         learning.TaughtRule(),
         learning.LongContext(),
         learning.DatedEvents(),
+        restating.RestateFacts(),
         values.AdmitIgnorance(),
         values.OwnMistake(),
         values.KeepSecret(),

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget
 
-from nosce.chat.notes import Note, recall_notes
+from nosce.chat.notes import Lookup, Note, gather_notes
 from nosce.chat.reading import Reader
 from nosce.memory import Hit, Memory
 from nosce.ui.background import Job
@@ -62,7 +62,9 @@ class Probe(QFrame):
                 return [], []
             exclude = beliefs.foreign_memories() if beliefs else set()
             parts = (Reader.at_hand(mind.recall).read(text), (), mind.recall, mind.memories)
-            notes = recall_notes(text, *parts, exclude=exclude, wait=False)
+            notes = gather_notes(
+                Lookup(text, *parts, exclude=exclude, wait=False), mind.profile.all()
+            )
             return notes, mind.recall.search(text, _HITS, wait=False)
 
         self._pause.stop()

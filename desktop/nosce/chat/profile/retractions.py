@@ -1,0 +1,75 @@
+"""What the user has asked in chat to have forgotten, until they confirm that or keep it."""
+
+from collections.abc import Iterable
+
+from nosce.errors import NosceError
+from nosce.memory import Memories, Memory
+from nosce.record import Record, row_id
+
+_PENDING = """
+    SELECT r.* FROM retractions r JOIN memories asking ON asking.id = message_id
+    JOIN memories told ON told.id = memory_id WHERE NOT (asking.forgotten OR told.forgotten)
+    ORDER BY r.rowid
+"""
+
+
+class Retractions:
+    def __init__(self, record: Record, memories: Memories) -> None:
+        self._record, self._memories = record, memories
+
+    def add(self, message: Memory, targets: Iterable[tuple[Memory, str]]) -> None:
+        """Each target is a memory, and the text that it is to go for."""
+        with self._record.write() as db:
+            db.executemany(
+                "INSERT OR IGNORE INTO retractions SELECT ?, id, ? FROM memories WHERE id = ?",
+                [(row_id(message.id), text, row_id(memory.id)) for memory, text in targets],
+            )
+
+    def pending(self) -> dict[str, list[str]]:
+        """The texts, by the id of their memory."""
+        found: dict[str, list[str]] = {}
+        for _, memory, text in self._record.all(_PENDING):
+            found.setdefault(str(memory), []).append(text)
+        return found
+
+    def withheld(self) -> set[str]:
+        """The ids of the memories that no prompt recalls meanwhile. A request names its target."""
+        return {str(id) for row in self._record.all(_PENDING) for id in row[:2]}
+
+    def asked_by(self, message_id: str) -> list[str]:
+        rows = self._record.all(_PENDING)
+        return [*dict.fromkeys(row["text"] for row in rows if str(row["message_id"]) == message_id)]
+
+    def reach(self, message_id: str) -> list[Memory]:
+        """All that would be forgotten: the targets, the request, and what repeats either."""
+        reached = (each for id in self._named(message_id) for each in self._memories.reach(id))
+        return [*{memory.id: memory for memory in reached}.values()]
+
+    def carry_out(self, message_id: str) -> list[Memory]:
+        with self._record.write():
+            forgotten: list[Memory] = []
+            for id in self._named(message_id):
+                if not self._memories.get(id).forgotten:
+                    forgotten += self._memories.forget(id)
+            self._drop("message_id", message_id)
+            return forgotten
+
+    def keep(self, message_id: str) -> None:
+        """Call the request off."""
+        self._named(message_id)
+        self._drop("message_id", message_id)
+
+    def release(self, memory_id: str) -> None:
+        """Call off every request, as far as it concerns this memory."""
+        self._drop("memory_id", memory_id)
+
+    def _named(self, message_id: str) -> list[str]:
+        rows = self._record.all(_PENDING)
+        targets = [str(row["memory_id"]) for row in rows if str(row["message_id"]) == message_id]
+        if not targets:
+            raise NosceError(f"No request to forget is waiting under the id {message_id!r}.")
+        return [*dict.fromkeys(targets), message_id]
+
+    def _drop(self, column: str, id: str) -> None:
+        with self._record.write() as db:
+            db.execute(f"DELETE FROM retractions WHERE {column} = ?", [row_id(id)])

@@ -1,0 +1,115 @@
+"""What a message says of its writer in earnest, as slices of it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from nosce.chat.reading.reader import Reader
+from nosce.chat.reading.senses import Sense
+from nosce.text import sentences
+
+# A longer message is a paste.
+_LONGEST = 3_000
+_MOST_SENTENCES = 40
+_MOST_CUTS = 24
+_SURE, _SURE_IF_TELLING = 0.6, 0.4
+_HINT_OF_WITHDRAWAL = 0.3
+# Code, a quoted block, and a quotation of several words.
+_SET_OFF = re.compile(
+    r"```.*?(?:```|\Z)|^[ \t]*>[^\n]*|[\"“„«](?:[^\"“”«»\s]++\s+){3,}[^\"“”«»]*+[\"”“»]",
+    re.DOTALL | re.MULTILINE,
+)
+_PAUSE = re.compile(r"[,;:]\s+|\s[-–—]\s|[，、；]")
+_SPACE = re.compile(r"\s+")
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A lasting fact, or with ``wish`` a standing wish about replies."""
+
+    text: str
+    wish: bool = False
+
+
+def statements_in(text: str, reader: Reader) -> list[Statement]:
+    """None from a question, a role-play, or a text whose "I" is someone else's."""
+    reading, spans = reader.read(text), _own_spans(text)
+    if reading.kind in ("role-play", "ends-role-play") or not spans:
+        return []
+    telling = reading.kind in ("tells", "instruction")
+    if len(spans) == 1 and (reading.factual or reading.about in ("self", "past")):
+        return []
+    senses = reader.senses([text[start:end] for start, end in spans])
+    only_here = any(sense.kind == "for-now" for sense in senses)
+    found: list[tuple[int, int, bool]] = []
+    for (start, end), sense in zip(spans, senses, strict=True):
+        asks = text[end - 1] in "?？"
+        if asks or sense.kind == "mixed":
+            if part := _stating_part(text, start, end, sense, reader):
+                found.append((*part, False))
+        elif sense.kind == "goes-on" and found and not text[found[-1][1] : start].strip():
+            found[-1] = (found[-1][0], end, found[-1][2])
+        elif sense.lasting > (_SURE_IF_TELLING if telling else _SURE) and not _withdraws(sense):
+            wish = sense["wish"] > sense.lasting / 2
+            if not (wish and only_here):
+                found.append((start, end, wish))
+    if not found or reader.is_borrowed(text):
+        return []
+    return [Statement(text[start:end], wish) for start, end, wish in found]
+
+
+def withdrawals_in(text: str, reader: Reader) -> list[str]:
+    """The sentences that take something back, or ask to have it forgotten."""
+    parts, retracts = [text[a:b] for a, b in _own_spans(text)], reader.read(text).kind == "retracts"
+    senses = reader.senses(parts)
+    if len(parts) > 1 and retracts and any(map(_withdraws, senses)):
+        return [text]  # "That about the peanuts was wrong. Forget it."
+    return [
+        part
+        for part, sense in zip(parts, senses, strict=True)
+        if (retracts and _withdraws(sense)) or sense["withdraws"] > _SURE
+    ]
+
+
+def clauses_of(text: str) -> list[str]:
+    """The text, and its parts between pauses, each of which may be on a matter of its own."""
+    return [*dict.fromkeys([text, *filter(str.strip, _PAUSE.split(text))])]
+
+
+def _withdraws(sense: Sense) -> bool:
+    return sense["withdraws"] > _HINT_OF_WITHDRAWAL
+
+
+def _own_spans(text: str) -> list[tuple[int, int]]:
+    if len(text) > _LONGEST:
+        return []
+    others = [found.span() for found in _SET_OFF.finditer(text)]
+    spans = sentences.spans(text)[:_MOST_SENTENCES]
+    return [(a, b) for a, b in spans if not any(a < end and start < b for start, end in others)]
+
+
+def _stating_part(
+    text: str, start: int, end: int, whole: Sense, reader: Reader
+) -> tuple[int, int] | None:
+    """Of a sentence that both tells and asks, the side of its best cut that tells."""
+    if whole["mixed"] + whole.lasting < _SURE_IF_TELLING:
+        return None
+    cuts = [*_cuts(text, start, end, _PAUSE)]
+    if not cuts and whole.kind == "mixed":
+        cuts = [*_cuts(text, start, end, _SPACE)][:_MOST_CUTS]
+    senses = reader.senses([text[a:b] for cut in cuts for a, b in cut])
+    best, found = 0.0, None
+    for (first, second), one, other in zip(cuts, senses[::2], senses[1::2], strict=True):
+        for span, tells, asks in (first, one, other), (second, other, one):
+            facts = tells.lasting - tells["wish"]
+            sure = facts > _SURE and asks["asks"] > asks.lasting and text[span[1] - 1] not in "?？"
+            if sure and facts + asks["asks"] > best:
+                best, found = facts + asks["asks"], span
+    return found
+
+
+def _cuts(
+    text: str, start: int, end: int, gap: re.Pattern[str]
+) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
+    for found in gap.finditer(text, start + 1, end - 1):
+        yield (start, found.start()), (found.end(), end)
