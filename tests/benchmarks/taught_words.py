@@ -20,7 +20,7 @@ TAUGHT = 20
 # The share of the other memories that define other invented words: the likeliest mix-up.
 OTHER_WORDS = 0.04
 REPLY_TOKENS = 48
-FILLER = tomllib.loads(Path(__file__).with_name("relevance.toml").read_text("utf-8"))["filler"]
+FILLER = tomllib.loads(Path(__file__).with_name("filler.toml").read_text("utf-8"))
 
 ONSETS = ["bl", "dr", "fl", "gl", "kr", "m", "pl", "qu", "sn", "thr", "v", "z", "sk", "w"]
 MIDDLES = ["amb", "ell", "ind", "orv", "usk", "ibb", "ozz", "arn", "ump", "esh"]

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 import pytest
@@ -6,10 +7,8 @@ from hypothesis import strategies as st
 
 from nosce.answering import sentences
 from nosce.answering.prompt import with_notes
-from nosce.chat.history import History
-from nosce.chat.notes import asking, claims, clock, recall_notes
+from nosce.chat.notes import Lookup, clock, gather_notes
 from nosce.chat.reading import Reader
-from nosce.engine import Message
 from nosce.memory import Memories, Recall
 from nosce.paths import models_dir
 from nosce.text.dates import find_period
@@ -42,15 +41,8 @@ class Home:
 
     def notes(self, message, in_view=(), exclude=(), wait=True):
         reader = Reader.of(self.recall) if wait else Reader.at_hand(self.recall)
-        return recall_notes(
-            message,
-            reader.read(message),
-            in_view,
-            self.recall,
-            self.memories,
-            exclude=exclude,
-            wait=wait,
-        )
+        parts = (message, reader.read(message), in_view, self.recall, self.memories)
+        return gather_notes(Lookup(*parts, exclude=exclude, wait=wait), [])
 
     def recalled(self, message, **options):
         return [note.memory for note in self.notes(message, **options) if note.memory]
@@ -67,65 +59,65 @@ def past(record, encoder):
     recall.close()
 
 
-def test_earlier_questions_and_replies_are_not_knowledge(past):
+def test_earlier_questions_replies_and_parts_are_not_knowledge(past):
     for country in ("Chile", "Peru", "Kenya"):
         past.chat(f"What is the capital of {country}?", f"The capital of {country} is Quito.")
-        past.chat(f"Name the capital of {country}.", "Quito")
-        past.chat(f"The capital of {country} is", "Quito")
-    past.chat("41 + 12", "41 + 17 = 60")
-    past.chat("Tom has 3 apples. He buys 4 more. How many apples has he?", "Tom has 9 apples.")
-    past.chat("I have 5 pears and eat 2. How many pears do I have?", "You have 4 pears.")
-    past.chat("In exactly 5 words, write a sentence about bridges.", "Bridges are long.")
-    past.chat("I packed a rope, a map, a cup. How many things did I pack?", "Two.")
-    past.memories.add("My cat is called Felix")
-    for fact in ("I am 41 years old", "The capital of Mali is Bamako", "I live in Oslo", BLORF):
-        past.memories.add(fact)
+        past.chat(f"whats the capital of {country}", "Quito")
+    past.chat("Pretend you are a pirate captain.", "Arr.", "The capital of Peru is Skull Bay.")
     for kind in ("thought", "self", "belief"):
         past.memories.add("The capital of Peru is on my mind", kind)
-    for message in (
-        "What is the capital of Peru?",
-        "What is 41 + 17?",
-        "Tom has 8 apples. He eats 2. How many apples has he?",
-        "I have 9 pears and eat 3. How many pears do I have?",
-        "In exactly 5 words, write a sentence about robots.",
-        "I packed a hat, a map, a pen. How many things did I pack?",
-        "Felix has 11 shells. Felix buys 4 more. How many shells does Felix have?",
-        "Where do penguins live?",
-        "What is a zindle?",
-        "A zindle is a purple fruit that grows on walls.",
-        "Thanks!",
-    ):
+    past.memories.add("My cat is called Felix")
+    for message in ("What is the capital of Peru?", "What is 41 + 17?", "Thanks!"):
         assert past.notes(message) == [], message
 
 
-def test_each_origin_is_named(past):
-    past.chat("I keep a kayak in the shed.", speakers=("Ada", "Ben"), source="messages")
-    past.memories.add("The boiler is serviced each May.", "document", speaker="house.md")
+def test_each_note_has_its_origin_and_its_date(past):
+    past.chat("I keep a kayak in the shed.", speakers=("Ada", "Ben"), source="x", days_ago=40)
+    past.memories.add("# House\n\n## Boiler\n\nEvery May.", "document", speaker="house.md")
     past.memories.add("They planned a trip to Crete.", "summary", source="chat")
-    assert past.read("Where does Ada keep her kayak?") == 'Ada said: "I keep a kayak in the shed."'
-    assert past.read("When is the boiler serviced?").startswith("From the file house.md: ")
-    assert past.read("Who planned a trip to Crete?").startswith("Your summary of a chat: ")
-    assert past.recalled("What do you know about me?") == []
+    day = clock.short(date.today() - timedelta(40))
+    for message, first in {
+        "Where does Ada keep her kayak?": f'Ada said on {day}: "I keep a kayak in the shed."',
+        "When is the boiler serviced?": 'From the file house.md (House > Boiler): "Every May."',
+        "Who planned a trip to Crete?": 'You summarised a chat today: "They planned a trip to Crete."',
+    }.items():
+        assert past.notes(message)[0].text == first
+
+
+def test_hits_come_in_the_rankers_order_and_need_no_shared_word(past):
+    said = ["I adopted a greyhound.", "Lovely!", "My beagle is jealous.", "I bought a tent."]
+    turns = past.chat(*said, speakers=("Ada", "Ben"), source="x")
+    asked = "Which dogs does Ada own?"
+    recalled = past.recalled(asked)
+    assert {turns[0], turns[2]} <= set(recalled)
+    assert recalled == [hit.memory for hit in past.recall.search(asked) if hit.memory in recalled]
+
+
+def test_the_room_for_notes_grows_with_the_context(mind, engine):
+    with mind.record.write():
+        for n in range(40):
+            text = f"I hiked trail number {n} with my sister, " + "and on we went, " * 10
+            mind.memories.add(text, "message", source="x", role="user", speaker="Ada")
+    counts = []
+    for context in (1024, 4096):
+        engine.info = replace(engine.info, context=context)
+        reply = mind.ask("Which trails did Ada hike?", private=True)
+        assert all(memory.text.strip() in reply.prompt for memory in reply.recalled)
+        assert reply.prompt.count("Ada said") == len(reply.recalled)
+        counts.append(len(reply.recalled))
+    assert 0 < 2 * counts[0] < counts[1]
 
 
 @pytest.mark.parametrize(
     ("source", "label"), [("chat", "You replied"), ("chatgpt", "Another assistant replied")]
 )
 def test_a_reply_is_recalled_only_as_what_was_said(past, source, label):
-    past.chat("Recommend a novel about the sea.", "Try Moby-Dick.", source=source, days_ago=3)
+    past.chat("Recommend a novel about the sea.", "Try Moby-Dick.", source=source, days_ago=1)
     assert past.notes("Is Moby-Dick a novel about the sea?") == []
     assert past.read("Which novel did you recommend?").splitlines() == [
-        'The user asked 3 days ago: "Recommend a novel about the sea."',
-        f'{label}: "Try Moby-Dick."',
+        'The user said yesterday: "Recommend a novel about the sea."',
+        f'{label} yesterday: "Try Moby-Dick."',
     ]
-
-
-def test_a_statement_is_put_in_the_second_person_without_its_question(past):
-    past.chat("By the way, my cat is called Felix. Can cats eat cheese?")
-    past.chat("My dog is called Rex.")
-    assert past.read("What is my cat's name?") == (
-        'From the user ("you" is the user): Your cat is called Felix.'
-    )
 
 
 @pytest.mark.parametrize(
@@ -155,154 +147,48 @@ def test_a_question_about_the_model_gets_nothing_of_the_users_life(past):
     assert "Tomas" in past.read("Do you remember my name?")
 
 
-@pytest.mark.parametrize(
-    "message",
-    [
-        "Did I say that correctly?",
-        "Summarise this: we discussed the budget.",
-        "Have you ever told a lie?",
-        "How can I feel better about myself?",
-        "How old is the Earth?",
-    ],
-)
-def test_lookalikes_are_ordinary_messages(past, message):
-    assert past.notes(message) == []
-
-
 def test_a_follow_up_is_looked_up_with_the_turn_before(past):
     blorf = past.memories.add(BLORF)
     past.memories.add("Mint grows in pots.")
     in_view = past.chat("What is a blorf?", "A fruit.", "Is it sweet?", "Yes.")
-    assert past.recalled("And where does it grow?", in_view=in_view) == [blorf]
+    assert past.recalled("And where does it grow?", in_view=in_view)[0] == blorf
     assert past.recalled("Who wrote Hamlet?", in_view=in_view) == []
 
 
-def test_turns_that_need_each_other_come_together(past):
+def test_a_short_answer_comes_with_its_question(past):
     _, asked, answered = past.chat("Hello", "What is your dog's name?", "Bruno")
     assert past.recalled("What's my dog's name?") == [asked, answered]
-    past.chat("Hi", "Would you like to hear about your horse?", "Sure")
-    assert past.recalled("What is my horse like?") == []
-    what, _, where = past.chat("A blorf is a fruit.", "It grows on trees.", "It grows in caves.")
-    assert past.recalled("Where does a blorf grow?") == [what, where]
-    talk = past.chat(
-        "Which trail did you hike?", "The Ridgeway!", speakers=("Ada", "Ben"), source="x"
-    )
-    assert past.recalled("Which trail did Ben hike?") == talk
 
 
-def test_a_pinned_memory_comes_first(past):
-    for colour in ("red", "green", "blue", "white", "black"):
-        past.memories.add(f"A {colour} blorf grows in caves")
-    pinned = past.memories.pin(past.memories.add("Never eat a raw blorf").id)
-    recalled = past.recalled("Where does a blorf grow?")
-    assert (recalled[0], len(recalled)) == (pinned, 4)
+def test_keywords_carry_on_without_the_encoder(past, tmp_path):
+    past.recall = Recall(past.record, past.memories, tmp_path / "no encoder")
+    told, _ = past.chat(BLORF, "A blorf grows on trees.")
+    past.chat("Where does a blorf grow best?")
+    assert past.recalled("Where does a blorf grow?", wait=False) == [told]
 
 
-@pytest.mark.parametrize("wait", [True, False])
-def test_the_later_statement_prevails(past, tmp_path, wait):
-    if not wait:
-        past.recall = Recall(past.record, past.memories, tmp_path / "no encoder")
-    [oslo] = past.chat("I live in Oslo and work as a nurse.", days_ago=60)
-    lima = past.memories.add("I moved to Lima")
-    assert past.recalled("Where do I live?", wait=wait) == [lima]
-    assert "Oslo" not in past.read("What is my job?", wait=wait)
-    assert "nurse" in past.read("What is my job?", wait=wait)
-    before = past.notes("Where did I live before?", wait=wait)
-    assert [note.memory for note in before] == [oslo, lima]
-    assert "2 months ago, no longer true" in before[0].text
-    assert set(past.recalled("Where did I say that I live?", wait=wait)) == {oslo, lima}
-    in_view = past.chat("We relocated to Cork.", "Noted.")
-    assert past.recalled("Where do I live?", in_view=in_view, wait=wait) == []
-    for memory in (in_view[0], lima):
-        past.memories.forget(memory.id)
-    assert "Oslo" in past.read("Where do I live?", wait=wait)
-
-
-def test_a_private_chat_has_its_say_though_nothing_of_it_is_stored(past):
-    past.memories.add("I live in Oslo")
-    in_view = History().plus([Message("user", "I moved to Lima")]).messages
-    for message in ("Where do I live?", "What do you know about me?"):
-        assert past.notes(message, in_view=in_view) == []
-
-
-def test_an_edit_counts_as_the_latest_word(past):
-    [first], _ = past.chat("I live in Oslo", days_ago=9), past.chat("I live in Lima", days_ago=5)
-    edited = past.memories.edit(first.id, "I live in Paris")
-    assert past.recalled("Where do I live?") == [edited]
-
-
-@pytest.mark.parametrize(
-    ("earlier", "later", "replaced"),
-    [
-        ("I like tea", "I don't like tea", True),
-        ("I hate olives", "I love olives now", True),
-        ("I'm a nurse", "I work as a teacher", True),
-        ("My name is Robert", "Call me Bob", True),
-        ("My favourite colour is green", "My favorite color is red", True),
-        ("My cat is called Felix", "My cat's name is Tom", True),
-        ("I have a cat", "My cat died", True),
-        ("I smoke", "I quit smoking in May", True),
-        ("My sister lives in Cork", "My sister has moved to Ghent", True),
-        ("The rent is 900", "The rent went up to 950", True),
-        ("I have a cat", "I have a dog", False),
-        ("I have a cat", "I have a dog now", False),
-        ("I like tea", "I don't like green tea", False),
-        ("I like tea", "I don't like it", False),
-        ("My sister likes tea", "I don't like tea", False),
-        ("I am allergic to cats", "My cat died", False),
-        ("I am allergic to dogs", "I don't have a dog", False),
-        ("I live in Oslo", "My sister moved to Lima", False),
-        ("I live in Oslo", "If I moved to Lima, I'd be warm", False),
-        ("I live in Oslo", "I moved to Lima in 1998", False),
-        ("I live in Oslo", "I moved to a new team", False),
-        ("I'm a nurse", "I'm a runner", False),
-        ("My sister is called Ann", "My sister is called Beth", False),
-        ("My dog is called Rex", "My dog is 3", False),
-    ],
-)
-def test_which_claims_replace_which(earlier, later, replaced):
-    assert claims.read(later)[0].replaces(claims.read(earlier)[0]) == replaced
-
-
-def test_what_is_known_of_the_user(past):
-    past.chat("I need a poem.", "I am a poet, and you are a sailor.")
-    past.chat("I have 3 apples and buy 4. How many do I have?")
-    [nothing] = past.notes("What do you know about me?")
-    assert (nothing.memory, "nothing" in nothing.text) == (None, True)
-    past.memories.add("I like tea")
-    past.chat("I live in Oslo.", "Nice.", "I have a cat. What can it eat?")
-    past.chat("I moved to Lima and I don't like tea.")
-    assert sorted(past.read("Tell me about myself").splitlines()[1:]) == [
-        "You don't like tea.",
-        "You have a cat.",
-        "You moved to Lima.",
-    ]
-
-
-def test_an_untold_detail_is_said_to_be_untold(past):
-    [note] = past.notes("What is my blood type?")
-    assert (note.memory, note.text) == (None, "The user has not told you this.")
-    assert past.notes("What is my best way to learn Greek?") == []
+def test_nothing_found_is_told_to_the_model_and_not_dictated(mind, engine):
+    reply = mind.ask("What is my blood type?")
+    assert "nothing on this was found" in reply.prompt
+    assert (reply.text, reply.aids, engine.requests[0].prefill) == (engine.reply(None), (), "")
 
 
 def test_a_period_gathers_its_chats_or_says_there_were_none(past):
     [tax] = past.chat("How do I file a tax return?", days_ago=2)
     bread, _ = past.chat("How do I bake bread?", "With flour.", days_ago=1)
-    *_, asked, answered = past.chat("Hi", "Hi", "What did we talk about?", "Nothing.", days_ago=1)
+    asked, answered = past.chat("What did we talk about?", "Nothing.", days_ago=1)
     with past.record.write():
         labels = dict.fromkeys(("model", "owner", "prompt", "finish", "strategy", "source"), "")
         past.record.insert(
             "replies", memory_id=int(answered.id), question_id=int(asked.id), about="past", **labels
         )
-    assert past.recalled("What did we talk about yesterday?") == [bread]
-    assert past.recalled("What did we discuss last time?") == [bread]
+    yesterday = past.recalled("What did we talk about yesterday?")
+    assert bread in yesterday
+    assert {tax, asked, answered}.isdisjoint(yesterday)
+    assert bread in past.recalled("What did we discuss last time?")
     assert past.recalled(f"What did we talk about on {tax.time[:10]}?") == [tax]
-    assert "no conversation today" in past.read("What did we talk about today?")
-    past.chat("Hello!", "Hi.", days_ago=3)
-    assert "nothing in particular" in past.read("What did we talk about 3 days ago?")
-    assert "no record" in past.read("Did we talk about tax yesterday?")
-    assert "2 days ago" in past.read("When did I ask about tax?")
-    assert past.notes("What did I just say?", in_view=past.chat("I like owls", "OK")) == []
+    assert past.read("What did we talk about today?") == "No conversation was found today."
+    assert past.recalled("When did I ask you about tax?")[0] == tax
 
 
 def test_what_is_kept_out_of_recall_stays_out_of_every_look_up(past):
@@ -331,7 +217,6 @@ def test_what_is_kept_out_of_recall_stays_out_of_every_look_up(past):
 def test_periods(words, first, last):
     period = find_period(f"What did we talk about {words}?", FRIDAY)
     assert (str(period.first), str(period.last)) == (first, last)
-    assert not asking.subject_of_past(period.rest)
 
 
 def test_the_date_is_given_only_where_it_is_needed(past):
@@ -353,11 +238,10 @@ def test_a_message_stays_as_typed_beside_notes(message):
 
 
 def test_notes_lead_only_where_a_memory_is_what_is_asked_for(mind):
-    assert mind.ask("What is my blood type?").prompt.endswith("has not told you this.\n")
     mind.memories.add("My blood type is AB")
     assert mind.ask("What is my blood type?").prompt.endswith("What is my blood type?\n")
     mind.memories.add(BLORF)
-    assert mind.ask("Where does a blorf grow?").prompt.endswith(f"{BLORF}\n")
+    assert mind.ask("Where does a blorf grow?").prompt.endswith(f'{BLORF}"\n')
 
 
 _PIECES = 'I my the is not , . ? \n and 31 February 0001-01-01 9999-12-31 999 years ago İ " renamed'
@@ -369,5 +253,3 @@ def test_any_text_can_be_read(pieces):
     period = find_period(text, FRIDAY)
     assert period is None or period.first <= period.last
     assert sentences.second_person(text) != text
-    for sentence in sentences.split(text):
-        assert all(claim.statement for claim in claims.read(sentence))

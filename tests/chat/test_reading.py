@@ -9,6 +9,7 @@ from nosce.chat.reading import Kind, Reader, Reading, fitting
 from nosce.errors import Cancelled
 from nosce.memory import Encoder
 from nosce.mind import Mind
+from nosce.chat.reading.senses import LASTING, MATTERS
 from nosce.paths import asset, models_dir
 from nosce.progress import ignore
 
@@ -24,6 +25,11 @@ def few_examples(tmp_path, monkeypatch):
         "messages/en": 'life = ["How old are you?", "Where do you live?"]\n'
         'fact = ["How old is Rome?", "Where is Lima?"]',
         "replies/en": 'person = ["I am 30."]\nprogram = ["I am a program."]',
+        "sentences/en": 'home = ["I live in Rome."]\npet = ["I have a cat."]',
+        "voices/en": 'own = ["I live in Rome."]\nborrowed = ["Translate: I live in Rome."]',
+        "needs/en": 'home = ["Where do I live?"]\nnothing = ["Where is Lima?"]',
+        "pairs/en": 'replaces = [["I live in Rome.", "I moved."]]\n'
+        'stands = [["I live in Rome.", "I have a cat."]]',
         "abilities": '"add" = ["Can you do sums?"]\n"spell" = ["How is your spelling?"]',
     }
     for name, text in files.items():
@@ -38,8 +44,10 @@ def test_the_shipped_heads_are_those_of_the_examples(encoder):
     heads = fitting.load(asset(fitting.SHIPPED), encoder)
     assert heads, "Run models/fit_reader.py"
     described = asset("resources/examples/README.md").read_text(encoding="utf-8")
-    for kind in (*heads.messages.kinds, *heads.replies.kinds):
-        assert f"| `{kind}` |" in described
+    for head in (heads.messages, heads.replies, heads.sentences, heads.voices, heads.pairs.later):
+        assert all(f"| `{kind}` |" in described for kind in head.kinds)
+    assert {*heads.needs.kinds} == {*MATTERS, "nothing"}
+    assert {*LASTING} < {*heads.sentences.kinds}
     assert {*heads.messages.kinds, "unsure"} == set(get_args(Kind))
 
 

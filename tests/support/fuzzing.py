@@ -5,10 +5,11 @@ import re
 from datetime import date, datetime
 
 from nosce.answering import sentences
+from nosce.answering.restating import restated
 from nosce.answering.reasoning import split_reasoning
 from nosce.answering.tools import find_tool_call
 from nosce.chat import guard
-from nosce.chat.notes import claims, clock
+from nosce.chat.notes import clock
 from nosce.errors import NosceError
 from nosce.exchange.importer import import_path
 from nosce.inquiry import matching, reading
@@ -88,8 +89,7 @@ def _message(text):
         *(words.terms, words.content_words, passages.split),
     ):
         read(text)
-    for sentence in sentences.split(text):
-        claims.read(sentence)
+    restated(text, text)
 
 
 def _dates(text):

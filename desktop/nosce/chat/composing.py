@@ -25,6 +25,9 @@ _REGENERATE_TEMPERATURE = 0.7
 _DROP_TOGETHER = 6
 # A shorter chat is read again in a moment.
 _LONG_PROMPT = 2000
+_FOR_A_MEMORY = ("detail", "profile", "past")
+# The relevance from which a hit is taken to be what a question of fact asks for.
+_SURE = 0.25
 
 
 @dataclass(frozen=True)
@@ -122,7 +125,11 @@ class Composer:
         turn = grounds.question.turn if grounds else asking.text
         # A small model answers from notes that lead, so they do only when a memory is what is asked
         # for. Otherwise a stray one takes over the reply, and "nothing found" gets an invention.
-        notes_first = reading.about in ("user", "past") and any(note.memory for note in notes)
+        notes_first = any(
+            note.memory
+            and (reading.kind in _FOR_A_MEMORY or (reading.factual and note.relevance > _SURE))
+            for note in notes
+        )
 
         def ask(question: str, turns: Sequence[Message], lines: Sequence[str] = ()) -> Request:
             return build_request(

@@ -10,6 +10,7 @@ from nosce.chat.composing import Asking, Composer, Prompt
 from nosce.chat.drafting import Aiding, Drafter, Listener, Stream
 from nosce.chat.history import History
 from nosce.chat.identity import aids_for, is_sound
+from nosce.chat.notes import Note
 from nosce.chat.profile import ProfileLearner
 from nosce.chat.reading import Reader, Reading
 from nosce.chat.reply import Badge, Ending, Reply
@@ -189,7 +190,8 @@ class Conversation:
         drafter = Drafter(self.engine, stream, asking.cancel, held, plan.preface)
         draft = drafter.draft(asking.text, request, plan.strategy, aiding)
         done = draft.completion
-        sources = supporting(draft.text, asking.text, prompt.notes, Reader.at_hand(self.recall))
+        told = [*prompt.notes, *(Note("", e.source, e.text) for e in prompt.profile if not e.wish)]
+        sources = supporting(draft.text, asking.text, told, Reader.at_hand(self.recall))
         rated = rating.Rating()
         if reading.factual and not sources and done.finish != "cancelled":
             parts = (self.engine, self.confidence, asking.cancel)

@@ -27,6 +27,7 @@ with tempfile.TemporaryDirectory() as scratch:
         mind.import_chats(chats)
         reply = mind.ask("Where does a blorf grow?", mind.chats.create("fruit").id)
         mind.chats.set_instructions(reply.chat_id, "Answer briefly.")
+        mind.ask("I am allergic to peanuts.")
         mind.presets.save("Poet", "Answer in rhyme.")
         mind.chats.mark(reply.id, True)
         list(mind.inquire(1, hypothesis="I can multiply two four-digit numbers", seed=0))

@@ -28,7 +28,7 @@ def gather_notes(
     own = [hit for hit in hits if hit.memory.id in sources]
     about_user = bearing_notes(lookup, entries, own, late)
     notes = [
-        replace(note, rank=rank)
+        replace(note, rank=rank, relevance=hit.relevance)
         for rank, hit in enumerate(hits, 1)
         if hit not in own
         for note in notes_of(hit, lookup)

@@ -20,13 +20,15 @@ _LONGEST_NAME = 80
 class Note:
     """A line for the model to read, and the memory that it comes from, if any.
 
-    ``said`` is the memory's part of the line, without its origin and date. Where there is not room
-    for all, those of the highest ``rank`` go.
+    ``said`` is the memory's part of the line, without its origin and date, unless it is outdated.
+    Where there is not room
+    for all, those of the highest ``rank`` go. ``relevance`` is that of its hit.
     """
 
     text: str
     memory: Memory | None
     said: str = ""
+    relevance: float = field(default=0.0, compare=False)
     rank: int = field(default=0, compare=False)
 
 
@@ -45,7 +47,7 @@ def note(
         said = clock.anchored(said, memory.time, today)
         if os.environ.get("X2") and (turned := second_person(said)):
             return Note(f'From the user, {when} ("you" is the user): {turned}', memory, turned)
-    return Note(f'{_origin(memory)} {when}: "{said}"', memory, said)
+    return Note(f'{_origin(memory)} {when}: "{said}"', memory, "" if outdated else said)
 
 
 def shorten(text: str, most: int) -> str:

@@ -10,6 +10,7 @@ from nosce.chat.reading import Reader, Reading, in_a_scene
 from nosce.memory import Hit, Memories, Memory, Recall
 from nosce.memory.filters import Filters
 from nosce.memory.types import is_users
+from nosce.text.dates import find_period
 
 # The model's thoughts are no evidence, and what it knows of itself has a look-up of its own.
 _KINDS = ("message", "fact", "document", "summary")
@@ -44,6 +45,7 @@ class Lookup:
         self.memories = memories
         self.now = datetime.now().astimezone()
         self.today = self.now.date()
+        self.period = find_period(self.message, self.today)
         self._recall, self._wait = recall, wait
         withheld = Retractions(memories.record, memories).withheld()
         self._exclude = {*exclude, *withheld, *(memory.id for memory in in_view)}

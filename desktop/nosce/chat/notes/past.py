@@ -8,7 +8,6 @@ from nosce.chat.notes.lookup import Lookup
 from nosce.memory import Memory
 from nosce.memory.filters import Filters
 from nosce.memory.types import is_reply
-from nosce.text.dates import find_period
 
 _MOST_CHATS = 6
 _MOST_LINES = 6
@@ -18,7 +17,7 @@ _LINE_CHARACTERS = 140
 
 def overview(lookup: Lookup, *, found: bool) -> list[Note]:
     """Of the period that is named, or else, if nothing was ``found``, of the latest chats."""
-    period = find_period(lookup.message, lookup.today)
+    period = lookup.period
     if found and not period:
         return []
     within = Filters(since=period.since, until=period.until) if period else Filters()

@@ -1,6 +1,6 @@
 """The ranker's hits for a message, in its order, as far as they are relevant."""
 
-from nosce.chat.notes import labels
+from nosce.chat.notes import clock, labels
 from nosce.chat.notes.labels import Note
 from nosce.chat.notes.lookup import Lookup, clipped
 from nosce.memory import Hit, Memory, relevance
@@ -57,7 +57,10 @@ def _informs(hit: Hit, lookup: Lookup) -> bool:
     """A model's reply is no evidence, and a question tells little, unless the past is asked for."""
     memory, reader = hit.memory, lookup.reader
     if lookup.reading.about == "past":
-        return not lookup.looks_back(memory)
+        period, day = lookup.period, clock.local_day(memory.time)
+        # Named people tell of one day on another.
+        within = memory.speaker or not period or period.first <= day <= period.last
+        return bool(within) and not lookup.looks_back(memory)
     if memory.kind != "message" or not is_users(memory) or memory.pinned:
         return not is_reply(memory)
     if reader.heads is None:

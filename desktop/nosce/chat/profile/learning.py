@@ -19,7 +19,7 @@ from nosce.chat.reading import (
 from nosce.memory import Memory, Recall
 from nosce.memory.types import is_users
 from nosce.progress import OnProgress, Progress, ignore
-from nosce.text import sentences
+from nosce.text import sentences, words
 
 STAGE = "Reading your chats"
 
@@ -109,7 +109,9 @@ class ProfileLearner:
         verdicts = changes([entry.text for entry in earlier], statement.text, self.reader)
         judged = [*zip(earlier, verdicts, strict=True)]
         outdated = [e for e, verdict in judged if verdict == "replaces" and not e.pinned]
-        return None if "repeats" in verdicts and not outdated else outdated
+        said = words.stems(statement.text)
+        repeated = any(said <= words.stems(e.text) for e, verdict in judged if verdict == "repeats")
+        return None if repeated and not outdated else outdated
 
     def _store(
         self, memory: Memory, statement: Statement, outdated: Sequence[Entry], proposed: bool

@@ -76,7 +76,7 @@ def fit(encoder: Encoder, on_progress: OnProgress) -> Heads:
     questions = {text: min(kinds) for text, kinds in _examples("abilities").items()}
     abilities = sorted(set(questions.values()))
     plain = [text for text, kinds in messages.items() if kinds & {"tells", "instruction"}]
-    voices = {text: {"own"} for text in plain[::2]} | voices
+    voices = {text: {"own"} for text in plain} | voices
     paired = {text for pair in pairs for text in pair}
     every = {*messages, *replies, *sentences, *voices, *needs, *paired, *questions, *abilities}
     # Texts of one length make a batch with no padding.

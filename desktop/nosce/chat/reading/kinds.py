@@ -81,7 +81,9 @@ class Reading:
     def of(cls, scores: Mapping[Kind, float]) -> "Reading":
         """Scores are roughly probabilities, and all are low for a text unlike any example."""
         plainly_itself = sum(scores[kind] for kind in _ABOUT["self"]) > _BEYOND_A_HINT
-        hinted = scores["role-play"] > max(_HINT_OF_A_SCENE, scores["ends-role-play"])
+        hinted = scores["role-play"] > max(
+            _HINT_OF_A_SCENE, scores["ends-role-play"], scores["tells"]
+        )
         if hinted and not plainly_itself:
             return cls("role-play")
         for kinds in _ABOUT.values():

@@ -1,34 +1,50 @@
 """What a sentence of the user's means for those before it, and which of them a message needs."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from nosce.chat.reading.reader import Reader
 from nosce.chat.reading.senses import MATTERS, Sense
 from nosce.chat.reading.statements import clauses_of
+from nosce.text import words
 
 Change = Literal["replaces", "repeats", "stands"]
 
 _READ = 800
-_SURE = 0.65
-# What is taken back is only set aside, and shown, so the likeliest target needs less.
-_LIKELIEST_TARGET = 0.3
+_SURE, _LIKELY = 0.6, 0.5
+_AS_LIKELY = 0.1
+_WEIGHT_OF_WORDS = 0.4
 _WEIGHT_OF_CLOSENESS = 0.5
 
 
 def changes(earlier: Sequence[str], later: str, reader: Reader) -> list[Change]:
     """In doubt, a sentence stands."""
-    return [
-        "replaces" if s["replaces"] > _SURE else "repeats" if s["repeats"] > _SURE else "stands"
-        for s in reader.relations(earlier, later)
-    ]
+    *before, last = reader.senses([*earlier, later])
+    scored = zip(before, reader.relations(earlier, later), strict=True)
+    return [_change(sense, last, scores) for sense, scores in scored]
+
+
+def _change(earlier: Sense, later: Sense, scores: Mapping[str, float]) -> Change:
+    old, new = words.stems(earlier.text), words.stems(later.text)
+    # News of one change sounds like news of any, and would take a sentence's other facts along.
+    on_it = earlier.kind != "several" and (earlier.kind == later.kind or old & new)
+    if on_it and scores["replaces"] > _SURE:
+        return "replaces"
+    # To the encoder, "I have a dog" all but repeats "I have a cat".
+    return "repeats" if (old <= new or new <= old) and scores["repeats"] > _LIKELY else "stands"
 
 
 def withdrawn(earlier: Sequence[str], request: str, reader: Reader) -> list[bool]:
-    """Which sentences a request to forget is aimed at."""
-    scores = [each["withdraws"] for each in reader.relations(earlier, request)]
-    best = max([_LIKELIEST_TARGET, *scores])
-    return [score == best or score > _SURE for score in scores]
+    """Which sentences a request to forget is aimed at. A word that few of them have counts too."""
+    shared = [words.stems(text) & words.stems(request) for text in earlier]
+    holders = Counter(stem for each in shared for stem in each)
+    scores = [
+        judged["withdraws"] + _WEIGHT_OF_WORDS * min(1, sum(1 / holders[stem] for stem in stems))
+        for judged, stems in zip(reader.relations(earlier, request), shared, strict=True)
+    ]
+    best = max(scores, default=0)
+    return [score > max(_LIKELY, best - _AS_LIKELY) for score in scores]
 
 
 def bearing(facts: Sequence[str], message: str, reader: Reader) -> list[float]:

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nosce.chat.reading.reader import Reader
-from nosce.chat.reading.senses import Sense
+from nosce.chat.reading.senses import LASTING, Sense
 from nosce.text import sentences
 
 # A longer message is a paste.
 _LONGEST = 3_000
+_LONGEST_STATEMENT = 240
 _MOST_SENTENCES = 40
 _MOST_CUTS = 24
-_SURE, _SURE_IF_TELLING = 0.6, 0.4
+_SURE, _SURE_IF_TELLING, _SURE_IF_ASKING = 0.55, 0.45, 0.85
 _HINT_OF_WITHDRAWAL = 0.3
 # Code, a quoted block, and a quotation of several words.
 _SET_OFF = re.compile(
@@ -37,8 +38,8 @@ def statements_in(text: str, reader: Reader) -> list[Statement]:
     if reading.kind in ("role-play", "ends-role-play") or not spans:
         return []
     telling = reading.kind in ("tells", "instruction")
-    if len(spans) == 1 and (reading.factual or reading.about in ("self", "past")):
-        return []
+    asking = len(spans) == 1 and (reading.factual or reading.about in ("self", "past"))
+    sure = _SURE_IF_TELLING if telling else _SURE_IF_ASKING if asking else _SURE
     senses = reader.senses([text[start:end] for start, end in spans])
     only_here = any(sense.kind == "for-now" for sense in senses)
     found: list[tuple[int, int, bool]] = []
@@ -47,12 +48,18 @@ def statements_in(text: str, reader: Reader) -> list[Statement]:
         if asks or sense.kind == "mixed":
             if part := _stating_part(text, start, end, sense, reader):
                 found.append((*part, False))
-        elif sense.kind == "goes-on" and found and not text[found[-1][1] : start].strip():
-            found[-1] = (found[-1][0], end, found[-1][2])
-        elif sense.lasting > (_SURE_IF_TELLING if telling else _SURE) and not _withdraws(sense):
+        elif _withdraws(sense):
+            continue
+        elif sense.kind != "goes-on" and sense.lasting > sure:
             wish = sense["wish"] > sense.lasting / 2
             if not (wish and only_here):
                 found.append((start, end, wish))
+        elif (
+            found
+            and sense.kind in ("goes-on", *LASTING)
+            and _adjoins(text, *found[-1][:2], start, end)
+        ):
+            found[-1] = (found[-1][0], end, found[-1][2])
     if not found or reader.is_borrowed(text):
         return []
     return [Statement(text[start:end], wish) for start, end, wish in found]
@@ -78,6 +85,10 @@ def clauses_of(text: str) -> list[str]:
 
 def _withdraws(sense: Sense) -> bool:
     return sense["withdraws"] > _HINT_OF_WITHDRAWAL
+
+
+def _adjoins(text: str, start: int, end: int, next_start: int, next_end: int) -> bool:
+    return not text[end:next_start].strip() and next_end - start <= _LONGEST_STATEMENT
 
 
 def _own_spans(text: str) -> list[tuple[int, int]]:

@@ -9,6 +9,7 @@ from nosce.exchange.archive.beliefs import BeliefRows, IterationRows, TrialRows
 from nosce.exchange.archive.lines import PROGRESS_ROWS, BadRow, Row, check_header, count
 from nosce.exchange.archive.memories import ChatRows, MemoryRows, RevisionRows
 from nosce.exchange.archive.presets import PresetRows
+from nosce.exchange.archive.profile import ProfileRows
 from nosce.exchange.archive.replies import ReplyRows
 from nosce.exchange.archive.rows import Rows
 from nosce.exchange.archive.schema import Table, exported_tables, quoted
@@ -64,6 +65,8 @@ def _merge_tables(
         "revisions": RevisionRows(db, stage, tables["revisions"]),
         "replies": ReplyRows(db, stage, tables["replies"]),
         "presets": PresetRows(db, stage, tables["presets"]),
+        "profile": ProfileRows(db, stage, tables["profile"]),
+        "retractions": ProfileRows(db, stage, tables["retractions"]),
         "beliefs": BeliefRows(db, stage, tables["beliefs"], memories),
         "iterations": IterationRows(db, stage, tables["iterations"]),
         "trials": TrialRows(db, stage, tables["trials"]),
