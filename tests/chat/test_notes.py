@@ -241,7 +241,8 @@ def test_notes_lead_only_where_a_memory_is_what_is_asked_for(mind):
     mind.memories.add("My blood type is AB")
     assert mind.ask("What is my blood type?").prompt.endswith("What is my blood type?\n")
     mind.memories.add(BLORF)
-    assert mind.ask("Where does a blorf grow?").prompt.endswith(f'{BLORF}"\n')
+    assert mind.ask("Where does a blorf grow?").prompt.endswith("Where does a blorf grow?\n")
+    assert mind.ask("Write a poem about a blorf.").prompt.endswith(f'{BLORF}"\n')
 
 
 _PIECES = 'I my the is not , . ? \n and 31 February 0001-01-01 9999-12-31 999 years ago İ " renamed'
