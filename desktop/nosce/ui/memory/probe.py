@@ -100,4 +100,6 @@ class Probe(QFrame):
         if hit is None:
             return wording.origin(memory)
         parts = [f"{word} {hit.signals[s]:.2f}" for s, word in _SIGNALS.items() if s in hit.signals]
-        return f"Score {hit.score:.2f} ({', '.join(parts)}) · {wording.origin(memory)}"
+        place = [" › ".join(hit.headings)] if hit.headings else []
+        score = f"Score {hit.score:.2f} ({', '.join(parts)})"
+        return " · ".join([score, *place, wording.origin(memory)])
