@@ -68,6 +68,7 @@ class Session(QObject):
         self.tokens_per_second = 0.0
         self.loop_running = False
         self._loading: Job | None = None
+        self._wording: Job | None = None
         self._version: int | None = None
         self._typed = 0.0
         self._warm_ups, self._warm_again = 0, float("inf")
@@ -107,6 +108,7 @@ class Session(QObject):
             return mind.load_model()
 
         self.cancel_loading()
+        self.stop_wording()
         self.info, self.tokens_per_second = None, 0.0
         job = self.background.run(load, current(self._loaded), current(self._not_loaded))
         self._loading = job
@@ -131,16 +133,34 @@ class Session(QObject):
         return self.background.run(work, finish, failed)
 
     def stored(self) -> None:
-        """Refresh the views, and index what is new."""
+        """Refresh the views, index what is new, and learn from facts that were added or edited."""
         self.poll()
         if self.recall and self.recall.ready:
             self.background.latest("index", lambda _: self.mind.recall.sync())
+            self.background.latest(
+                "learn", lambda job: self.mind.update_profile(job.progress()), lambda _: self.poll()
+            )
+
+    def word_profile(self) -> None:
+        """Have the model word the profile's new entries, until ``stop_wording``."""
+        self.stop_wording()
+        if self.phase == "ready":
+            # If it fails, the user's own sentences stand.
+            self._wording = self.background.run(
+                lambda job: self.mind.word_profile(job.cancel), lambda _: self.poll(), ignore
+            )
+
+    def stop_wording(self) -> None:
+        if self._wording:
+            self._wording.cancel.set()
 
     def change_settings(
         self, changes: dict[str, Any], failed: Callable[[NosceError], object] | None = None
     ) -> None:
         def saved(_: None) -> None:
             self.settings_changed.emit()
+            if changes.get("learn_profile"):
+                self.stored()
             if changes.keys() & _ENGINE_SETTINGS:
                 self.load_model()
 

@@ -7,15 +7,28 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame, QGraphicsOpacityEffect, QPushButton
 
-from nosce.chat import Reply
+from nosce.chat import News, Reply
 from nosce.memory import Memory
 from nosce.ui.chat import wording
 from nosce.ui.chat.dialogs import PromptDialog
+from nosce.ui.chat.news import NewsView
 from nosce.ui.chat.parts import Chip, Offer, Reasoning, explanation
 from nosce.ui.chat.prose import MarkdownText, Prose
 from nosce.ui.chat.state import ChatState
 from nosce.ui.chat.turns import Turn
-from nosce.ui.widgets import Line, button, column, copier, discard, frame, icon, label, row, tool
+from nosce.ui.widgets import (
+    Line,
+    button,
+    column,
+    copier,
+    discard,
+    frame,
+    icon,
+    label,
+    row,
+    tool,
+    tooltip,
+)
 
 _MARGINS = (10, 6, 10, 6)
 """Inside each message, so that a highlight has room round the text."""
@@ -76,6 +89,8 @@ class ReplyView(QFrame):
     """A reply, which has only ``reasoning`` and ``body`` until it is told to ``finish``."""
 
     unfolding = Signal()
+    resizing = Signal()
+    """Its height may be about to change, and not at a click."""
 
     def __init__(self, state: ChatState) -> None:
         super().__init__()
@@ -92,6 +107,7 @@ class ReplyView(QFrame):
         self.chips: list[Chip] = []
         self.marks: dict[bool, QPushButton] = {}
         self.offer: Offer | None = None
+        self.news: NewsView | None = None
         self.details: QFrame | None = None
         self._unfolded_by: QPushButton | None = None
         self.copy = copier("Copy the reply", lambda: self.body.text)
@@ -109,9 +125,17 @@ class ReplyView(QFrame):
 
     def follow(self, turn: Turn, before: Turn | None) -> bool:
         """Catch up with the state. False if the turn has changed too much for that."""
-        if _unmarked(turn) != _unmarked(self.turn):
+        if _lasting(turn) != _lasting(self.turn):
             return False
-        self.turn, reply = turn, turn.reply
+        shown, self.turn, reply = self.turn.reply, turn, turn.reply
+        if reply and shown and reply.recalled != shown.recalled:
+            self._count_recalled(reply)
+            if self._unfolded_by is self.recalled:
+                self.resizing.emit()
+                self._fold()
+        if reply and reply.question_id and (self.news or reply.news != News()):
+            self.news = self.news or self._add_news(reply.question_id)
+            self.news.display(reply.news, turn.reach)
         last = before is not None and before == self._state.last_question
         self.again.setVisible(last and reply is not None and reply.strategy != "tool")
         for right, each in self.marks.items():
@@ -144,14 +168,9 @@ class ReplyView(QFrame):
         self.rated.setContentsMargins(4, 0, 0, 0)
         self._actions.insertWidget(len(self.chips), self.rated)
         self.rated.setVisible(bool(self.rated.text()))
-        self.recalled = button(
-            f"Recalled {len(reply.recalled)}",
-            lambda: self._unfold(self.recalled, "", reply.recalled),
-            "quiet",
-            name=f"What I recalled ({len(reply.recalled)})",
-        )
+        self.recalled = button("", self._show_recalled, "quiet")
         self._actions.insertWidget(self._actions.indexOf(self.again), self.recalled)
-        self.recalled.setVisible(bool(reply.recalled))
+        self._count_recalled(reply)
         if reply.id and reply.strategy != "tool" and reply.source != "declined":
             for right, (symbol, name) in _MARKS.items():
                 self.marks[right] = tool(symbol, name, partial(self._mark, reply.id, right))
@@ -165,6 +184,24 @@ class ReplyView(QFrame):
             self.offer = Offer(self._state.offers.take, self._state.regenerate)
             self._column.addWidget(self.offer)
 
+    def _add_news(self, question_id: str) -> NewsView:
+        news = NewsView(self._state, question_id)
+        news.changing.connect(self.resizing)
+        self._column.addWidget(news)
+        return news
+
+    def _count_recalled(self, reply: Reply) -> None:
+        count = len(_beside(reply))
+        name = f"What I recalled ({count})" if count else "What I was given about you"
+        self.recalled.setText(f"Recalled {count}" if count else "About you")
+        self.recalled.setAccessibleName(name)
+        self.recalled.setToolTip(tooltip(name))
+        self.recalled.setVisible(bool(reply.recalled))
+
+    def _show_recalled(self) -> None:
+        if reply := self.turn.reply:
+            self._unfold(self.recalled, "", _beside(reply), reply.standing)
+
     def _mark(self, reply_id: str, right: bool) -> None:
         self._state.mark(reply_id, right if self.marks[right].isChecked() else None)
 
@@ -177,16 +214,32 @@ class ReplyView(QFrame):
     def _explain(self, chip: Chip, *_: object) -> None:
         self._unfold(chip, chip.tag.reason, chip.tag.memories)
 
-    def _unfold(self, by: QPushButton, reason: str, memories: Sequence[Memory]) -> None:
+    def _unfold(
+        self,
+        by: QPushButton,
+        reason: str,
+        memories: Sequence[Memory],
+        standing: Sequence[Memory] = (),
+    ) -> None:
         self.unfolding.emit()
-        if self.details:
-            discard(self.details)
-        if by is self._unfolded_by:
-            self.details = self._unfolded_by = None
-        else:
-            self.details, self._unfolded_by = explanation(reason, memories), by
+        was_open = by is self._unfolded_by
+        self._fold()
+        if not was_open:
+            self.details, self._unfolded_by = explanation(reason, memories, standing), by
             self._column.insertWidget(self._column.indexOf(self._actions) + 1, self.details)
 
+    def _fold(self) -> None:
+        if self.details:
+            discard(self.details)
+        self.details = self._unfolded_by = None
 
-def _unmarked(turn: Turn) -> Turn:
-    return replace(turn, reply=turn.reply and replace(turn.reply, marked=None))
+
+def _beside(reply: Reply) -> list[Memory]:
+    """What went beside the message."""
+    return [memory for memory in reply.recalled if memory not in reply.standing]
+
+
+def _lasting(turn: Turn) -> Turn:
+    """Without the parts that ``ReplyView.follow`` changes in place."""
+    reply = turn.reply and replace(turn.reply, marked=None, news=News(), recalled=(), standing=())
+    return Turn(turn.message, reply)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QFrame,
     QPushButton,
     QSizePolicy,
@@ -115,9 +116,16 @@ class Offer(QFrame):
         self.setVisible(bool(standing.text))
 
 
-def explanation(reason: str, memories: Sequence[Memory]) -> QFrame:
+def explanation(reason: str, memories: Sequence[Memory], standing: Sequence[Memory] = ()) -> QFrame:
+    """``standing`` are the sources of the profile."""
     entries = [column(label(part, wrap=True)) for part in reason.split("\n\n") if part]
-    for memory in memories:
-        text = label(excerpt(memory.text, _LONGEST_RECALLED), wrap=True)
-        entries.append(column(label(provenance(memory), "small", wrap=True), text, spacing=1))
+    entries += map(_quoted, memories)
+    if standing:
+        heading = label("Sources of “About you”, which every chat is given", "section", wrap=True)
+        entries += [column(heading, margins=(0, 6 * bool(entries), 0, 0)), *map(_quoted, standing)]
     return frame(column(*entries, spacing=10, margins=(14, 10, 14, 12)), "quote")
+
+
+def _quoted(memory: Memory) -> QBoxLayout:
+    text = label(excerpt(memory.text, _LONGEST_RECALLED), wrap=True)
+    return column(label(provenance(memory), "small", wrap=True), text, spacing=1)

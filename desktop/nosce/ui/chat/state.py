@@ -33,6 +33,8 @@ class ChatState(QObject):
     revealed = Signal()
     """The Chat view should come to the front."""
     failed = Signal(str)
+    told = Signal(str)
+    """An outcome that outlasts the open chat."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -249,6 +251,7 @@ class ChatState(QObject):
                 cancel=job.cancel,
             )
 
+        self.session.stop_wording()
         self._exchange, self._span = exchange, Span(before=max(PAGE, len(self.turns) + 2))
         self._job = self.session.change(
             ask, partial(self._answered, exchange), partial(self._not_answered, exchange)
@@ -283,6 +286,8 @@ class ChatState(QObject):
     def _answered(self, exchange: Exchange, reply: Reply) -> None:
         if exchange is not self._exchange:
             return
+        if reply.id:
+            self.session.word_profile()
         if reply.tokens_per_second > 0:
             self.session.tokens_per_second = reply.tokens_per_second
         if not reply.text and reply.finish == "length":

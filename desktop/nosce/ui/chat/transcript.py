@@ -141,6 +141,7 @@ class Transcript(QScrollArea):
             answer = ReplyView(self._state)
         answer.finish(turn)
         answer.unfolding.connect(partial(self._keep_still, turn.message.id))
+        answer.resizing.connect(self._anchor)
         return answer
 
     def _keep_still(self, id: str) -> None:
@@ -148,6 +149,14 @@ class Transcript(QScrollArea):
         message = self.messages[id]
         if self._state.turns[-1].message.id != id:
             self._hold(message, message.y() - self.verticalScrollBar().value())
+
+    def _anchor(self) -> None:
+        """Hold the first message in sight, so that a change above it moves nothing."""
+        top = self.verticalScrollBar().value()
+        in_sight = [each for each in self.messages.values() if each.geometry().bottom() > top]
+        if in_sight and not (self._following or self._held):
+            first = min(in_sight, key=QWidget.y)
+            self._hold(first, first.y() - top)
 
     def _remove(self, id: str) -> None:
         message = self.messages.pop(id)

@@ -1,10 +1,12 @@
 """What a transcript is made of, and which part of a long chat it holds."""
 
+import contextlib
 from dataclasses import dataclass, replace
 from itertools import count
 
 from nosce.chat import Reply
 from nosce.engine import Message
+from nosce.errors import NosceError
 from nosce.memory import Memory
 from nosce.mind import Mind
 from nosce.progress import Progress
@@ -15,10 +17,14 @@ PAGE = 30
 
 @dataclass(frozen=True)
 class Turn:
-    """A user's message has no ``reply``, and neither has an imported one."""
+    """A user's message has no ``reply``, and neither has an imported one.
+
+    ``reach`` is all that would go, where the reply is to a request to forget that still waits.
+    """
 
     message: Memory
     reply: Reply | None = None
+    reach: tuple[Memory, ...] = ()
 
     @property
     def asked(self) -> bool:
@@ -78,8 +84,16 @@ class Span:
         middle = ids.index(self.anchor) if self.anchor in ids else len(ids)
         start, end = max(0, middle - self.before), middle + self.after
         messages = mind.memories.many(ids[start:end])
-        turns = tuple(Turn(message, mind.chats.reply(message)) for message in messages)
+        turns = tuple(_read_turn(mind, message) for message in messages)
         return Page(turns, start > 0, end < len(ids))
+
+
+def _read_turn(mind: Mind, message: Memory) -> Turn:
+    reply = mind.chats.reply(message)
+    if reply and reply.question_id and reply.news.to_forget:
+        with contextlib.suppress(NosceError):  # It has just been decided.
+            return Turn(message, reply, tuple(mind.profile.retractions.reach(reply.question_id)))
+    return Turn(message, reply)
 
 
 class PrivateChat:
