@@ -21,6 +21,7 @@ from nosce.ui.exchange import Drops, FileMenu, Transfers
 from nosce.ui.inquiry import InquiryState, Panel
 from nosce.ui.invitation import Invitation
 from nosce.ui.models import ModelsState
+from nosce.ui.profile.offer import ReadingOffer
 from nosce.ui.saved import Saved
 from nosce.ui.session import Session
 from nosce.ui.sidebar import VIEWS, Sidebar
@@ -68,6 +69,7 @@ class Window(QMainWindow):
         self.status = StatusBar(session)
         self.notice, self.no_model = Notice(), Notice()
         self.transfers = Transfers(session)
+        self.reading_offer = ReadingOffer(session)
         self.encoder_switch = EncoderSwitch(session)
         self.multilingual_offer = MultilingualOffer(session, self.encoder_switch)
         self.file_menu = FileMenu(self.transfers, self.chat.state, self)
@@ -85,6 +87,9 @@ class Window(QMainWindow):
         self.drops.exports.connect(self.transfers.import_paths)
         self.drops.documents.connect(self._add_documents)
         self.drops.models.connect(self._add_models)
+        self.transfers.imported.connect(self.reading_offer.consider)
+        self.reading_offer.taken.connect(self._read_chats)
+        self.chat.state.told.connect(self.notice.tell)
         self._autosave.timeout.connect(self._save)
         self.chat.state.changed.connect(self._save_soon)
         self.keeper.warned.connect(self.notice.warn)
@@ -195,7 +200,7 @@ class Window(QMainWindow):
         self.chat.below_greeting.addWidget(self.invitation)
         self._stack.addWidget(self.chat)
         encoders = (self.multilingual_offer, self.encoder_switch)
-        banners = (self.notice, self.no_model, self.transfers, *encoders)
+        banners = (self.notice, self.no_model, self.transfers, self.reading_offer, *encoders)
         for banner in banners:
             banner.setObjectName("banner")
         centre = frame(column(*banners, self._stack, spacing=0))
@@ -233,6 +238,11 @@ class Window(QMainWindow):
     def _test(self, hypothesis: str) -> None:
         self.show_view("Inquiry")
         self.loop.test(hypothesis)
+
+    def _read_chats(self) -> None:
+        self.memory.tabs.setCurrentWidget(self.memory.profile)
+        self.show_view("Memory")
+        self.memory.profile.read_chats()
 
     def _add_documents(self, paths: list[Path]) -> None:
         self.show_view("Memory")

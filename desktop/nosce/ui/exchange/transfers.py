@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit
 
 from nosce.errors import Cancelled, NosceError
@@ -20,12 +21,16 @@ _EXPORT_STOPPED = "Stopped. No file was written."
 class Transfers(Task):
     """Outcomes that follow on from one another are shown together, so that none is missed."""
 
+    imported = Signal()
+    """The queue has run out, and held an import. That may have been stopped, or have failed."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._mind = session.mind
         self._waiting: list[Callable[[], None]] = []
         self._outcomes: list[str] = []
         self._problems: list[str] = []
+        self._importing = False
         self.progress.cancelled.connect(self._waiting.clear)
         self.changed.connect(self._carry_on)
 
@@ -43,6 +48,7 @@ class Transfers(Task):
             return total.summary("Imported")
 
         if paths:
+            self._importing = True
             self._queue(work, _IMPORT_STOPPED)
 
     def export(self, path: Path, chat_id: str | None = None, *, plain: bool = False) -> None:
@@ -66,7 +72,11 @@ class Transfers(Task):
         text = "\n".join(self._outcomes)
         if self._waiting:
             self._waiting.pop(0)()
-        elif self._problems:
+            return
+        if self._importing:
+            self._importing = False
+            self.imported.emit()
+        if self._problems:
             self.notice.warn(text, "Show why", self._explain)
         elif len(self._outcomes) > 1:
             self.notice.tell(text)

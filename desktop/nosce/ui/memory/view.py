@@ -18,7 +18,8 @@ from nosce.ui.memory.probe import Probe
 from nosce.ui.memory.recall_page import RecallPage
 from nosce.ui.memory.state import MemoryState
 from nosce.ui.memory.task import Task
-from nosce.ui.widgets import PAGE_MARGINS, button, column, heading, row
+from nosce.ui.profile.page import ProfilePage
+from nosce.ui.widgets import PAGE_MARGINS, button, column, heading, row, tooltip
 
 _REASONS_SHOWN = 3
 
@@ -33,6 +34,7 @@ class MemoryView(QFrame):
         super().__init__()
         self.state, session = state, state.session
         self.browser, self.probe, self.recall = Browser(state), Probe(session), RecallPage(session)
+        self.profile = ProfilePage(session)
         self.adding = Task(session)
         self._waiting: list[Path] = []
         self.add = button("Add", self._add, "primary", "plus", "Add a memory")
@@ -44,13 +46,14 @@ class MemoryView(QFrame):
         self.tabs.tabBar().setAccessibleName("Memory pages")
         self.tabs.setAccessibleName("Memory pages")
         self.tabs.addTab(self.browser, "Memories")
+        self.tabs.addTab(self.profile, "About you")
         self.tabs.addTab(self.probe, "Try a query")
         self.tabs.addTab(self.recall, "Recall")
         top = row(heading("Memory", "Everything that Nosce can recall."), self._files, self.add)
         top.setStretch(0, 1)
         self.setLayout(column(top, self.adding, self.tabs, spacing=10, margins=PAGE_MARGINS))
         start_at(self, self.browser)
-        self.tabs.currentChanged.connect(lambda: start_at(self, self.tabs.currentWidget()))
+        self.tabs.currentChanged.connect(self._turned)
         self.adding.changed.connect(self._add_waiting)
         self.browser.test_requested.connect(self.test_requested)
         self.probe.detail.test_requested.connect(self.test_requested)
@@ -69,7 +72,17 @@ class MemoryView(QFrame):
     def hideEvent(self, event: QHideEvent) -> None:
         self.state.watch(False)
 
+    def _turned(self) -> None:
+        page = self.tabs.currentWidget()
+        start_at(self, page)
+        name = "Add something about you" if page is self.profile else "Add a memory"
+        self.add.setAccessibleName(name)
+        self.add.setToolTip(tooltip(name))
+
     def _add(self) -> None:
+        if self.tabs.currentWidget() is self.profile:
+            self.profile.add()
+            return
         editor = Editor(self.state.session, self)
         editor.saved.connect(lambda: self.tabs.setCurrentWidget(self.browser))
         editor.open()

@@ -113,6 +113,15 @@ def live_switch(session: Session, key: str) -> Switch:
     return made
 
 
+def learning_field(session: Session) -> tuple[Switch, QBoxLayout]:
+    switch = live_switch(session, "learn_profile")
+    explanation = (
+        "Lasting facts and wishes that you state are added to “About you”, except in a private "
+        "chat. While this is off, chats still get what is listed."
+    )
+    return switch, field("Learn from my chats", explanation, switch)
+
+
 def field(title: str, explanation: str, control: QWidget) -> QBoxLayout:
     control.setAccessibleName(title)
     control.setAccessibleDescription(explanation)

@@ -1,4 +1,4 @@
-"""The settings as a form. The theme and the encoder apply at once, and the rest on Save."""
+"""The settings as a form. Theme, encoder and learning apply at once, the rest on Save."""
 
 from PySide6.QtWidgets import (
     QComboBox,
@@ -9,7 +9,7 @@ from nosce.settings import Settings
 from nosce.ui.encoders import EncoderSwitch
 from nosce.ui.instructions import InstructionsEditor
 from nosce.ui.session import Session
-from nosce.ui.settings.controls import Choice, Number, NumberBox, Switch, field
+from nosce.ui.settings.controls import Choice, Number, NumberBox, Switch, field, learning_field
 from nosce.ui.settings.keys import KeysDialog
 from nosce.ui.settings.languages import LanguagesRow
 from nosce.ui.settings.offload import OffloadRow
@@ -103,6 +103,10 @@ class SettingsView(QFrame):
         form.addSpacing(4)
         form.addWidget(label("Languages", "section"))
         form.addWidget(card(self.languages))
+        self.learning, learning = learning_field(session)
+        form.addSpacing(4)
+        form.addWidget(label("About you", "section"))
+        form.addWidget(card(learning))
         self.instructions = InstructionsEditor(session, "Instructions for all chats")
         self.instructions.box.setFixedHeight(84)
         about = "The model reads them before a chat's own. Trials never get them."

@@ -1,0 +1,1 @@
+"""The "About you" page, and the offer to fill it from imported chats."""
