@@ -1,19 +1,21 @@
 """Beliefs about the user or a topic, which rest on quotes. They belong to no model."""
 
 import json
+import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from nosce.answering import sentences
 from nosce.errors import NosceError
-from nosce.inquiry.journal import OTHER_SUBJECT
+from nosce.inquiry.journal import OTHER_SUBJECT, subject_of
 from nosce.inquiry.subject import NothingToTest
+from nosce.inquiry.subjects.confirmed import InProfile
 from nosce.inquiry.subjects.quotes import Conjecture, Quote, QuoteTrial
 from nosce.inquiry.subjects.verdicts import statement_of, status_of, tally_of
 from nosce.memory import Memories
 from nosce.memory.types import STUDYING
 from nosce.record import Record, now, row_id
 from nosce.selfmodel import Belief, Beliefs, Hypothesis, Origin, Trial
+from nosce.selfmodel.forms import GuessedBy
 
 _LONGEST_CORRECTION = 400
 _GONE = "What prompted the guess has just been changed or forgotten."
@@ -25,6 +27,10 @@ _STANDS = """
     )
 """
 _QUOTE_STANDS = _STANDS.format(memory="q.memory_id", text="q.text")
+_FROM_MEMORY = """
+    SELECT q.* FROM quotes q CROSS JOIN beliefs b ON b.id = belief_id
+    WHERE q.memory_id = ? AND owner = ?
+"""
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,11 @@ class Findings(Beliefs):
             for text, bearing, memory, time, speaker, chat in rows
         ]
 
+    def quoted_from(self, memory_id: str, by: GuessedBy) -> list[str]:
+        """Its words that prompted such a guess or bear one out, even one that was removed."""
+        sql = f"{_FROM_MEMORY} AND bearing IN ('origin', 'for') AND json_extract(test, '$.by') = ?"
+        return [row["text"] for row in self.record.all(sql, [row_id(memory_id), self.owner, by])]
+
     def add_evidence(
         self,
         hypothesis: Hypothesis,
@@ -111,47 +122,66 @@ class Findings(Beliefs):
         )
         if not self.record.all(sql, [self.owner]):
             return
-        with self.record.write() as db:
+        with self.record.write():
             for row in self.record.all(sql, [self.owner]):
-                for table in ("quotes", "trials"):
-                    gone = [row["belief_id"], row["item"]]
-                    db.execute(f"DELETE FROM {table} WHERE belief_id = ? AND item = ?", gone)
-                belief = self._conclude(self.get(str(row["belief_id"])), exhausted=True)
+                belief = self._drop(row)
                 if row["bearing"] == "origin" and belief.grade != "told":
                     self.memories.forget(belief.memory_id)
 
+    def drop_support(self, memory_id: str, retractions: Sequence[str]) -> None:
+        """The first release could quote a retraction as bearing a guess out."""
+        sql = f"{_FROM_MEMORY} AND bearing = 'for' AND json_extract(test, '$.by') != 'habit'"
+        for row in self.record.all(sql, [row_id(memory_id), self.owner]) if retractions else []:
+            if any(row["text"] in each or each in row["text"] for each in retractions):
+                self._drop(row)
+
     def confirm(self, belief_id: str) -> Belief:
-        belief = self._held(belief_id)
-        if belief.grade != "told":
-            self.memories.edit(belief.memory_id, f"{belief.hypothesis.text}, as you confirmed.")
+        """A statement or an interest goes into the profile. A correction stays as it is."""
+        with self.record.write():
+            self.review()
+            belief = self._held(belief_id)
+            confirmed = f"{belief.hypothesis.text}, as you confirmed."
+            if belief.grade != "told" or belief.statement == confirmed:
+                self.memories.edit(belief.memory_id, confirmed)
+                self._in_profile(belief).confirm()
         return self.get(belief_id)
 
     def correct(self, belief_id: str, text: str) -> Belief:
-        """Said in the first person, it is the user's own word, and chat may recall it as a fact."""
-        text = " ".join(text.split())
+        """Of a guess about the user, it goes into the profile in the place of what it corrects."""
+        text = " ".join(text.encode(errors="replace").decode().split())
         if not 0 < len(text) <= _LONGEST_CORRECTION:
             raise NosceError(
                 f"A correction is a sentence of up to {_LONGEST_CORRECTION} characters, such as "
                 "“I live in Bergen”."
             )
-        with self.record.write() as db:
+        with self.record.write():
             belief = self._held(belief_id)
             self.memories.edit(belief.memory_id, f"You corrected me: “{text}”")
-            # An earlier correction. `forget` would take the belief too, for having its words.
-            db.execute(
-                "UPDATE memories SET forgotten = 1 WHERE kind = 'fact'"
-                " AND id IN (SELECT memory_id FROM derivations WHERE origin_id = ?)",
-                [row_id(belief.memory_id)],
-            )
-            if sentences.is_personal(text) and not sentences.addresses(text):
-                self.memories.add(text, "fact", derived_from=[belief.memory_id])
+            if subject_of(self.owner) == "user":
+                self._in_profile(belief).correct(text)
         return self.get(belief_id)
 
     def remove(self, belief_id: str) -> Belief:
-        """Forget it. It is not guessed again, and Memory can restore or erase it."""
-        belief = self._held(belief_id)
-        self.memories.forget(belief.memory_id)
+        """Forget it. It is not guessed again, and Memory can restore or erase it.
+
+        One that was confirmed or corrected leaves the profile too.
+        """
+        with self.record.write():
+            belief = self._held(belief_id)
+            if belief.grade == "told":
+                self._in_profile(belief).remove()
+            self.memories.forget(belief.memory_id)
         return belief
+
+    def _in_profile(self, belief: Belief) -> InProfile:
+        return InProfile(self.memories, belief, self.quotes(belief.id))
+
+    def _drop(self, quote: sqlite3.Row) -> Belief:
+        with self.record.write() as db:
+            for table in ("quotes", "trials"):
+                gone = [quote["belief_id"], quote["item"]]
+                db.execute(f"DELETE FROM {table} WHERE belief_id = ? AND item = ?", gone)
+            return self._conclude(self.get(str(quote["belief_id"])), exhausted=True)
 
     def _held(self, belief_id: str) -> Belief:
         belief = self.get(belief_id)

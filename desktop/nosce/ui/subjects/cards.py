@@ -82,6 +82,8 @@ class UserCard(FindingCard):
         )
         for each in (self.confirm, self.correct, self.remove):
             self.foot.addWidget(each)
+        if not finding.belief.hypothesis.stops_early:
+            self.confirm.setToolTip("Put it in your profile, for every chat")
         self.confirm.setHidden(finding.belief.grade == "told")
 
     def _change(self, change: Callable[[str], object]) -> None:
@@ -102,7 +104,7 @@ class CorrectionDialog(Dialog):
         self.fill(
             label(f"It guessed: {finding.belief.hypothesis.text}.", wrap=True),
             self.box,
-            label("Say it with “I” or “my”, and chat will remember it too.", "small", wrap=True),
+            label("Write a whole sentence. It goes into your profile.", "small", wrap=True),
             self.notice,
             row(None, button("Cancel", self.reject), self.save),
         )

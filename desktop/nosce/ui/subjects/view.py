@@ -20,7 +20,7 @@ class UserPage(SubjectPage):
         self.switch = live_switch(self.session, "know_user")
         explanation = (
             "It guesses from your messages, and tests each guess on later ones, in unattended runs "
-            "too. It never reads a private chat."
+            "too. Chat is told only those that you confirm. It never reads a private chat."
         )
         line = field("Get to know me", explanation, self.switch)
         self.switch.setFixedWidth(80)
