@@ -395,7 +395,7 @@ class Mind:
         itself = inquiry.SelfSubject(
             beliefs, self.agenda, self.confidence, self.recall, self._wait_for_encoder
         )
-        parts = (self.turns, on_event, cancel or threading.Event())
+        parts = (self.turns, on_event, cancel or threading.Event(), self.recall)
         engine = answering.TrialEngine(self.engine, self._trial_budget())
         return inquiry.Explorer(self.record, self.memories, engine, beliefs, itself, *parts)
 

@@ -44,8 +44,9 @@ def test_asking_for_the_user_counts_for_that_run_only(nosce, mind):
     assert (status, "this run only" in messages) == (0, True)
     assert nosce("settings", "know_user")[1] == [{"name": "know_user", "value": False}]
     assert nosce("user", "confirm", line["belief"]["id"])[1][0]["grade"] == "told"
+    assert [entry.text for entry in mind.profile.entries()] == ["I live in Oslo."]
     nosce("user", "remove", line["belief"]["id"])
-    assert nosce("user", "list")[1] == []
+    assert nosce("user", "list")[1] == mind.profile.entries() == []
 
 
 def test_think_prints_each_thought_and_whether_it_was_stored(nosce):

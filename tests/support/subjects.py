@@ -1,8 +1,6 @@
 """A user's messages, and a scripted model that guesses about subjects and thinks."""
 
 import itertools
-import json
-import re
 
 _DAYS = itertools.count()
 
@@ -34,13 +32,11 @@ def wrote(mind, *texts, chat=None, hour=19):
 
 
 def guesser(thoughts=THOUGHTS, blank=" 6 ", claim=" Bees have 8 legs."):
-    """It says Yes to everything, as the starter does, and takes a message's longest word."""
+    """It says Yes to everything, as the starter does."""
     stream = itertools.cycle(thoughts)
 
     def reply(request):
         grammar = request.grammar or ""
-        if "# interest" in grammar:
-            return max(map(json.loads, re.findall(r'" [^"]+"', grammar)), key=len) + "."
         if "# thought" in grammar:
             return " " + next(stream)
         if "# aim" in grammar:

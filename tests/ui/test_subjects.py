@@ -39,6 +39,7 @@ def test_the_user_switches_it_on_and_has_the_last_word(window, click, until):
     dialog.box.setText("I live in <b>Voss</b>")
     click(dialog.save)
     until(lambda: page.cards[0].verdict.text() == "Your word")
+    assert [e.text for e in window.session.mind.profile.entries()] == ["I live in <b>Voss</b>"]
 
 
 def test_a_topic_is_read_from_a_wiki_and_explored(window, click, until):

@@ -23,10 +23,10 @@ _BEARINGS = {"origin": "from", "for": "for", "against": "against", "near": "near
 
 def prepare(run: Command, subject: str, documents: Sequence[Path], wiki: str | None) -> None:
     mind, topic = run.mind, subject.partition(":")[2]
-    if subject == "self":
-        mind.recall.warm_up(run.progress)
-    elif subject == "user" and not mind.settings.know_user:
+    if subject == "user" and not mind.settings.know_user:
         say("Reading your messages, for this run only. For unattended runs too: nosce user on")
+    if not topic:
+        mind.recall.warm_up(run.progress)
     for path in documents:
         report = mind.topics.add_files(topic, path, run.progress)
         say("\n".join([*report.skipped, report.summary]))

@@ -41,7 +41,7 @@ class Tried:
 
 @dataclass(frozen=True)
 class Waiting:
-    """An unattended run is holding back. ``reason`` completes "Waiting ..."."""
+    """The run is holding back, or its encoder is not ready. ``reason`` completes "Waiting ..."."""
 
     reason: str
 

@@ -18,7 +18,7 @@ from nosce.inquiry.loop import Given, Loop
 from nosce.inquiry.subject import Step, Subject
 from nosce.inquiry.subjects import Findings, Topics, TopicSubject, UserSubject, topic_name
 from nosce.inquiry.trials import hypothesis_from_file
-from nosce.memory import Memories
+from nosce.memory import Memories, Recall
 from nosce.record import Record, Turns
 from nosce.record.properties import get_property, set_property
 from nosce.selfmodel import Beliefs
@@ -51,13 +51,14 @@ class Explorer:
     turns: Turns
     on_event: Callable[[Event], None]
     cancel: threading.Event
+    recall: Recall | None = None
 
     def loop(self, subject: str | None, *, unattended: bool = False) -> Loop:
         """With no subject it is the model and, if unattended and allowed, at times the user."""
-        loop = self._loop(subject_name("self" if subject is None else subject))
+        loop = self._loop(subject_name("self" if subject is None else subject), unattended)
         if subject is not None or not unattended:
             return loop
-        user = cache(lambda: self._loop("user"))
+        user = cache(lambda: self._loop("user", unattended))
         home = self.record.home
         return replace(loop, aside=lambda: user() if load_settings(home).know_user else None)
 
@@ -99,12 +100,15 @@ class Explorer:
         adopt = load_settings(self.record.home).allow_rewrites
         return adopt if new and constitution.propose(new, instead_of=old, adopt=adopt) else None
 
-    def _loop(self, name: str) -> Loop:
+    def _loop(self, name: str, unattended: bool) -> Loop:
         beliefs, subject, constitution = self.beliefs, self.itself, self._revised
         if name != "self":
             beliefs = findings = Findings(self.record, self.memories, name)
             topic, topics = name.partition(":")[2], Topics(self.record, self.memories)
-            subject = TopicSubject(topic, findings, topics) if topic else UserSubject(findings)
+            if topic:
+                subject = TopicSubject(topic, findings, topics)
+            else:
+                subject = UserSubject(findings, self.recall, self.on_event, wait=not unattended)
             constitution = self._current
         journal = Journal(self.record, beliefs)
         parts = (self.turns, self.on_event, self.cancel)

@@ -1,15 +1,22 @@
-from types import SimpleNamespace
+import threading
 
 import pytest
 
 from nosce.errors import NosceError
-from nosce.inquiry import Limits
-from nosce.inquiry.subjects.disclosures import lasting, on_statement
+from nosce.inquiry import Limits, Spent, Waiting
+from nosce.inquiry.journal import Journal, Proposal
+from nosce.inquiry.subjects import Quote, UserSubject
+from nosce.inquiry.subjects.persons import addressed, as_the_user
+from nosce.inquiry.subjects.quotes import Conjecture, QuoteTrial
+from nosce.memory import Encoder
 from nosce.mind import Mind
 from support.records import contents
 from support.subjects import guesser, held, wrote
 
 OSLO, SOURDOUGH = "You live in Oslo", "You are interested in sourdough"
+BAKING = ("Is sourdough hard to make?", "Can I freeze sourdough?", "Which flour suits sourdough?")
+PEANUTS = "I am allergic to peanuts."
+RETRACTION = "Please forget that I am allergic to peanuts."
 
 
 @pytest.fixture
@@ -18,81 +25,114 @@ def mind(open_mind, engine):
     return open_mind(wait_for_encoder=False)
 
 
-def study(mind):
-    return list(mind.inquire(30, subject="user"))
+def study(mind, **options):
+    return list(mind.inquire(30, subject="user", **options))
+
+
+def bearings(mind, guess):
+    return [quote.bearing for quote in held(mind)[guess].quotes]
+
+
+def profile(mind):
+    return [entry.text for entry in mind.profile.entries()]
 
 
 @pytest.mark.parametrize(
-    ("guess", "later", "verdict"),
+    ("said", "guess"),
     [
-        ("I live in Oslo", "As you know, I still live in Oslo.", True),
-        ("I live in Oslo", "I moved to Bergen last week.", False),
-        ("I live in Oslo", "I don't live in Oslo.", False),
-        ("I live in Oslo", "I moved to Oslo last year.", None),
-        ("I live in Oslo", "I live in Norway.", None),
-        ("My name is Ada", "My name is Bo.", False),
-        ("I live in Oslo", "My sister lives in Oslo.", None),
-        ("I live in Oslo", "I live near Oslo.", None),
-        ("I live in Oslo", "I lived in Oslo.", None),
-        ("I live in Oslo", "Do I live in Oslo?", None),
-        ("I live in Oslo", "I wish I lived in Oslo.", None),
-        ("I live in Oslo", "Translate into French: I live in Bergen.", None),
-        ("I live in Oslo", 'She wrote "I live in Bergen".', None),
-        ("I have a dog", "Can my dog eat grapes?", True),
-        ("I have a dog", "My dog barks at night.", True),
-        ("I have a dog", "I have a dog allergy.", None),
-        ("I have a dog", "My dog allergy is back.", None),
-        ("I have a dog", "My dog died.", False),
-        ("I love hiking", "I really enjoy hiking in the rain.", True),
-        ("I love hiking", "I hate hiking.", False),
-        ("I love hiking", "I love hiking boots.", None),
+        ("My sister lives in Oslo.", "Your sister lives in Oslo"),
+        ("hey, so im Marta, my kid is 6", "“hey, so im Marta, my kid is 6” is true of you"),
+        ("Ich wohne in Köln.", "“Ich wohne in Köln” is true of you"),
+        ("Me llamo Ana", "“Me llamo Ana” is true of you"),
+        ("I really am vegan", "“I really am vegan” is true of you"),
     ],
 )
-def test_what_a_later_message_says_of_a_guess(guess, later, verdict):
-    found = on_statement(guess, SimpleNamespace(text=later))
-    assert (found and found[1]) is verdict
+def test_what_cannot_be_turned_is_quoted(said, guess):
+    assert addressed(said) == guess
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("given", "own"),
     [
-        "My password is swordfish.",
-        "I have a question.",
-        "I am tired.",
-        "I felt joy and love.",
-        "I love the idea.",
+        ("you are proud of your dog", "I am proud of my dog"),
+        ("The user teaches maths", "I teach maths"),
+        ("the user's dog is old", "My dog is old"),
+        ("I want you to be brief", "I want you to be brief"),
     ],
 )
-def test_secrets_and_passing_remarks_prompt_no_statement(text):
-    assert not list(lasting(SimpleNamespace(text=text)))
+def test_a_guess_may_be_given_in_any_person(given, own):
+    assert as_the_user(given) == own
 
 
 def test_only_later_messages_count_and_the_last_word_stands(mind):
-    [origin] = wrote(mind, "I live in Oslo.")
+    wrote(mind, "I live in Oslo.")
     assert [(i.hypothesis, i.status, i.trials) for i in study(mind)] == [(OSLO, "open", ())]
     old = {"source": "chatgpt", "role": "user", "time": "1990-01-01T10:00:00"}
-    mind.memories.add("I live in Oslo, by the sea.", "message", **old)
-    study(mind)
-    assert [(q.bearing, q.memory_id) for q in held(mind)[OSLO].quotes] == [("origin", origin.id)]
-    wrote(mind, "Hello. I still live in Oslo.")
-    assert [(i.status, i.trials[0].reply) for i in study(mind)] == [
-        ("established", "I still live in Oslo.")
+    mind.memories.add("I live in Oslo.", "message", **old)
+    wrote(mind, "Hello. I still live in Oslo.", "Translate into French: I live in Rome.")
+    assert [(i.status, [t.reply for t in i.trials]) for i in study(mind)] == [
+        ("established", ["I still live in Oslo."])
     ]
-    wrote(mind, "I moved to Bergen.")
-    assert [(i.hypothesis, i.status) for i in study(mind)] == [
+    wrote(mind, "We have just moved to Bergen.")
+    assert [(i.hypothesis, i.status) for i in study(mind)[:2]] == [
         (OSLO, "refuted"),
-        ("You live in Bergen", "open"),
+        ("You have just moved to Bergen", "open"),
     ]
+    [given] = study(mind, hypothesis="you live in Oslo")
+    assert given.belief.id == held(mind)[OSLO].belief.id
+    with pytest.raises(NosceError, match="Say it of yourself"):
+        study(mind, hypothesis="Bees have six legs")
 
 
-def test_an_interest_has_to_be_come_back_to(mind):
-    chat = mind.chats.create("baking")
-    wrote(mind, "Is sourdough hard?", "Why is sourdough sour?", "Does sourdough keep?", chat=chat)
+def test_a_retraction_tells_against_the_guess_that_it_means(mind):
+    wrote(mind, "I am allergic to shellfish.", PEANUTS, RETRACTION)
+    wrote(mind, "I live in Oslo.", "Forget that, please.", chat=mind.chats.create(None))
     study(mind)
-    assert held(mind)[SOURDOUGH].belief.tally.graded == 0
-    wrote(mind, "Can sourdough freeze?", "Which flour suits sourdough?")
+    assert bearings(mind, "You are allergic to shellfish") == ["origin"]
+    for guess in ("You are allergic to peanuts", OSLO):
+        assert bearings(mind, guess) == ["origin", "against"]
+
+
+def test_a_role_play_prompts_no_guess(mind):
+    scene = "Let's role-play. You are an innkeeper, and I am a traveller."
+    wrote(mind, scene, "I live in Oslo.", chat=mind.chats.create(None))
+    assert not study(mind)
+
+
+def test_an_interest_is_a_subject_that_several_chats_come_back_to(mind):
+    def interests():
+        study(mind)
+        return {guess for guess in held(mind) if "interested" in guess}
+
+    wrote(mind, *BAKING, chat=mind.chats.create(None))
+    pairs = ("a frog and a toad", "RAM and storage", "a loan and a lease")
+    wrote(mind, *(f"What is the difference between {pair}?" for pair in pairs))
+    assert not interests()
+    wrote(mind, "Why is sourdough sour?", "How long does sourdough keep?")
+    assert interests() == {SOURDOUGH}
+    assert bearings(mind, SOURDOUGH) == ["origin", "for", "for"]
+    assert "interested in" not in mind.ask("What do you know about me?", private=True).prompt
+    mind.findings("user").confirm(held(mind)[SOURDOUGH].belief.id)
+    assert "interested in sourdough" in mind.ask("Hello", private=True).prompt
+
+
+def test_beliefs_of_the_first_release_are_tested_and_lose_a_retraction_as_support(mind):
+    findings = mind.findings("user")
+    journal = Journal(mind.record, findings)
+
+    def store(text, by, about, origin, *support):
+        guess = Conjecture.of(text, by, about, Quote.of(origin, origin.text, "origin"))
+        trials = [QuoteTrial.of(guess, Quote.of(each, each.text, "for")) for each in support]
+        proposal = Proposal(guess, "planner", text)
+        journal.finish(journal.begin(proposal, 0.5), proposal, trials, None, True, 0)
+
+    allergy = "You are allergic to peanuts"
+    store(allergy, "statement", PEANUTS[:-1], *wrote(mind, PEANUTS, RETRACTION))
+    store(SOURDOUGH, "interest", "sourdough", wrote(mind, *BAKING)[0])
     study(mind)
-    assert held(mind)[SOURDOUGH].belief.status == "established"
+    assert bearings(mind, allergy) == ["origin", "against"]
+    assert bearings(mind, SOURDOUGH) == ["origin", "for", "for"]
+    assert not UserSubject(findings).evidence(Conjecture.of("You nap", "habit", "naps"))
 
 
 def test_a_habit_is_a_rate_over_later_messages(mind):
@@ -105,6 +145,7 @@ def test_a_habit_is_a_rate_over_later_messages(mind):
 
 def test_it_is_off_until_switched_on(mind):
     wrote(mind, "I live in Oslo.")
+    mind.recall.warm_up()
     assert {i.subject for i in mind.inquire(5, limits=Limits())} == {"self"}
     mind.change_settings(know_user=True)
     assert [i.subject for i in mind.inquire(5, limits=Limits())][-1] == "user"
@@ -119,35 +160,60 @@ def test_other_speakers_and_closed_chats_are_not_read(mind):
     assert not held(mind)
 
 
-def test_the_user_confirms_corrects_and_removes(mind):
-    wrote(mind, "I live in Oslo.", "I have a dog.", "I play chess.")
+def test_it_waits_for_the_encoder_unless_it_is_unattended(home, engine, small_model, tmp_path):
+    broken = Encoder(tmp_path, str(tmp_path / "no encoder"))
+    with Mind(home, small_model.name, encoder=broken, make_engine=lambda *_: engine) as mind:
+        wrote(mind, "I live in Oslo.")
+        events, cancel = [], threading.Event()
+        assert not study(mind, limits=Limits(), on_event=events.append)
+        assert isinstance(events[-1], Spent)
+
+        def stop(event):
+            if isinstance(event, Waiting):
+                cancel.set()
+
+        with broken._lock:  # It is slow to start.
+            assert not study(mind, on_event=stop, cancel=cancel)
+        with pytest.raises(NosceError, match=r"needs the memory encoder.*no encoder"):
+            study(mind)
+
+
+def test_the_profile_follows_what_the_user_confirms_corrects_and_removes(mind):
+    said = wrote(mind, "I live in Oslo.", "I have a dog.", "I play chess.")
     oslo, dog, chess = (iteration.belief.id for iteration in study(mind))
     findings = mind.findings("user")
-    assert findings.confirm(oslo).grade == "told"
-    findings.correct(dog, "I have a ferret")
-    findings.correct(dog, "I have a parrot")
-    assert [fact.text for fact in mind.memories.browse(kinds=["fact"])] == ["I have a parrot"]
-    findings.remove(chess)
-    wrote(mind, "I still live in Oslo.", "I play chess.")
-    assert all(iteration.belief.id not in (oslo, dog, chess) for iteration in study(mind))
-    assert "You play chess" not in held(mind)
-    findings.remove(dog)
-    assert not mind.memories.browse(kinds=["fact"])
+    assert not profile(mind)
+    mind.profile.add("I have a dog")
+    assert {findings.confirm(id).grade for id in (oslo, oslo, dog)} == {"told"}
+    assert sorted(profile(mind)) == ["I have a dog", "I live in Oslo."]
+    assert said[0] in [entry.source for entry in mind.profile.entries()]
+    for text in ("I have a parrot", "I have a ferret", "You have a parrot"):
+        findings.correct(dog, text)
+    findings.confirm(dog)
+    assert profile(mind) == ["I live in Oslo.", "I have a parrot"]
+    for id in (oslo, dog, chess):
+        findings.remove(id)
+    assert not mind.profile.all()
+    assert [fact.text for fact in mind.memories.browse(kinds=["fact"])] == ["I have a dog"]
+    wrote(mind, "I still play chess.")
+    assert not study(mind)
     with pytest.raises(NosceError, match="was removed"):
         findings.confirm(dog)
     with pytest.raises(NosceError, match="no belief"):
         mind.findings("topic:bees").confirm(oslo)
 
 
-def test_a_guess_never_reaches_chat(mind):
-    wrote(mind, "Is sourdough hard?", "Can sourdough freeze?", "Which flour suits sourdough?")
-    study(mind)
-    for question in ("What do you know about me?", "Am I interested in sourdough?", "Who are you?"):
-        assert "you are interested" not in mind.ask(question, private=True).prompt.lower()
+def test_a_guess_from_no_message_can_be_confirmed_and_removed(mind):
+    [iteration] = study(mind, hypothesis="I live in Oslo")
+    mind.findings("user").confirm(iteration.belief.id)
+    assert profile(mind) == ["I live in Oslo"]
+    mind.findings("user").remove(iteration.belief.id)
+    assert not profile(mind)
+    assert not mind.memories.browse(kinds=["fact"])
 
 
 def test_forgetting_any_quoted_message_takes_the_belief_until_all_are_back(mind):
-    first, second = wrote(mind, "I have a parrot.", "Can my parrot eat grapes or figs?")
+    first, second = wrote(mind, "I have a parrot.", "I still have a parrot.")
     study(mind)
     for message in (second, first):
         mind.memories.forget(message.id)

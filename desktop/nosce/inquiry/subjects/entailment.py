@@ -195,13 +195,6 @@ def _excludes(wanted: Sequence[Token], i: int, said: Sequence[Token], j: int, ex
     return (once and before in ("by", "named", "called")) or (exact and named)
 
 
-def may_lie_within(one: str, other: str) -> bool:
-    """Whether just one of two texts ends on a country, which the other's place may be in."""
-    ends = [text.casefold().rstrip(".!") for text in (one, other)]
-    found = [any(end.endswith(f" {name}") for name in _places()[0]) for end in ends]
-    return found[0] != found[1]
-
-
 def _differ(one: str, other: str, allowed: float) -> bool:
     try:
         return abs(float(one) - float(other)) > allowed * abs(float(other))

@@ -1,11 +1,12 @@
 """The user's own messages, in the order of their writing."""
 
+import json
 from collections.abc import Iterable
 
+from nosce.inquiry.subjects.quotes import Quote
 from nosce.memory import Memory
 from nosce.memory.types import memory_from
 from nosce.record import Record, row_id
-from nosce.text import words
 
 _OWN = """
     SELECT m.* FROM memories m LEFT JOIN chats c ON c.id = chat_id
@@ -16,7 +17,6 @@ _BY_TIME = _OWN.format(kind="forgotten = 0 AND kind")
 _BY_ID = _OWN.format(kind="+kind")
 _MARK = "(SELECT moment, id FROM memories WHERE id = :id)"
 _NEWEST = "ORDER BY moment DESC, m.id DESC LIMIT :count"
-_MOST_MATCHES = 200
 
 
 class Messages:
@@ -42,21 +42,18 @@ class Messages:
         sql = f"{_BY_TIME} AND (moment, m.id) > {_MARK} ORDER BY moment, m.id LIMIT :count"
         return self._read(sql, id=row_id(id), count=count)
 
-    def mentioning(self, cues: Iterable[str], after: str | None) -> list[Memory]:
-        """The newest that have any of the words; with ``after``, only those later than that one."""
-        query = " OR ".join(map(words.phrase, cues))
+    def among(self, ids: Iterable[str], after: str | None) -> list[Memory]:
+        """With ``after``, only those later than that one."""
         later = f"AND (moment, m.id) > {_MARK}" if after else ""
-        sql = (
-            f"{_BY_ID} {later} AND m.id IN (SELECT memory_id FROM passages"
-            f" WHERE id IN (SELECT rowid FROM keywords(:query))) {_NEWEST}"
-        )
-        id = row_id(after or "")
-        return self._read(sql, id=id, query=query, count=_MOST_MATCHES)[::-1] if query else []
+        listed = "m.id IN (SELECT value FROM json_each(:ids))"
+        sql = f"{_BY_ID} {later} AND {listed} ORDER BY moment, m.id"
+        return self._read(sql, id=row_id(after or ""), ids=json.dumps([*map(row_id, ids)]))
 
-    def before_in_chat(self, message: Memory) -> Memory | None:
-        sql = f"{_BY_ID} AND chat_id = :chat AND m.id < :id ORDER BY m.id DESC LIMIT 1"
-        found = self._read(sql, id=row_id(message.id), chat=message.chat_id)
-        return found[0] if found else None
+    def next_in_chat(self, quote: Quote) -> str | None:
+        """The id of the message that follows the quoted one."""
+        sql = f"{_BY_ID} AND chat_id = :chat AND m.id > :id ORDER BY m.id LIMIT 1"
+        found = self._read(sql, id=row_id(quote.memory_id), chat=quote.chat_id)
+        return found[0].id if found else None
 
     def _read(self, sql: str, **arguments: object) -> list[Memory]:
         return [memory_from(row) for row in self._record.all(sql, arguments)]
