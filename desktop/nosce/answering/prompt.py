@@ -22,13 +22,15 @@ def build_request(
     system: str | None = None,
     notes_first: bool = False,
     wishes: Sequence[str] = (),
+    remarks: Sequence[str] = (),
 ) -> Request:
     """With neither a ``system`` message nor a ``portrait``, it has a trial's system message."""
     # Always sent: without one, some templates inject an identity that the loop would "discover".
     if system is None:
         trial = portrait == _BARE
         system = asset_text("resources/prompts/system.txt") if trial else chat_system(portrait)
-    turn = with_wishes(with_conduct(with_notes(question, notes, notes_first), portrait), wishes)
+    turn = "\n\n".join([with_notes(question, notes, notes_first), *(f"({r})" for r in remarks)])
+    turn = with_wishes(with_conduct(turn, portrait), wishes)
     messages = (Message("system", system), *history, Message("user", turn))
     return Request(messages, max_tokens, sampling)
 

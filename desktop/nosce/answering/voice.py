@@ -51,10 +51,9 @@ def with_conduct(question: str, portrait: Portrait) -> str:
 
 
 def with_wishes(question: str, wishes: Sequence[str]) -> str:
-    """The user's standing wishes bear on every message."""
-    quoted = " ".join(f'"{wish}"' for wish in wishes)
-    template = asset_text("resources/prompts/wishes.txt")
-    return template.format(question=question, wishes=quoted) if wishes else question
+    """The user's standing wishes bear on every message. After it, they take the reply over."""
+    template = asset_text("resources/prompts/wish.txt")
+    return "\n".join([*(template.format(wish=wish) for wish in wishes), question])
 
 
 def _conduct(portrait: Portrait) -> str:

@@ -9,7 +9,7 @@ from nosce.answering import Fitted, build_request, chat_system, fit, share
 from nosce.chat.drafting import Listener
 from nosce.chat.history import History
 from nosce.chat.identity import Grounds, SelfPortrait, grounds_for, self_portrait
-from nosce.chat.notes import Lookup, Note, Standing, gather_notes, standing
+from nosce.chat.notes import Lookup, Note, Standing, gather_notes, is_answered, standing
 from nosce.chat.profile import Entry
 from nosce.chat.reading import Reader, Reading, is_a_scene, read_in_chat
 from nosce.chat.reply import Reply
@@ -121,22 +121,22 @@ class Composer:
         notes = sorted(shown, key=lambda note: note.rank)
         del notes[share(self.engine, [note.text for note in notes]) :]
         system = self._system(asking, itself, head)
-        wishes = [e for e in entries if e.wish and e.standing == "held" and reading.does != "casts"]
+        wishes = [e for e in entries if e.wish and e.standing == "held"]
+        if grounds or reading.does == "casts":
+            wishes = []
         turn = grounds.question.turn if grounds else asking.text
         # A small model answers from notes that lead, so they do only when a memory is what is asked
         # for. Otherwise a stray one takes over the reply, and "nothing found" gets an invention.
-        notes_first = any(
-            note.memory
-            and (reading.kind in _FOR_A_MEMORY or (reading.factual and note.relevance > _SURE))
-            for note in notes
-        )
+        notes_first = any(note.relevance >= _SURE for note in notes) and reading.factual
+        notes_first |= reading.kind in _FOR_A_MEMORY and is_answered(notes)
 
         def ask(question: str, turns: Sequence[Message], lines: Sequence[str] = ()) -> Request:
             return build_request(
                 question,
                 max_tokens=self.settings.max_reply_tokens,
                 history=turns,
-                notes=[note.text for note in shown if note.text in lines],
+                notes=[note.text for note in shown if note.memory and note.text in lines],
+                remarks=[note.text for note in shown if not note.memory and note.text in lines],
                 portrait=itself.portrait,
                 sampling=self._sampling(asking),
                 system=system,

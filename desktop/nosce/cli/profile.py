@@ -154,10 +154,8 @@ def accept(
     with command(context, as_json) as run:
         profile = run.mind.profile
         ids = ids or [entry.id for entry in profile.all() if entry.standing == "proposed"]
-        with profile.record.write():
-            for id in ids:
-                profile.restore(id)
-        _show(run, *map(profile.get, ids))
+        profile.restore(*ids)
+        _show(run, *(entry for entry in profile.entries() if entry.id in ids))
 
 
 @app.command()

@@ -1,8 +1,8 @@
 """The look-up for the message: which memories go into a prompt, and in what words."""
 
-from nosce.chat.notes.gathering import gather_notes
+from nosce.chat.notes.gathering import gather_notes, is_answered
 from nosce.chat.notes.labels import Note
 from nosce.chat.notes.lookup import Lookup
 from nosce.chat.notes.standing import Standing, standing
 
-__all__ = ["Lookup", "Note", "Standing", "gather_notes", "standing"]
+__all__ = ["Lookup", "Note", "Standing", "gather_notes", "is_answered", "standing"]

@@ -9,32 +9,36 @@ from nosce.chat.notes.labels import Note
 from nosce.chat.notes.lookup import Lookup
 from nosce.chat.profile import Entry
 from nosce.chat.reading import bearing
-from nosce.memory import Hit
+from nosce.memory import Hit, relevance
 
 _MOST = 4
-_BEARS, _BEARS_IF_ASKED = 0.2, 0.1
+_BEARS, _BEARS_TOO = 0.24, 0.12
 
 
 def bearing_notes(
     lookup: Lookup, entries: Sequence[Entry], hits: Sequence[Hit], late: Sequence[Entry]
 ) -> list[Note]:
     """Oldest first, so that a later word is the last. ``hits`` are on the sources of entries."""
-    by_id, notes = {entry.id: entry for entry in entries}, []
-    chosen = _bearing(lookup, [e for e in entries if e.standing == "held" and not e.wish])
-    chosen += [entry for entry in late if not entry.wish]
-    for rank, hit in enumerate(hits):
+    by_id = {entry.id: entry for entry in entries}
+    bears = _bearing(lookup, [e for e in entries if e.standing == "held" and not e.wish])
+    notes, whole = [], set()
+    for rank, hit in enumerate(hit for hit in hits if hit.relevance >= relevance.LIKELY):
         own = [e for e in entries if e.source.id == hit.memory.id and e.standing != "proposed"]
-        if all(entry.wish for entry in own):
-            continue
         changed = [entry for entry in own if entry.replaced_by or _is_rewritten(entry)]
-        chosen += [_current(entry, by_id) for entry in changed]
-        note = labels.note(hit.memory, hit.passage, lookup.today, outdated=changed == own)
-        notes.append(replace(note, rank=rank))
-    quoted = {hit.memory.id: hit.passage for hit in hits}
+        if changed or any(entry.wish for entry in own):
+            bears += [_current(entry, by_id) for entry in own if not entry.wish]
+            # A small model gives the old answer if it sees one, however that is marked.
+            texts = [] if hit.signals["asks_now"] else [entry.quote for entry in changed]
+        else:
+            texts = [hit.passage]
+            whole |= {entry.id for entry in own if entry.quote in hit.passage}
+        for text in texts:
+            note = labels.note(hit.memory, text, lookup.today, outdated=bool(changed))
+            notes.append(replace(note, rank=rank, relevance=hit.relevance))
     notes += [
-        labels.note(entry.source, entry.text, lookup.today)
-        for entry in dict.fromkeys(chosen)
-        if entry.standing == "held" and entry.text not in quoted.get(entry.source.id, "")
+        replace(labels.note(entry.source, entry.text, lookup.today), relevance=entry in bears)
+        for entry in dict.fromkeys([*bears, *late])
+        if entry.standing == "held" and not entry.wish and entry.id not in whole
     ]
     return sorted(notes, key=_age)
 
@@ -52,9 +56,12 @@ def _bearing(lookup: Lookup, facts: Sequence[Entry]) -> list[Entry]:
     scores = (
         bearing([entry.text for entry in facts], lookup.message, lookup.reader) if facts else []
     )
-    least = _BEARS_IF_ASKED if reading.kind == "detail" else _BEARS
-    ranked = sorted(zip(scores, facts, strict=True), key=lambda pair: -pair[0])
-    return [entry for score, entry in ranked[:_MOST] if score >= least]
+    ranked = sorted(zip(scores, facts, strict=True), key=lambda pair: -pair[0])[:_MOST]
+    if not ranked or ranked[0][0] < _BEARS:
+        return []
+    # A later word on a matter is often less like the question than the first was.
+    least = _BEARS_TOO if reading.kind == "detail" else _BEARS
+    return [entry for score, entry in ranked if score >= least]
 
 
 def _is_rewritten(entry: Entry) -> bool:

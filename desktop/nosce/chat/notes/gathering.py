@@ -10,10 +10,11 @@ from nosce.chat.notes.lookup import Lookup
 from nosce.chat.notes.past import overview
 from nosce.chat.notes.recalled import hits_for, notes_of
 from nosce.chat.profile import Entry
+from nosce.memory import relevance
+from nosce.paths import asset_text
 
 # Among the hits, when there is not room for all.
 _OVERVIEW = 4
-_NOTHING_FOUND = "Your memory was searched, and nothing on this was found."
 
 
 def gather_notes(
@@ -34,9 +35,18 @@ def gather_notes(
         for note in notes_of(hit, lookup)
     ]
     if reading.about == "past":
-        notes += [replace(note, rank=_OVERVIEW) for note in overview(lookup, found=bool(hits))]
+        notes += [
+            replace(note, rank=_OVERVIEW, relevance=1)
+            for note in overview(lookup, found=is_answered(notes))
+        ]
     notes = [*dict.fromkeys([*notes, *about_user])]
     if reading.kind == "clock":
         notes.append(Note(clock.present(lookup.message, lookup.now), None))
-    asks_memory = reading.kind in ("detail", "profile", "past")
-    return notes if notes or lookup.in_view or not asks_memory else [Note(_NOTHING_FOUND, None)]
+    if reading.kind in ("detail", "profile", "past") and not is_answered(notes):
+        notes.append(Note(asset_text("resources/prompts/nothing-found.txt"), None))
+    return notes
+
+
+def is_answered(notes: Sequence[Note]) -> bool:
+    """Whether any is more than a long shot."""
+    return any(note.relevance >= relevance.LIKELY for note in notes)

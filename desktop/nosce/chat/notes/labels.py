@@ -1,13 +1,11 @@
 """Words a memory for the model, so that it is plain who said it, and when."""
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import PurePath
 
-from nosce.answering.sentences import second_person
 from nosce.chat.notes import clock
 from nosce.memory import Memory
 from nosce.memory.passages import PASSAGE_CHARACTERS
@@ -45,8 +43,6 @@ def note(
     when = clock.dated(memory.time, today) + " (no longer true)" * outdated
     if is_users(memory):
         said = clock.anchored(said, memory.time, today)
-        if os.environ.get("X2") and (turned := second_person(said)):
-            return Note(f'From the user, {when} ("you" is the user): {turned}', memory, turned)
     return Note(f'{_origin(memory)} {when}: "{said}"', memory, "" if outdated else said)
 
 
@@ -63,4 +59,5 @@ def _origin(memory: Memory) -> str:
         return "You replied" if memory.source == "chat" else "Another assistant replied"
     if memory.speaker:
         return f"{shorten(memory.speaker, _LONGEST_NAME)} said"
-    return "The user said" if is_users(memory) else "It was noted"
+    # Notes are part of the user's turn. Told of "the user", a small model talks about them.
+    return "I said" if is_users(memory) else "It was noted"

@@ -1,5 +1,7 @@
 """The ranker's hits for a message, in its order, as far as they are relevant."""
 
+from dataclasses import replace
+
 from nosce.chat.notes import clock, labels
 from nosce.chat.notes.labels import Note
 from nosce.chat.notes.lookup import Lookup, clipped
@@ -10,6 +12,9 @@ from nosce.text import sentences
 _TURNS_BACK = 3
 # What only a memory can answer is worth a long shot.
 _LIKELY_IF_ASKED = 0.03
+# A request for work or advice is more easily led astray.
+_UNASKED = 0.03
+_SURE = 0.5
 _SHORT_ANSWER = 80
 _NO_SUBJECT = ("small-talk", "greeting", "profile", "clock")
 _NO_KNOWLEDGE = ("detail", "profile", "past", "retracts", "instruction", "role-play")
@@ -19,10 +24,15 @@ def hits_for(lookup: Lookup) -> list[Hit]:
     reading = lookup.reading
     if reading.kind in _NO_SUBJECT or reading.about == "self":
         return []
+    least = (
+        relevance.POSSIBLE
+        if reading.factual or reading.about or reading.kind == "unsure"
+        else _UNASKED
+    )
     found: dict[str, Hit] = {}
     for query in _queries(lookup):
-        possible = (hit for hit in lookup.search(query) if hit.relevance >= relevance.POSSIBLE)
-        informing = (hit for hit in possible if _informs(hit, lookup))
+        possible = (hit for hit in lookup.search(query) if hit.relevance >= least)
+        informing = filter(None, (_informing(hit, lookup) for hit in possible))
         likely = _LIKELY_IF_ASKED if reading.kind in ("detail", "past") else relevance.LIKELY
         for hit in relevance.admit(informing, likely):
             found.setdefault(hit.memory.id, hit)
@@ -53,30 +63,36 @@ def _queries(lookup: Lookup) -> list[str]:
     return [*dict.fromkeys(["\n".join(turns), lookup.message])]
 
 
-def _informs(hit: Hit, lookup: Lookup) -> bool:
-    """A model's reply is no evidence, and a question tells little, unless the past is asked for."""
+def _informing(hit: Hit, lookup: Lookup) -> Hit | None:
+    """A model's reply is no evidence, and a request tells little, unless the past is asked for."""
     memory, reader = hit.memory, lookup.reader
     if lookup.reading.about == "past":
         period, day = lookup.period, clock.local_day(memory.time)
         # Named people tell of one day on another.
         within = memory.speaker or not period or period.first <= day <= period.last
-        return bool(within) and not lookup.looks_back(memory)
+        return hit if within and not lookup.looks_back(memory) else None
     if memory.kind != "message" or not is_users(memory) or memory.pinned:
-        return not is_reply(memory)
+        return None if is_reply(memory) else hit
     if reader.heads is None:
-        return not hit.signals["question"]
+        return None if hit.signals["question"] else hit
     if hit.signals["repeat"] or lookup.is_played(memory):
-        return False
+        return None
     said = reader.read(memory.text)
-    # "Why does my Golf stall?" does tell what the user drives.
-    if lookup.reading.kind == "detail" and said.kind in ("advice", "task"):
-        return True
-    if said.does == "states" or _question_before(memory, lookup):
-        return True
-    parts = sentences.split(hit.passage)
-    if len(parts) == 1 and (said.factual or said.about == "self" or said.kind in _NO_KNOWLEDGE):
-        return False
-    return any(sense.informs for sense in reader.senses(parts))
+    if lookup.reading.kind == "detail" and said.kind != "tells" and reader.is_borrowed(memory.text):
+        return None
+    if said.does == "states" or (
+        said.kind not in _NO_KNOWLEDGE and _question_before(memory, lookup)
+    ):
+        return hit
+    if hit.relevance < relevance.LIKELY and said.kind != "unsure":
+        return None
+    # A small model would carry out an old request that it is shown, so only its statements are.
+    stated = [
+        sense.text
+        for sense in reader.senses(sentences.split(hit.passage))
+        if sense.informs and (hit.relevance > _SURE or not reader.read(sense.text).requests)
+    ]
+    return replace(hit, passage=" ".join(stated)) if stated and said.kind != "retracts" else None
 
 
 def _question_before(memory: Memory, lookup: Lookup) -> tuple[Memory, str] | None:

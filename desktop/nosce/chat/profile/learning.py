@@ -24,6 +24,7 @@ from nosce.text import sentences, words
 STAGE = "Reading your chats"
 
 _HITS = 8
+_BARE_WORDS = 2
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class ProfileLearner:
             for request in requests
             for target in compress(told, withdrawn([t for _, t in told], request, self.reader))
         ]
-        if not targets and before:
+        if not targets and before and len(words.stems(message.text)) <= _BARE_WORDS:
             targets = [(e.source, e.text) for e in entries if e.source.id == before.id]
         self.profile.retractions.add(message, targets)
         return bool(targets)

@@ -51,17 +51,19 @@ class Retractions:
             for id in self._named(message_id):
                 if not self._memories.get(id).forgotten:
                     forgotten += self._memories.forget(id)
-            self._drop("message_id", message_id)
+            self._drop(message_id)
             return forgotten
 
     def keep(self, message_id: str) -> None:
         """Call the request off."""
         self._named(message_id)
-        self._drop("message_id", message_id)
+        self._drop(message_id)
 
-    def release(self, memory_id: str) -> None:
-        """Call off every request, as far as it concerns this memory."""
-        self._drop("memory_id", memory_id)
+    def release(self, memory_id: str, text: str) -> None:
+        """Call off every request, as far as it concerns this text of a memory."""
+        with self._record.write() as db:
+            sql = "DELETE FROM retractions WHERE memory_id = ? AND text = ?"
+            db.execute(sql, [row_id(memory_id), text])
 
     def _named(self, message_id: str) -> list[str]:
         rows = self._record.all(_PENDING)
@@ -70,6 +72,6 @@ class Retractions:
             raise NosceError(f"No request to forget is waiting under the id {message_id!r}.")
         return [*dict.fromkeys(targets), message_id]
 
-    def _drop(self, column: str, id: str) -> None:
+    def _drop(self, message_id: str) -> None:
         with self._record.write() as db:
-            db.execute(f"DELETE FROM retractions WHERE {column} = ?", [row_id(id)])
+            db.execute("DELETE FROM retractions WHERE message_id = ?", [row_id(message_id)])

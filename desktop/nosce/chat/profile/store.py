@@ -92,6 +92,10 @@ class Profile:
             if id.startswith(PINNED):
                 self.memories.edit(entry.source.id, text)
             elif text != entry.text:
+                if entry.source.kind == "fact" and entry.quote == entry.source.text:
+                    self._set(id, quote="")  # Or it would go with its source's old wording.
+                    self.mark_read(self.memories.edit(entry.source.id, text))
+                    self._set(id, quote=text)
                 self._set(id, text=text, wording="edit")
             return self.get(id)
 
@@ -130,15 +134,21 @@ class Profile:
     def undo(self, message_id: str) -> None:
         """Drop what was learnt from a message. What that replaced stands again."""
         with self.record.write() as db:
-            db.execute("DELETE FROM profile WHERE memory_id = ?", [row_id(message_id)])
+            sql = "SELECT id FROM profile WHERE memory_id = ?"
+            for (id,) in db.execute(sql, [row_id(message_id)]).fetchall():
+                self.drop(str(id))
             self._unpin_if_bare(message_id)
 
-    def restore(self, id: str) -> None:
-        """Have prompts hold an entry that is proposed, replaced or retracted."""
+    def restore(self, *ids: str) -> None:
+        """Have prompts hold entries that are proposed, replaced or retracted."""
         with self.record.write():
-            self.retractions.release(self.get(id).source.id)
-            if not id.startswith(PINNED):
-                self._set(id, proposed=False, replaced_by=None)
+            entries, retracted = {e.id: e for e in self.all()}, self.retractions.pending()
+            for entry in (entries.get(id) or self.get(id) for id in ids):
+                for text in retracted.get(entry.source.id, []):
+                    if _is_among(entry, [text]):
+                        self.retractions.release(entry.source.id, text)
+                if not entry.id.startswith(PINNED):
+                    self._set(entry.id, proposed=False, replaced_by=None)
 
     def forget(self, message_id: str) -> list[Memory]:
         """Do as a message asked. The other entries from the same sources stay, as facts."""
@@ -170,7 +180,11 @@ class Profile:
         return str(number)
 
     def drop(self, id: str) -> None:
+        """What it replaced stands again, unless it has a successor of its own."""
+        successor = "(SELECT replaced_by FROM profile WHERE id = ?1)"
         with self.record.write() as db:
+            sql = f"UPDATE profile SET replaced_by = {successor} WHERE replaced_by = ?1"
+            db.execute(sql, [row_id(id)])
             db.execute("DELETE FROM profile WHERE id = ?", [row_id(id)])
 
     def replace(self, old: str, new: str) -> None:

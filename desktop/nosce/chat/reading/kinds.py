@@ -103,6 +103,11 @@ class Reading:
         return _DOES.get(self.kind, "asks")
 
     @property
+    def requests(self) -> bool:
+        """Whether it is known to ask for something."""
+        return self.kind != "unsure" and self.does in ("asks", "sets a task", "casts")
+
+    @property
     def factual(self) -> bool:
         """Whether a reply could be right or wrong about the world, as a poem cannot."""
         return self.kind in _FACTUAL

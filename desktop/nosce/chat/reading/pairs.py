@@ -55,7 +55,7 @@ def _traits(earlier: Sense, later: Sense) -> Vectors:
     parts = [clauses.split(each.text) for each in (earlier, later)]
     matters = [np.clip([each[m] for m in (*MATTERS, "wish")], 0, 1) for each in (earlier, later)]
     measures = (
-        float((earlier.vector * later.vector).sum()),
+        earlier.cosine(later),
         len(old & new) / max(len(old), 1),
         len(old & new) / max(len(new), 1),
         np.sqrt((matters[0] * matters[1]).sum()),

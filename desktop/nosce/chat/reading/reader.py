@@ -80,6 +80,11 @@ class Reader:
                 ]
         return [Sense(text, np.zeros(1, np.float32), {}) for text in sentences]
 
+    def telling(self, text: str) -> float:
+        """How much it is like a message that tells of its writer, or gives a standing wish."""
+        scores = self._scores("messages", text)
+        return scores.get("tells", 0) + scores.get("instruction", 0)
+
     def is_borrowed(self, message: str) -> bool:
         """Whether its "I" is someone else's, or made up."""
         scores = self._scores("voices", message)

@@ -13,6 +13,7 @@ Change = Literal["replaces", "repeats", "stands"]
 
 _READ = 800
 _SURE, _LIKELY = 0.6, 0.5
+_SAME_MATTER = 0.25
 _AS_LIKELY = 0.1
 _WEIGHT_OF_WORDS = 0.4
 _WEIGHT_OF_CLOSENESS = 0.5
@@ -35,6 +36,13 @@ def _change(earlier: Sense, later: Sense, scores: Mapping[str, float]) -> Change
     return "repeats" if (old <= new or new <= old) and scores["repeats"] > _LIKELY else "stands"
 
 
+def named(earlier: Sequence[str], request: str, reader: Reader) -> list[bool]:
+    """Which sentences are on a request's matter. A bare "forget that" would fit any."""
+    own, *others = reader.senses([request, *earlier])
+    stems = words.stems(request)
+    return [bool(words.stems(e.text) & stems) or own.cosine(e) > _SAME_MATTER for e in others]
+
+
 def withdrawn(earlier: Sequence[str], request: str, reader: Reader) -> list[bool]:
     """Which sentences a request to forget is aimed at. A word that few of them have counts too."""
     shared = [words.stems(text) & words.stems(request) for text in earlier]
@@ -43,6 +51,7 @@ def withdrawn(earlier: Sequence[str], request: str, reader: Reader) -> list[bool
         judged["withdraws"] + _WEIGHT_OF_WORDS * min(1, sum(1 / holders[stem] for stem in stems))
         for judged, stems in zip(reader.relations(earlier, request), shared, strict=True)
     ]
+    scores = [score * on for score, on in zip(scores, named(earlier, request, reader), strict=True)]
     best = max(scores, default=0)
     return [score > max(_LIKELY, best - _AS_LIKELY) for score in scores]
 
@@ -55,6 +64,6 @@ def bearing(facts: Sequence[str], message: str, reader: Reader) -> list[float]:
 
     def score(sense: Sense) -> float:
         needed = sum(max(needs.get(matter, 0), 0) * max(sense[matter], 0) for matter in MATTERS)
-        return needed + _WEIGHT_OF_CLOSENESS * float((sense.vector * asked.vector).sum())
+        return needed + _WEIGHT_OF_CLOSENESS * sense.cosine(asked)
 
     return [max(score(senses[part]) for part in each) for each in parts]

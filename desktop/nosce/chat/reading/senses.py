@@ -31,6 +31,10 @@ class Sense:
     def __getitem__(self, kind: str) -> float:
         return self.scores.get(kind, 0.0)
 
+    def cosine(self, other: "Sense") -> float:
+        """About 0 for unrelated sentences."""
+        return float((self.vector * other.vector).sum())
+
     @property
     def kind(self) -> str:
         return max(self.scores, key=self.__getitem__, default="filler")

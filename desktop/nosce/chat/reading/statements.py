@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from nosce.chat.reading.kinds import Reading
 from nosce.chat.reading.reader import Reader
 from nosce.chat.reading.senses import LASTING, Sense
 from nosce.text import sentences
@@ -13,7 +14,9 @@ _LONGEST = 3_000
 _LONGEST_STATEMENT = 240
 _MOST_SENTENCES = 40
 _MOST_CUTS = 24
-_SURE, _SURE_IF_TELLING, _SURE_IF_ASKING = 0.55, 0.45, 0.85
+_SURE, _SURE_IF_TELLING = 0.55, 0.45
+_HINT_OF_TELLING = 0.25
+_SURE_IN_A_REQUEST = 0.75
 _HINT_OF_WITHDRAWAL = 0.3
 # Code, a quoted block, and a quotation of several words.
 _SET_OFF = re.compile(
@@ -37,9 +40,7 @@ def statements_in(text: str, reader: Reader) -> list[Statement]:
     reading, spans = reader.read(text), _own_spans(text)
     if reading.kind in ("role-play", "ends-role-play") or not spans:
         return []
-    telling = reading.kind in ("tells", "instruction")
-    asking = len(spans) == 1 and (reading.factual or reading.about in ("self", "past"))
-    sure = _SURE_IF_TELLING if telling else _SURE_IF_ASKING if asking else _SURE
+    sure = _SURE_IF_TELLING if reading.kind in ("tells", "instruction") else _SURE
     senses = reader.senses([text[start:end] for start, end in spans])
     only_here = any(sense.kind == "for-now" for sense in senses)
     found: list[tuple[int, int, bool]] = []
@@ -51,8 +52,10 @@ def statements_in(text: str, reader: Reader) -> list[Statement]:
         elif _withdraws(sense):
             continue
         elif sense.kind != "goes-on" and sense.lasting > sure:
-            wish = sense["wish"] > sense.lasting / 2
-            if not (wish and only_here):
+            wish = sense.kind == "wish"
+            if sense.kind == "several":
+                found += [(a, b, False) for a, b in _apart(text, start, end, reader)]
+            elif not (wish and only_here):
                 found.append((start, end, wish))
         elif (
             found
@@ -62,7 +65,18 @@ def statements_in(text: str, reader: Reader) -> list[Statement]:
             found[-1] = (found[-1][0], end, found[-1][2])
     if not found or reader.is_borrowed(text):
         return []
-    return [Statement(text[start:end], wish) for start, end, wish in found]
+    statements = (Statement(text[start:end], wish) for start, end, wish in found)
+    return [each for each in statements if _tells(each.text, text, reading, reader)]
+
+
+def _tells(part: str, message: str, reading: Reading, reader: Reader) -> bool:
+    """A piece of a request, such as a list of names or a premise, has to tell all by itself."""
+    if reading.kind in ("tells", "instruction"):
+        return True
+    telling = reader.telling(part)
+    if not reading.factual and reader.telling(message) > _HINT_OF_TELLING:
+        return telling > _HINT_OF_TELLING
+    return (telling + reader.senses([part])[0].lasting) / 2 > _SURE_IN_A_REQUEST
 
 
 def withdrawals_in(text: str, reader: Reader) -> list[str]:
@@ -85,6 +99,17 @@ def clauses_of(text: str) -> list[str]:
 
 def _withdraws(sense: Sense) -> bool:
     return sense["withdraws"] > _HINT_OF_WITHDRAWAL
+
+
+def _apart(text: str, start: int, end: int, reader: Reader) -> list[tuple[int, int]]:
+    """A sentence of several facts, cut where both sides stand alone, so that one can change."""
+    for first, rest in _cuts(text, start, end, _PAUSE):
+        one, other = reader.senses([text[a:b] for a, b in (first, rest)])
+        if one.kind in ("people", "pet"):  # What follows may be said of them.
+            break
+        if min(one.lasting, other.lasting) > _SURE and {one.kind, other.kind} <= {*LASTING}:
+            return [first, *(_apart(text, *rest, reader) if other.kind == "several" else [rest])]
+    return [(start, end)]
 
 
 def _adjoins(text: str, start: int, end: int, next_start: int, next_end: int) -> bool:

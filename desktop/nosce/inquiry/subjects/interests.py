@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 from statistics import fmean
 
 from nosce.inquiry.subjects.persons import INTERESTED
-from nosce.inquiry.subjects.testimony import Testimony, cosine
+from nosce.inquiry.subjects.testimony import Testimony
 from nosce.memory import Memory
 from nosce.text import words
 
@@ -81,22 +81,22 @@ def _is_request(message: Memory, testimony: Testimony) -> bool:
 
 def _closeness(phrase: str, messages: list[Memory], testimony: Testimony) -> dict[Memory, float]:
     own, *others = testimony.reader.senses([phrase, *map(opening, messages)])
-    return {m: cosine(own, s) for m, s in zip(messages, others, strict=True)}
+    return {m: own.cosine(s) for m, s in zip(messages, others, strict=True)}
 
 
 def _is_their_subject(phrase: str, requests: list[Memory], testimony: Testimony) -> bool:
     """Requests are alike too if they share only a frame, such as "the difference between"."""
     texts = [*map(opening, requests)]
     own, guess, *senses = testimony.reader.senses([phrase, INTERESTED + phrase, *texts])
-    alike = fmean(cosine(a, b) for a, b in combinations(senses, 2))
+    alike = fmean(a.cosine(b) for a, b in combinations(senses, 2))
     if alike < _ALIKE or guess.lasting < _COULD_LAST:
         return False
     stems, leads = words.stems(phrase), []
     for request in senses:
         found = _phrases(request.text).items()
         others = [word for key, word in found if len(key) == 1 and key[0] not in stems]
-        if rivals := [cosine(each, request) for each in testimony.reader.senses(others)]:
-            leads.append(cosine(own, request) - max(rivals))
+        if rivals := [each.cosine(request) for each in testimony.reader.senses(others)]:
+            leads.append(own.cosine(request) - max(rivals))
     # Sums have only "plus" to share, and ask nothing about it.
     return 2 * len(leads) > len(requests) and fmean(leads) >= _LEAD
 

@@ -10,6 +10,7 @@ from nosce.chat.reading import (
     Reader,
     changes,
     in_a_scene,
+    named,
     statements_in,
     withdrawals_in,
     withdrawn,
@@ -22,12 +23,6 @@ from nosce.text import words
 
 _KEPT = 2_000
 _HITS = 30
-# A cosine, where unrelated texts are at 0.
-_SAME_MATTER = 0.25
-
-
-def cosine(one: Sense, other: Sense) -> float:
-    return float((one.vector * other.vector).sum())
 
 
 @dataclass(frozen=True)
@@ -59,11 +54,11 @@ class Testimony:
         """
         said = self.said(message)
         for request in said.withdrawals:
-            if just_said or self._named([guess], request):
+            if just_said or named([guess], request, self.reader)[0]:
                 # What it means may have yet to be guessed, so the rivals come from the messages.
                 rivals = [each for each in self._told_like(request, message) if each != guess]
-                named = self._named([guess, *rivals], request)
-                meant = [*compress(named, withdrawn(named, request, self.reader))]
+                told = [guess, *rivals]
+                meant = [*compress(told, withdrawn(told, request, self.reader))]
                 again = (changes([guess], each, self.reader) == ["repeats"] for each in meant)
                 if guess in meant or any(again) or (just_said and not meant):
                     return Quote.of(message, request, "against")
@@ -73,25 +68,10 @@ class Testimony:
                 return Quote.of(message, statement, "for" if change == "repeats" else "against")
         return None
 
-    def _named(self, statements: Sequence[str], request: str) -> list[str]:
-        """Those on its matter. A bare "forget that" would fit any."""
-        own, *others = self.reader.senses([request, *statements])
-        return [
-            each.text
-            for each in others
-            if words.stems(each.text) & words.stems(request) or cosine(own, each) > _SAME_MATTER
-        ]
-
     def _look_up(self, request: str, message: Memory) -> list[str]:
         ids = self.nearest(request)
         earlier = {*self._messages.among(ids, None)} - {*self._messages.among(ids, message.id)}
         return sorted({text for each in earlier for text in self.said(each).statements})
-
-    def _tells(self, statement: str, message: Memory) -> bool:
-        """A piece of a request, such as a list of names, has to tell of the user by itself."""
-        whole = self.reader.read(message.text)
-        asks = whole.kind != "unsure" and whole.does in ("asks", "sets a task")
-        return not asks or self.reader.read(statement).kind == "tells"
 
     def _read(self, message: Memory) -> Said:
         withdrawals = tuple(withdrawals_in(message.text, self.reader))
@@ -100,7 +80,6 @@ class Testimony:
             for each in statements_in(message.text, self.reader)
             if not each.wish
             and len(each.text) <= LONGEST
-            and self._tells(each.text, message)
             and not any(each.text in other or other in each.text for other in withdrawals)
         )
         if (statements or withdrawals) and self.in_a_scene(message):

@@ -1,6 +1,5 @@
 """The profile as the page lists it, and what the user does to it."""
 
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -11,10 +10,6 @@ from nosce.chat.profile.entries import PINNED
 from nosce.progress import OnProgress, Progress, ignore
 from nosce.ui.background import Job
 from nosce.ui.session import Session
-
-# A reply cannot be stored while a transaction is open, so they are short, with gaps between.
-_BATCH = 10
-_BREATH_SECONDS = 0.02
 
 
 class ProfileState(QObject):
@@ -52,12 +47,14 @@ class ProfileState(QObject):
         self._change(shift)
 
     def pin(self, entries: Sequence[Entry], pinned: bool) -> None:
-        pin = partial(self._profile.pin, pinned=pinned)
-        self.session.change(lambda _: self._each(entries, pin), failed=self.failed.emit)
+        self._change(lambda: [self._profile.pin(entry.id, pinned) for entry in entries])
 
     def restore(self, entries: Sequence[Entry], on_progress: OnProgress = ignore) -> None:
-        """It blocks, for many seconds where there are hundreds."""
-        self._each(entries, self._profile.restore, on_progress)
+        """Those that have gone in the meantime are passed over."""
+        on_progress(Progress("Taking them in"))
+        with self._profile.record.write():
+            present = {entry.id for entry in self._profile.all()}
+            self._profile.restore(*(entry.id for entry in entries if entry.id in present))
 
     def restore_soon(self, entries: Sequence[Entry]) -> None:
         self.session.change(lambda _: self.restore(entries), failed=self.failed.emit)
@@ -73,19 +70,6 @@ class ProfileState(QObject):
             return partial(self._change, partial(_put_back, profile, before, gone))
 
         self.session.change(remove, partial(self.removed.emit, entries), self.failed.emit)
-
-    def _each(
-        self, entries: Sequence[Entry], act: Callable[[str], None], on_progress: OnProgress = ignore
-    ) -> None:
-        """Those that have gone in the meantime are passed over."""
-        for start in range(0, len(entries), _BATCH):
-            on_progress(Progress("Taking them in", start, len(entries)))
-            time.sleep(_BREATH_SECONDS if start else 0)
-            with self._profile.record.write():
-                present = {entry.id for entry in self._profile.all()}
-                for entry in entries[start : start + _BATCH]:
-                    if entry.id in present:
-                        act(entry.id)
 
     def _change(self, work: Callable[[], object]) -> None:
         def change(_: Job) -> None:
