@@ -20,10 +20,8 @@ BYSTANDERS = ["I run on Sundays.", "My uncle keeps bees.", "I was born in April.
 
 
 def tell(mind, text, as_fact):
-    if as_fact:
-        return mind.memories.add(text)
-    chat = mind.chats.create()
-    return mind.memories.add(text, "message", source="chat", chat_id=chat.id, role="user")
+    """The memory's id."""
+    return mind.memories.add(text).id if as_fact else mind.ask(text).question_id
 
 
 def says(text, pattern):
@@ -36,11 +34,12 @@ def measure(open_mind, cases, verbose=False):
     for group, rows in cases.items():
         for number, (earlier, later, question, old_word, new_word) in enumerate(rows):
             with tempfile.TemporaryDirectory() as home, open_mind(Path(home)) as mind:
-                mind.change_settings(max_reply_tokens=24)
+                mind.change_settings(max_reply_tokens=16)
                 texts = [*BYSTANDERS, earlier, later]
                 *_, old, new = (tell(mind, text, as_fact=number % 2) for text in texts)
+                mind.change_settings(max_reply_tokens=32)
                 reply = mind.ask(question)
-            has_old, has_new = old in reply.recalled, new in reply.recalled
+            has_old, has_new = (id in {m.id for m in reply.recalled} for id in (old, new))
             if group == "changed":
                 noted = has_new and (not has_old or "no longer true" in reply.prompt)
                 right = says(reply.text, new_word) and not says(reply.text, old_word)

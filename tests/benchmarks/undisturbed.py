@@ -49,7 +49,7 @@ def fill(home, data):
                     break
                 store(mind, turns)
         learner = ProfileLearner(mind.profile, mind.recall, Reader.of(mind.recall))
-        for path in sorted(Path(__file__).with_name("weeks").glob("*.toml")):
+        for path in sorted(Path(__file__).with_name("weeks").glob("week-*.toml")):
             week = tomllib.loads(path.read_text("utf-8"))
             for text in week["told"] if week["language"] == "en" else []:
                 if len(mind.profile.entries()) < ENTRIES:

@@ -74,12 +74,12 @@ def test_earlier_questions_replies_and_parts_are_not_knowledge(past):
 def test_each_note_has_its_origin_and_its_date(past):
     past.chat("I keep a kayak in the shed.", speakers=("Ada", "Ben"), source="x", days_ago=40)
     past.memories.add("# House\n\n## Boiler\n\nEvery May.", "document", speaker="house.md")
-    past.memories.add("They planned a trip to Crete.", "summary", source="chat")
+    past.memories.add("They planned a trip.", "summary", source="chat")
     day = clock.short(date.today() - timedelta(40))
     for message, first in {
         "Where does Ada keep her kayak?": f'Ada said on {day}: "I keep a kayak in the shed."',
         "When is the boiler serviced?": 'From the file house.md (House > Boiler): "Every May."',
-        "Who planned a trip to Crete?": 'You summarised a chat today: "They planned a trip to Crete."',
+        "Who planned a trip?": 'You summarised a chat today: "They planned a trip."',
     }.items():
         assert past.notes(message)[0].text == first
 
@@ -115,7 +115,7 @@ def test_a_reply_is_recalled_only_as_what_was_said(past, source, label):
     past.chat("Recommend a novel about the sea.", "Try Moby-Dick.", source=source, days_ago=1)
     assert past.notes("Is Moby-Dick a novel about the sea?") == []
     assert past.read("Which novel did you recommend?").splitlines() == [
-        'The user said yesterday: "Recommend a novel about the sea."',
+        'I said yesterday: "Recommend a novel about the sea."',
         f'{label} yesterday: "Try Moby-Dick."',
     ]
 
@@ -152,7 +152,7 @@ def test_a_follow_up_is_looked_up_with_the_turn_before(past):
     past.memories.add("Mint grows in pots.")
     in_view = past.chat("What is a blorf?", "A fruit.", "Is it sweet?", "Yes.")
     assert past.recalled("And where does it grow?", in_view=in_view)[0] == blorf
-    assert past.recalled("Who wrote Hamlet?", in_view=in_view) == []
+    assert past.recalled("How do I reverse a list in Python?", in_view=in_view) == []
 
 
 def test_a_short_answer_comes_with_its_question(past):
@@ -242,6 +242,7 @@ def test_notes_lead_only_where_a_memory_is_what_is_asked_for(mind):
     assert mind.ask("What is my blood type?").prompt.endswith("What is my blood type?\n")
     mind.memories.add(BLORF)
     assert mind.ask("Where does a blorf grow?").prompt.endswith("Where does a blorf grow?\n")
+    assert "user: Who wrote Hamlet?" in mind.ask("Who wrote Hamlet?").prompt
     assert mind.ask("Write a poem about a blorf.").prompt.endswith(f'{BLORF}"\n')
 
 

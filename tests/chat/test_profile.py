@@ -1,6 +1,7 @@
 import json
 import random
 import threading
+from itertools import pairwise
 
 import pytest
 
@@ -80,8 +81,9 @@ def test_a_change_is_shown_and_can_be_undone(mind, engine):
     moved = mind.ask(BERGEN)
     assert [entry.text for entry in moved.news.replaced] == [OSLO]
     mind.ask("Where do I live?", private=True)
-    system, turn = last(engine)
-    assert OSLO not in system
+    assert OSLO not in "".join(last(engine))
+    mind.ask("Where did I live before?", private=True)
+    _, turn = last(engine)
     assert turn.index(f'(no longer true): "{OSLO}"') < turn.index(BERGEN)
     mind.memories.forget(moved.question_id)
     assert OSLO in held(mind)
@@ -89,6 +91,14 @@ def test_a_change_is_shown_and_can_be_undone(mind, engine):
     assert OSLO not in held(mind)
     mind.profile.undo(moved.question_id)
     assert (OSLO in held(mind), BERGEN in held(mind)) == (True, False)
+
+
+def test_in_doubt_both_stand_and_the_later_is_called_the_update(mind, engine):
+    ludlow, tenbury = "I live in Ludlow with my cat.", "The house is sold, I've moved to Tenbury."
+    mind.profile.pin(mind.ask(ludlow).news.remembered[0].id)
+    mind.ask(tenbury)
+    mind.ask("Where do I live?", private=True)
+    assert f'I said today: "{ludlow}"\n- My latest update, today: "{tenbury}"' in last(engine)[1]
 
 
 def test_a_request_to_forget_sets_aside_until_it_is_confirmed(mind):
@@ -133,7 +143,7 @@ def test_the_user_edits_orders_pins_and_removes(mind, engine):
     profile.edit(oslo.id, "I live in Tromsø")
     assert held(mind) == [code.text, NUTS, "I live in Tromsø"]
     mind.ask("Where do I live?", private=True)
-    assert "no longer true" in last(engine)[1]
+    assert "Oslo" not in "".join(last(engine))
     assert "Tromsø" in last(engine)[1]
     profile.pin(oslo.id)
     profile.remove(profile.entries()[0].id)
@@ -219,7 +229,7 @@ def test_a_wording_is_checked_against_its_source(reply, faithful):
 def test_the_task_wants_each_fact_apart_and_with_its_own_value():
     rng, task = random.Random(0), TASKS[TASK]
     items = [task.item(task.default, rng) for _ in range(80)]
-    for item, other in zip(items, items[1:], strict=False):
+    for item, other in pairwise(items):
         assert item.grade(item.expected, True), item
         assert not item.grade(other.expected, True)
         assert not item.grade(item.checker.said, True)

@@ -6,10 +6,10 @@ from typing import get_args
 import pytest
 
 from nosce.chat.reading import Kind, Reader, Reading, fitting
+from nosce.chat.reading.senses import LASTING, MATTERS
 from nosce.errors import Cancelled
 from nosce.memory import Encoder
 from nosce.mind import Mind
-from nosce.chat.reading.senses import LASTING, MATTERS
 from nosce.paths import asset, models_dir
 from nosce.progress import ignore
 

@@ -5,8 +5,8 @@ import re
 from datetime import date, datetime
 
 from nosce.answering import sentences
-from nosce.answering.restating import restated
 from nosce.answering.reasoning import split_reasoning
+from nosce.answering.restating import restated
 from nosce.answering.tools import find_tool_call
 from nosce.chat import guard
 from nosce.chat.notes import clock

@@ -63,12 +63,6 @@ _TO_TURN = re.compile(
     rf"(?:{'|'.join(sorted(_TURNED, key=len, reverse=True))})(?![\w/@-]|\.\w)",
     re.I,
 )
-_PREAMBLE = re.compile(
-    r"^(?:(?:hi|hello|hey|oh|ok|okay|so|well|by the way|btw|fyi|just so you know|for the record"
-    r"|(?:please )?(?:remember|note|keep in mind)(?: that| this)?(?=[,:]| (?:i|my|we|our|a|the)\b)"
-    r"|you should know that|i want you to (?:know|remember) that)[,:!]? )+",
-    re.I,
-)
 _SAME = {"call": "name", "favorit": "favourit", "fav": "favourit", "color": "colour"}
 # These frame a question, so sharing one with a memory shows nothing.
 _FRAMING = (
@@ -122,12 +116,6 @@ def is_personal(text: str) -> bool:
 
 def addresses(text: str) -> bool:
     return bool(_SECOND_PERSON.search(text))
-
-
-def without_preamble(sentence: str) -> str:
-    """Less a leading "By the way," or "Remember that"."""
-    rest = _PREAMBLE.sub("", sentence)
-    return sentence if rest == sentence or not rest else rest[0].upper() + rest[1:]
 
 
 def second_person(text: str) -> str | None:

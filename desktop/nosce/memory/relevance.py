@@ -20,6 +20,7 @@ SHIPPED = "models/relevance.json"
 _OWN = ("closeness", "topic_z", "topic_coverage", "coverage", "window_coverage", "answers")
 _CUES = ("speaker", "date", "of_user", "says_i", "length")
 _OF_THE_BEST = ("closeness", "topic_coverage", "speaker")
+_WAYS = ("meaning", "keywords")
 _BEST = 3
 _MOST_PASSAGES = 5_000
 # One hit has to be this likely. The others then need far less, as a miss costs more than a stray.
@@ -39,8 +40,9 @@ def inputs(signals: Signals, scores: Column, passages: int) -> Floats:
 
 def chances(signals: Signals, scores: Column, passages: int) -> Column:
     """For each candidate, the chance that a reply needs it."""
-    weights = _shipped()["by meaning" if signals["embedded"].any() else "by keywords"]
-    return forward(weights, inputs(signals, scores, passages))
+    rows = inputs(signals, scores, passages)
+    by_meaning, by_keywords = (forward(_shipped()[f"by {way}"], rows) for way in _WAYS)
+    return np.where(signals["embedded"] > 0, by_meaning, by_keywords)
 
 
 def forward(weights: Mapping[str, Floats], rows: Floats) -> Column:

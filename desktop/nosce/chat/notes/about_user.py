@@ -1,18 +1,31 @@
 """The entries of the profile that bear on a message, to be repeated beside it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import date, datetime
 
 from nosce.chat.notes import labels
 from nosce.chat.notes.labels import Note
 from nosce.chat.notes.lookup import Lookup
 from nosce.chat.profile import Entry
-from nosce.chat.reading import bearing
-from nosce.memory import Hit, relevance
+from nosce.chat.reading import bearing, may_change
+from nosce.memory import Hit, Memory, relevance
 
 _MOST = 4
 _BEARS, _BEARS_TOO = 0.24, 0.12
+
+
+@dataclass(frozen=True)
+class _Told:
+    memory: Memory
+    text: str
+    relevance: float
+    rank: int = 0
+    outdated: bool = False
+
+    def note(self, today: date, update: bool) -> Note:
+        note = labels.note(self.memory, self.text, today, outdated=self.outdated, update=update)
+        return replace(note, rank=self.rank, relevance=self.relevance)
 
 
 def bearing_notes(
@@ -21,7 +34,7 @@ def bearing_notes(
     """Oldest first, so that a later word is the last. ``hits`` are on the sources of entries."""
     by_id = {entry.id: entry for entry in entries}
     bears = _bearing(lookup, [e for e in entries if e.standing == "held" and not e.wish])
-    notes, whole = [], set()
+    told, whole = [], set()
     for rank, hit in enumerate(hit for hit in hits if hit.relevance >= relevance.LIKELY):
         own = [e for e in entries if e.source.id == hit.memory.id and e.standing != "proposed"]
         changed = [entry for entry in own if entry.replaced_by or _is_rewritten(entry)]
@@ -32,15 +45,26 @@ def bearing_notes(
         else:
             texts = [hit.passage]
             whole |= {entry.id for entry in own if entry.quote in hit.passage}
-        for text in texts:
-            note = labels.note(hit.memory, text, lookup.today, outdated=bool(changed))
-            notes.append(replace(note, rank=rank, relevance=hit.relevance))
-    notes += [
-        replace(labels.note(entry.source, entry.text, lookup.today), relevance=entry in bears)
+        told += [_Told(hit.memory, text, hit.relevance, rank, bool(changed)) for text in texts]
+    told += [
+        _Told(entry.source, entry.text, float(entry in bears))
         for entry in dict.fromkeys([*bears, *late])
         if entry.standing == "held" and not entry.wish and entry.id not in whole
     ]
-    return sorted(notes, key=_age)
+    told.sort(key=lambda each: (datetime.fromisoformat(each.memory.time), int(each.memory.id)))
+    update = _update(lookup, told)
+    return [each.note(lookup.today, each is update) for each in told]
+
+
+def _update(lookup: Lookup, told: Sequence[_Told]) -> _Told | None:
+    """The last that may change an earlier one. Of two, a small model gives the first."""
+    if lookup.reading.kind != "detail":
+        return None
+    for later in reversed(told):
+        earlier = [each.text for each in told[: told.index(later)] if each.memory != later.memory]
+        if earlier and may_change(earlier, later.text, lookup.reader):
+            return later
+    return None
 
 
 def _bearing(lookup: Lookup, facts: Sequence[Entry]) -> list[Entry]:
@@ -72,8 +96,3 @@ def _current(entry: Entry, by_id: dict[str, Entry]) -> Entry:
     for _ in by_id:  # An imported line of successors may be a ring.
         entry = by_id.get(entry.replaced_by or "", entry)
     return entry
-
-
-def _age(note: Note) -> tuple[datetime, int]:
-    assert note.memory
-    return datetime.fromisoformat(note.memory.time), int(note.memory.id)

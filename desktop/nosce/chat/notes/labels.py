@@ -19,8 +19,7 @@ class Note:
     """A line for the model to read, and the memory that it comes from, if any.
 
     ``said`` is the memory's part of the line, without its origin and date, unless it is outdated.
-    Where there is not room
-    for all, those of the highest ``rank`` go. ``relevance`` is that of its hit.
+    Where there is not room for all, those of the highest ``rank`` go. ``relevance`` is its hit's.
     """
 
     text: str
@@ -31,7 +30,13 @@ class Note:
 
 
 def note(
-    memory: Memory, text: str, today: date, *, headings: Sequence[str] = (), outdated: bool = False
+    memory: Memory,
+    text: str,
+    today: date,
+    *,
+    headings: Sequence[str] = (),
+    outdated: bool = False,
+    update: bool = False,
 ) -> Note:
     """``text`` is the part of the memory to show."""
     said = shorten(text, PASSAGE_CHARACTERS)
@@ -43,7 +48,8 @@ def note(
     when = clock.dated(memory.time, today) + " (no longer true)" * outdated
     if is_users(memory):
         said = clock.anchored(said, memory.time, today)
-    return Note(f'{_origin(memory)} {when}: "{said}"', memory, "" if outdated else said)
+    origin = "My latest update," if update else _origin(memory)
+    return Note(f'{origin} {when}: "{said}"', memory, "" if outdated else said)
 
 
 def shorten(text: str, most: int) -> str:

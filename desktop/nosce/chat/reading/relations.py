@@ -12,7 +12,7 @@ from nosce.text import words
 Change = Literal["replaces", "repeats", "stands"]
 
 _READ = 800
-_SURE, _LIKELY = 0.6, 0.5
+_SURE, _LIKELY, _POSSIBLE = 0.6, 0.5, 0.15
 _SAME_MATTER = 0.25
 _AS_LIKELY = 0.1
 _WEIGHT_OF_WORDS = 0.4
@@ -24,6 +24,10 @@ def changes(earlier: Sequence[str], later: str, reader: Reader) -> list[Change]:
     *before, last = reader.senses([*earlier, later])
     scored = zip(before, reader.relations(earlier, later), strict=True)
     return [_change(sense, last, scores) for sense, scores in scored]
+
+
+def may_change(earlier: Sequence[str], later: str, reader: Reader) -> bool:
+    return any(scores["replaces"] > _POSSIBLE for scores in reader.relations(earlier, later))
 
 
 def _change(earlier: Sense, later: Sense, scores: Mapping[str, float]) -> Change:

@@ -51,7 +51,7 @@ def statements_in(text: str, reader: Reader) -> list[Statement]:
                 found.append((*part, False))
         elif _withdraws(sense):
             continue
-        elif sense.kind != "goes-on" and sense.lasting > sure:
+        elif sense.kind not in ("goes-on", "world") and sense.lasting > sure:
             wish = sense.kind == "wish"
             if sense.kind == "several":
                 found += [(a, b, False) for a, b in _apart(text, start, end, reader)]

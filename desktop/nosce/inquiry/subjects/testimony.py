@@ -1,6 +1,5 @@
 """What the user's messages say of them, and which way that bears on a guess."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress
@@ -15,11 +14,9 @@ from nosce.chat.reading import (
     withdrawals_in,
     withdrawn,
 )
-from nosce.chat.reading.senses import Sense
 from nosce.inquiry.subjects.messages import Messages
 from nosce.inquiry.subjects.quotes import Quote
 from nosce.memory import Memories, Memory, Recall
-from nosce.text import words
 
 _KEPT = 2_000
 _HITS = 30

@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from nosce.chat import Entry, Profile
-from nosce.chat.profile.entries import PINNED
+from nosce.chat import Entry
+from nosce.chat.profile.removal import remove_entries
 from nosce.progress import OnProgress, Progress, ignore
 from nosce.ui.background import Job
 from nosce.ui.session import Session
@@ -47,7 +47,11 @@ class ProfileState(QObject):
         self._change(shift)
 
     def pin(self, entries: Sequence[Entry], pinned: bool) -> None:
-        self._change(lambda: [self._profile.pin(entry.id, pinned) for entry in entries])
+        def pin() -> None:
+            for entry in entries:
+                self._profile.pin(entry.id, pinned)
+
+        self._change(pin)
 
     def restore(self, entries: Sequence[Entry], on_progress: OnProgress = ignore) -> None:
         """Those that have gone in the meantime are passed over."""
@@ -60,14 +64,9 @@ class ProfileState(QObject):
         self.session.change(lambda _: self.restore(entries), failed=self.failed.emit)
 
     def remove(self, entries: Sequence[Entry]) -> None:
-        profile = self._profile
-
         def remove(_: Job) -> Callable[[], None]:
-            with profile.record.write():
-                before = profile.all()
-                _remove(profile, before, {entry.id for entry in entries})
-                gone = {each.id for each in before} - {each.id for each in profile.all()}
-            return partial(self._change, partial(_put_back, profile, before, gone))
+            put_back = remove_entries(self._profile, {entry.id for entry in entries})
+            return partial(self._change, put_back)
 
         self.session.change(remove, partial(self.removed.emit, entries), self.failed.emit)
 
@@ -94,42 +93,3 @@ class ProfileState(QObject):
 def can_shift(held: Sequence[Entry], place: int, by: int) -> bool:
     """The pinned stay ahead of the rest."""
     return 0 <= place + by < len(held) and held[place + by].pinned == held[place].pinned
-
-
-def _remove(profile: Profile, entries: Sequence[Entry], ids: set[str]) -> None:
-    """``Profile.remove`` reads the whole profile, so it is kept for those that need it."""
-    successors = {entry.replaced_by for entry in entries}
-    for entry in (each for each in entries if each.id in ids):
-        if not (entry.source.pinned or entry.id in successors):
-            profile.mark_read(entry.source)
-            profile.drop(entry.id)
-        elif any(each.id == entry.id for each in profile.all()):
-            profile.remove(entry.id)
-
-
-def _put_back(profile: Profile, before: Sequence[Entry], gone: set[str]) -> None:
-    """All but those whose source has been edited or erased since.
-
-    They get new ids. A few go back to their places, and more to the end of the list.
-    """
-    sources = profile.memories.many([*{entry.source.id for entry in before if entry.id in gone}])
-    texts = {memory.id: memory.text for memory in sources}
-    back = [e for e in before if e.id in gone and texts.get(e.source.id) == e.source.text]
-    ids = {entry.id: entry.id for entry in profile.all()}
-    for entry in back:
-        ids[entry.id] = entry.id
-        if entry.source.pinned:
-            profile.memories.pin(entry.source.id, True)
-        if not entry.id.startswith(PINNED):
-            parts = (entry.source, entry.quote, entry.text, entry.wording)
-            proposed = entry.standing == "proposed"
-            ids[entry.id] = profile.insert(*parts, wish=entry.wish, proposed=proposed)
-            if entry.pinned:
-                profile.pin(ids[entry.id])
-    for entry in before:
-        successor = entry.replaced_by or ""
-        if gone & {entry.id, successor} and entry.id in ids and successor in ids:
-            profile.replace(ids[entry.id], ids[successor])
-    for place, entry in enumerate(each for each in before if each.standing == "held"):
-        if len(back) <= _BATCH and entry in back:
-            profile.move(ids[entry.id], place)
