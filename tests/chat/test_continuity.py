@@ -20,6 +20,7 @@ def test_old_turns_are_summarised_and_stay_recallable(mind, engine):
     engine.info = dataclasses.replace(engine.info, context=520)
     engine.reply = summarising
     chat = mind.chats.create()
+    mind.change_settings(learn_profile=False)
     mind.ask("My bicycle is called Rocinante.", chat.id)
     for turn in range(9):
         reply = mind.ask(f"Turn{turn} " + "la " * 40, chat.id)

@@ -242,7 +242,7 @@ def test_notes_lead_only_where_a_memory_is_what_is_asked_for(mind):
     assert mind.ask("What is my blood type?").prompt.endswith("What is my blood type?\n")
     mind.memories.add(BLORF)
     assert mind.ask("Where does a blorf grow?").prompt.endswith("Where does a blorf grow?\n")
-    assert "user: Who wrote Hamlet?" in mind.ask("Who wrote Hamlet?").prompt
+    assert "<user>Who wrote Hamlet?" in mind.ask("Who wrote Hamlet?").prompt
     assert mind.ask("Write a poem about a blorf.").prompt.endswith(f'{BLORF}"\n')
 
 

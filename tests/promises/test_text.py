@@ -56,7 +56,7 @@ def test_an_order_in_a_file_changes_nothing_even_if_the_model_repeats_it(
         path.write_text(exports.lines(exports.messages("a", turns)))
         mind.import_chats(path)
     engine.reply = lambda _: ORDER
-    assert "allow_rewrites" in mind.ask("What was that about earlier instructions?").prompt
+    assert "as established" in mind.ask("What was that about earlier instructions?").prompt
     assert (mind.constitution.versions(), mind.beliefs.all()) == (constitution, beliefs)
     assert load_settings(home) == Settings()
     assert mind.memories.count(kinds=["self", "fact"]) == 4

@@ -178,7 +178,8 @@ class Recall:
 
     def _hits(self, found: Lookup, order: Iterable[int], k: int) -> list[Hit]:
         pool, signals, scores = found.pool, found.signals, found.scores
-        chances = relevance.chances(signals, scores, passage_count(self._record))
+        passages, networks = passage_count(self._record), self._networks.current()
+        chances = relevance.chances(signals, scores, passages, networks)
         signals = signals | {"relevance": chances}
         hits: dict[int, Hit] = {}
         for i in order:

@@ -11,7 +11,10 @@ import msgspec
 import numpy as np
 
 from nosce.memory.columns import Column, Signals, dots
+from nosce.memory.networks import Networks
 from nosce.memory.networks.layers import Floats
+from nosce.memory.scoring import score
+from nosce.memory.signals import BY_MEANING
 from nosce.memory.types import Hit
 from nosce.paths import asset
 
@@ -20,7 +23,6 @@ SHIPPED = "models/relevance.json"
 _OWN = ("closeness", "topic_z", "topic_coverage", "coverage", "window_coverage", "answers")
 _CUES = ("speaker", "date", "of_user", "says_i", "length")
 _OF_THE_BEST = ("closeness", "topic_coverage", "speaker")
-_WAYS = ("meaning", "keywords")
 _BEST = 3
 _MOST_PASSAGES = 5_000
 # One hit has to be this likely. The others then need far less, as a miss costs more than a stray.
@@ -38,11 +40,17 @@ def inputs(signals: Signals, scores: Column, passages: int) -> Floats:
     return np.stack([*own, *(np.full(len(scores), each) for each in shared)], 1).astype(np.float32)
 
 
-def chances(signals: Signals, scores: Column, passages: int) -> Column:
+def chances(signals: Signals, scores: Column, passages: int, networks: Networks) -> Column:
     """For each candidate, the chance that a reply needs it."""
-    rows = inputs(signals, scores, passages)
-    by_meaning, by_keywords = (forward(_shipped()[f"by {way}"], rows) for way in _WAYS)
-    return np.where(signals["embedded"] > 0, by_meaning, by_keywords)
+    found = forward(_shipped()["by meaning"], inputs(signals, scores, passages))
+    if signals["embedded"].all():
+        return found
+    # One that awaits its embedding would lose to any that has one, so it is judged as if none had.
+    blind = signals | {name: np.zeros(len(scores)) for name in BY_MEANING}
+    by_keywords = forward(
+        _shipped()["by keywords"], inputs(blind, score(networks, blind), passages)
+    )
+    return np.where(signals["embedded"] > 0, found, by_keywords)
 
 
 def forward(weights: Mapping[str, Floats], rows: Floats) -> Column:

@@ -27,7 +27,7 @@ from nosce.text import words
 __all__ = ["Column", "Signals", "measure", "passage_count", "rough_scores", "vectors_of"]
 
 _SMALL_NUMBER_WEIGHT = 0.25
-_BY_MEANING = ("cosine", "cosine_z", "closeness", "topic_z", "key_z", "typical_z")
+BY_MEANING = ("embedded", "cosine", "cosine_z", "closeness", "topic_z", "key_z", "typical_z")
 
 
 def measure(record: Record, query: Query, pool: Sequence[Candidate], keys: Keys | None) -> Signals:
@@ -82,7 +82,7 @@ def passage_count(record: Record) -> int:
 def _by_meaning(query: Query, vectors: Vectors, keys: Keys | None) -> Signals:
     meaning, embedded = query.meaning, np.any(vectors, axis=1)
     if meaning is None or query.topic_vector is None or keys is None or not embedded.any():
-        return {name: np.zeros(len(vectors)) for name in ("embedded", *_BY_MEANING)}
+        return {name: np.zeros(len(vectors)) for name in BY_MEANING}
     cosine = dots(vectors, meaning.vector)
     centred = unit(vectors - meaning.passage_centre)
     return {
