@@ -32,8 +32,13 @@ from nosce.paths import asset
 
 ENCODERS = (Encoder.name, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
 HITS = 12
-# Things told, and other messages.
-SIZES = [*[(1, 0), (3, 0), (3, 5), (8, 5), (10, 30)] * 4, *[(25, 200)] * 4, (60, 1_500)]
+# Things told, other messages, and things with a made-up name.
+SIZES = [
+    *[(1, 0), (3, 0), (3, 5, 1), (8, 5, 3), (10, 30, 3)] * 4,
+    *[(25, 200, 9)] * 4,
+    (60, 1_500, 30),
+    (30, 5_000, 200),
+]
 
 
 class Asked(NamedTuple):

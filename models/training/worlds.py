@@ -54,7 +54,7 @@ def _table(name: str) -> dict[str, Any]:
 
 PURSUITS = _table("pursuits.toml")
 PHRASES = _table("phrases.toml")
-TOLD = _table("told.toml")["pairs"]
+TOLD, NAMED = (_table("told.toml")[part] for part in ("pairs", "named"))
 
 
 def fill(rng: random.Random, template: str, **slots: str) -> str:

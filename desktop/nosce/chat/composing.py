@@ -26,9 +26,8 @@ _DROP_TOGETHER = 6
 # A shorter chat is read again in a moment.
 _LONG_PROMPT = 2000
 _FOR_A_MEMORY = ("detail", "profile", "past")
-# The relevance from which a hit is taken to be what a question of fact asks for. The model cannot
-# know a named speaker or a file of the user's, so less will do for those.
-_SURE, _SURE_OF_SOMEONE = 0.6, 0.25
+# The relevance from which a hit is taken to be what a question of fact asks for.
+_SURE = 0.3
 
 
 @dataclass(frozen=True)
@@ -128,7 +127,7 @@ class Composer:
         turn = grounds.question.turn if grounds else asking.text
         # A small model answers from notes that lead, so they do only when a memory is what is asked
         # for. Otherwise a stray one takes over the reply, and "nothing found" gets an invention.
-        notes_first = reading.factual and any(map(_is_sure, notes))
+        notes_first = reading.factual and any(note.relevance >= _SURE for note in notes)
         notes_first |= reading.kind in _FOR_A_MEMORY and is_answered(notes)
 
         def ask(question: str, turns: Sequence[Message], lines: Sequence[str] = ()) -> Request:
@@ -250,10 +249,6 @@ class Composer:
         if asking.again:
             temperature = max(temperature, _REGENERATE_TEMPERATURE)
         return Sampling(temperature, top_p=settings.top_p, repeat_penalty=settings.repeat_penalty)
-
-
-def _is_sure(note: Note) -> bool:
-    return note.relevance >= (_SURE_OF_SOMEONE if note.memory and note.memory.speaker else _SURE)
 
 
 def _left_out(history: History, turns: int, notes: int, private: bool) -> list[str]:

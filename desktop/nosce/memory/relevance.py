@@ -27,6 +27,8 @@ _BEST = 3
 _MOST_PASSAGES = 5_000
 # One hit has to be this likely. The others then need far less, as a miss costs more than a stray.
 LIKELY, POSSIBLE = 0.1, 0.01
+# A sure hit explains its lookalikes away, and a small model would mix them up with it.
+_LEAST_OF_BEST = 0.05
 
 
 def inputs(signals: Signals, scores: Column, passages: int) -> Floats:
@@ -64,7 +66,9 @@ def admit(hits: Iterable[Hit], likely: float = LIKELY) -> list[Hit]:
     for hit in hits:
         if hit.relevance >= POSSIBLE:
             kept.setdefault((hit.memory.speaker, hit.passage.casefold().rstrip(" .!")), hit)
-    return [*kept.values()] if any(hit.relevance >= likely for hit in kept.values()) else []
+    best = max((hit.relevance for hit in kept.values()), default=0)
+    least = best * _LEAST_OF_BEST
+    return [hit for hit in kept.values() if hit.relevance >= least] if best >= likely else []
 
 
 @cache
