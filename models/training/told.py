@@ -29,7 +29,9 @@ def told(rng: random.Random, things: int, others: int, named: int = 0) -> World:
         position = world.add(entry)
         if asked:
             world.questions.append(Question(asked, (position,), "told"))
-    world.questions += [Question(asked, (), "untold") for _, asked in pairs[things:] + coined[named:]]
+    world.questions += [
+        Question(asked, (), "untold") for _, asked in pairs[things:] + coined[named:]
+    ]
     return world
 
 

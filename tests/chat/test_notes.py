@@ -233,7 +233,7 @@ def test_the_date_is_given_only_where_it_is_needed(past):
 @pytest.mark.parametrize("message", ["And where does it grow?", "I ate a {blorf}.\n\n  Yum "])
 def test_a_message_stays_as_typed_beside_notes(message):
     assert with_notes(message, []) == message
-    assert with_notes(message, [BLORF], first=True).endswith(message)
+    assert with_notes(message, [BLORF], "first").endswith(message)
     assert with_notes(message, [BLORF]).startswith(message)
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from typing import Literal
 
 from nosce.answering.voice import Portrait, chat_system, with_conduct, with_wishes
 from nosce.engine import Message, Request, Sampling
@@ -9,6 +10,9 @@ from nosce.paths import asset_text
 
 _GREEDY = Sampling()
 _BARE = Portrait()
+
+Layout = Literal["after", "first", "own"]
+"""Notes follow a message or come first, in other words where it asks about the user's own life."""
 
 
 def build_request(
@@ -20,7 +24,7 @@ def build_request(
     portrait: Portrait = _BARE,
     sampling: Sampling = _GREEDY,
     system: str | None = None,
-    notes_first: bool = False,
+    layout: Layout = "after",
     wishes: Sequence[str] = (),
     remarks: Sequence[str] = (),
 ) -> Request:
@@ -29,16 +33,16 @@ def build_request(
     if system is None:
         trial = portrait == _BARE
         system = asset_text("resources/prompts/system.txt") if trial else chat_system(portrait)
-    turn = "\n\n".join([with_notes(question, notes, notes_first), *(f"({r})" for r in remarks)])
+    turn = "\n\n".join([with_notes(question, notes, layout), *(f"({r})" for r in remarks)])
     turn = with_wishes(with_conduct(turn, portrait), wishes)
     messages = (Message("system", system), *history, Message("user", turn))
     return Request(messages, max_tokens, sampling)
 
 
-def with_notes(question: str, notes: Sequence[str], first: bool = False) -> str:
+def with_notes(question: str, notes: Sequence[str], layout: Layout = "after") -> str:
     """Notes go beside the message as typed: small models ignore them in the system message."""
     lines = "\n".join(f"- {note}" for note in notes)
-    template = asset_text(f"resources/prompts/{'notes-first' if first else 'notes'}.txt")
+    template = asset_text(f"resources/prompts/notes-{layout}.txt")
     return template.format(message=question, notes=lines) if notes else question
 
 

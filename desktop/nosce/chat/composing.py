@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from nosce.answering import Fitted, build_request, chat_system, fit, share
+from nosce.answering.prompt import Layout
 from nosce.chat.drafting import Listener
 from nosce.chat.history import History
 from nosce.chat.identity import Grounds, SelfPortrait, grounds_for, self_portrait
@@ -125,10 +126,7 @@ class Composer:
         if grounds or reading.does == "casts":
             wishes = []
         turn = grounds.question.turn if grounds else asking.text
-        # A small model answers from notes that lead, so they do only when a memory is what is asked
-        # for. Otherwise a stray one takes over the reply, and "nothing found" gets an invention.
-        notes_first = reading.factual and any(note.relevance >= _SURE for note in notes)
-        notes_first |= reading.kind in _FOR_A_MEMORY and is_answered(notes)
+        layout = _layout(reading, notes)
 
         def ask(question: str, turns: Sequence[Message], lines: Sequence[str] = ()) -> Request:
             return build_request(
@@ -140,7 +138,7 @@ class Composer:
                 portrait=itself.portrait,
                 sampling=self._sampling(asking),
                 system=system,
-                notes_first=notes_first,
+                layout=layout,
                 wishes=[entry.text for entry in wishes],
             )
 
@@ -249,6 +247,13 @@ class Composer:
         if asking.again:
             temperature = max(temperature, _REGENERATE_TEMPERATURE)
         return Sampling(temperature, top_p=settings.top_p, repeat_penalty=settings.repeat_penalty)
+
+
+def _layout(reading: Reading, notes: Sequence[Note]) -> Layout:
+    """A small model answers from notes that lead, so they do only where a memory is asked for."""
+    if reading.kind in _FOR_A_MEMORY and is_answered(notes):
+        return "own"
+    return "first" if reading.factual and any(n.relevance >= _SURE for n in notes) else "after"
 
 
 def _left_out(history: History, turns: int, notes: int, private: bool) -> list[str]:

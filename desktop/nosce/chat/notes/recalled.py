@@ -14,7 +14,6 @@ _TURNS_BACK = 3
 _LIKELY_IF_ASKED = 0.03
 # A request for work or advice is more easily led astray.
 _UNASKED = 0.03
-_SURE = 0.5
 _SHORT_ANSWER = 80
 _NO_SUBJECT = ("small-talk", "greeting", "profile", "clock")
 _NO_KNOWLEDGE = ("detail", "profile", "past", "retracts", "instruction", "role-play")
@@ -90,7 +89,7 @@ def _informing(hit: Hit, lookup: Lookup) -> Hit | None:
     stated = [
         sense.text
         for sense in reader.senses(sentences.split(hit.passage))
-        if sense.informs and (hit.relevance > _SURE or not reader.read(sense.text).requests)
+        if sense.informs and not reader.read(sense.text).requests
     ]
     return replace(hit, passage=" ".join(stated)) if stated and said.kind != "retracts" else None
 
