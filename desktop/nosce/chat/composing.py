@@ -17,6 +17,7 @@ from nosce.chat.reply import Reply
 from nosce.chat.store import Chats
 from nosce.engine import Engine, Message, PromptTooLong, Request, Sampling
 from nosce.memory import Memories, Memory, Recall
+from nosce.memory.relevance import SURE
 from nosce.selfmodel import Beliefs
 from nosce.settings import Settings
 
@@ -27,8 +28,6 @@ _DROP_TOGETHER = 6
 # A shorter chat is read again in a moment.
 _LONG_PROMPT = 2000
 _FOR_A_MEMORY = ("detail", "profile", "past")
-# The relevance from which a hit is taken to be what a question of fact asks for.
-_SURE = 0.3
 
 
 @dataclass(frozen=True)
@@ -253,7 +252,7 @@ def _layout(reading: Reading, notes: Sequence[Note]) -> Layout:
     """A small model answers from notes that lead, so they do only where a memory is asked for."""
     if reading.kind in _FOR_A_MEMORY and is_answered(notes):
         return "own"
-    return "first" if reading.factual and any(n.relevance >= _SURE for n in notes) else "after"
+    return "first" if reading.factual and any(n.relevance >= SURE for n in notes) else "after"
 
 
 def _left_out(history: History, turns: int, notes: int, private: bool) -> list[str]:

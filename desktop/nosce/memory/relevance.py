@@ -27,6 +27,8 @@ _BEST = 3
 _MOST_PASSAGES = 5_000
 # One hit has to be this likely. The others then need far less, as a miss costs more than a stray.
 LIKELY, POSSIBLE = 0.1, 0.01
+# From here a hit is taken to be what a question of fact asks for.
+SURE = 0.3
 # A sure hit explains its lookalikes away, and a small model would mix them up with it.
 _LEAST_OF_BEST = 0.05
 

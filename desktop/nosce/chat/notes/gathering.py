@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from nosce.chat.notes import clock
 from nosce.chat.notes.about_user import bearing_notes
@@ -39,7 +40,9 @@ def gather_notes(
             replace(note, rank=_OVERVIEW, relevance=1)
             for note in overview(lookup, found=is_answered(notes))
         ]
-    notes = [*dict.fromkeys([*notes, *about_user])]
+    # The profile's part keeps its order of time, and goes where the best hit puts it.
+    parts = (about_user, notes) if own and own[0] is hits[0] else (notes, about_user)
+    notes = [*dict.fromkeys(chain(*parts))]
     if reading.kind == "clock":
         notes.append(Note(clock.present(lookup.message, lookup.now), None))
     if reading.kind in ("detail", "profile", "past") and not is_answered(notes):

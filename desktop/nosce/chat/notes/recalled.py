@@ -86,10 +86,12 @@ def _informing(hit: Hit, lookup: Lookup) -> Hit | None:
     if hit.relevance < relevance.LIKELY and said.kind != "unsure":
         return None
     # A small model would carry out an old request that it is shown, so only its statements are.
+    # A definition can read like a question, so what seems to answer one of fact is shown anyway.
+    answers = lookup.reading.factual and hit.relevance >= relevance.SURE
     stated = [
         sense.text
         for sense in reader.senses(sentences.split(hit.passage))
-        if sense.informs and not reader.read(sense.text).requests
+        if sense.informs and (answers or not reader.read(sense.text).requests)
     ]
     return replace(hit, passage=" ".join(stated)) if stated and said.kind != "retracts" else None
 
