@@ -52,6 +52,8 @@ def test_every_prompt_holds_it_and_what_bears_is_repeated(mind, engine):
     assert {memory.text for memory in reply.recalled} == {*held(mind)}
     assert entry.source not in reply.standing
     assert PRAWNS not in mind.ask(ORDER, plain=True).prompt
+    mind.ask(OSLO)
+    assert [SHORT in part for part in last(engine)] == [True, False]
 
 
 def test_only_what_users_state_of_themselves_is_taken(mind, engine):
@@ -85,6 +87,9 @@ def test_a_change_is_shown_and_can_be_undone(mind, engine):
     mind.ask("Where did I live before?", private=True)
     _, turn = last(engine)
     assert turn.index(f'(no longer true): "{OSLO}"') < turn.index(BERGEN)
+    assert turn.count("My latest update") == turn.count(f'update, today: "{BERGEN}"')
+    with pytest.raises(NosceError, match="is replaced"):
+        mind.profile.move(moved.news.replaced[0].id, 0)
     mind.memories.forget(moved.question_id)
     assert OSLO in held(mind)
     mind.memories.restore(moved.question_id)

@@ -122,7 +122,8 @@ class Composer:
         del notes[share(self.engine, [note.text for note in notes]) :]
         system = self._system(asking, itself, head)
         wishes = [e for e in entries if e.wish and e.standing == "held"]
-        if grounds or reading.does == "casts":
+        # Beside a message that asks for nothing, a small model replies to them instead.
+        if grounds or reading.does in ("casts", "states"):
             wishes = []
         turn = grounds.question.turn if grounds else asking.text
         layout = _layout(reading, notes)

@@ -114,7 +114,10 @@ def undo(context: typer.Context, id: Id, as_json: Json = False) -> None:
         profile = run.mind.profile
         news = profile.news(id)
         if not (news.remembered or news.to_forget):
-            raise NosceError(f"The message with the id {id!r} has done nothing to the profile.")
+            raise NosceError(
+                f"No message with the id {id!r} has changed the profile. An entry's message is "
+                "the number after “from memory” in: nosce profile"
+            )
         profile.undo(id)
         if news.to_forget:
             profile.retractions.keep(id)
@@ -154,6 +157,8 @@ def accept(
     with command(context, as_json) as run:
         profile = run.mind.profile
         ids = ids or [entry.id for entry in profile.all() if entry.standing == "proposed"]
+        if not ids:
+            say("Nothing awaits your review. To look for more: nosce profile read")
         profile.restore(*ids)
         _show(run, *(entry for entry in profile.entries() if entry.id in ids))
 

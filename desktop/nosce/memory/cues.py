@@ -35,6 +35,10 @@ _DAY = 86_400
 _DAYS_AFTER, _DAYS_BEFORE = 7, 2
 
 
+def asks_of_now(text: str) -> bool:
+    return not _ASKS_OF_PAST.search(words.terms(text))
+
+
 def measure(query: Query, pool: Sequence[Candidate]) -> Signals:
     def each(values: Sequence[object]) -> Column:
         return np.array(values, float)
@@ -43,7 +47,7 @@ def measure(query: Query, pool: Sequence[Candidate]) -> Signals:
     of_reply = bool(_ASKS_OF_REPLY.search(asked))
     of_user = bool(_I.intersection(asked.split())) and not of_reply
     of_model = bool(_YOU.intersection(asked.split())) and not of_reply and not of_user
-    asks_now = not (_ASKS_OF_PAST.search(asked) or query.periods)
+    asks_now = asks_of_now(query.text) and not query.periods
     query_asks = words.is_question(query.text)
     terms = [c.terms.split() for c in pool]
     length = np.log([min(len(each), 60) + 3 for each in terms])

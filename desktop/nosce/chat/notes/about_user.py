@@ -10,6 +10,7 @@ from nosce.chat.notes.lookup import Lookup
 from nosce.chat.profile import Entry
 from nosce.chat.reading import bearing, may_change
 from nosce.memory import Hit, Memory, relevance
+from nosce.memory.cues import asks_of_now
 
 _MOST = 4
 _BEARS, _BEARS_TOO = 0.24, 0.12
@@ -37,15 +38,15 @@ def bearing_notes(
     told, whole = [], set()
     for rank, hit in enumerate(hit for hit in hits if hit.relevance >= relevance.LIKELY):
         own = [e for e in entries if e.source.id == hit.memory.id and e.standing != "proposed"]
-        changed = [entry for entry in own if entry.replaced_by or _is_rewritten(entry)]
-        if changed or any(entry.wish for entry in own):
+        if any(entry.replaced_by or entry.wish or _is_rewritten(entry) for entry in own):
             bears += [_current(entry, by_id) for entry in own if not entry.wish]
-            # A small model gives the old answer if it sees one, however that is marked.
-            texts = [] if hit.signals["asks_now"] else [entry.quote for entry in changed]
-        else:
-            texts = [hit.passage]
-            whole |= {entry.id for entry in own if entry.quote in hit.passage}
-        told += [_Told(hit.memory, text, hit.relevance, rank, bool(changed)) for text in texts]
+            continue
+        told.append(_Told(hit.memory, hit.passage, hit.relevance, rank))
+        whole |= {entry.id for entry in own if entry.quote in hit.passage}
+    # A small model gives the old answer if it sees one, however that is marked.
+    if not asks_of_now(lookup.message) or lookup.period:
+        former = [e for e in entries if e.replaced_by and _current(e, by_id) in bears]
+        told += [_Told(e.source, e.quote, 1, outdated=True) for e in former[-_MOST:]]
     told += [
         _Told(entry.source, entry.text, float(entry in bears))
         for entry in dict.fromkeys([*bears, *late])

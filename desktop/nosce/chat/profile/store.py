@@ -103,6 +103,8 @@ class Profile:
         """To a place in ``entries``, from 0. The pinned stay ahead of the rest."""
         with self.record.write():
             entry, held = self.get(id), self.entries()
+            if entry not in held:
+                raise NosceError(f"Entry {id} is {entry.standing}, so it has no place in the list.")
             order = [each for each in held if each.id != id]
             order.insert(max(place, 0), entry)
             for position, each in enumerate(order):

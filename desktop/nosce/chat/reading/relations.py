@@ -27,7 +27,11 @@ def changes(earlier: Sequence[str], later: str, reader: Reader) -> list[Change]:
 
 
 def may_change(earlier: Sequence[str], later: str, reader: Reader) -> bool:
-    return any(scores["replaces"] > _POSSIBLE for scores in reader.relations(earlier, later))
+    *before, last = reader.senses([*earlier, later])
+    return any(
+        scores["replaces"] > _POSSIBLE and sense.kind in (last.kind, "several")
+        for sense, scores in zip(before, reader.relations(earlier, later), strict=True)
+    )
 
 
 def _change(earlier: Sense, later: Sense, scores: Mapping[str, float]) -> Change:
