@@ -13,7 +13,8 @@ from nosce.memory import Hit, Memory, relevance
 from nosce.memory.cues import asks_of_now
 
 _MOST = 4
-_BEARS, _BEARS_TOO = 0.24, 0.12
+_BEARS, _BEARS_IF_ASKED, _BEARS_IF_LATER = 0.24, 0.2, 0.12
+_NEARLY = 0.6
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class _Told:
 def bearing_notes(
     lookup: Lookup, entries: Sequence[Entry], hits: Sequence[Hit], late: Sequence[Entry]
 ) -> list[Note]:
-    """Oldest first, so that a later word is the last. ``hits`` are on the sources of entries."""
+    """Oldest first, so that a later word is the last. ``hits`` are on the user's own words."""
     by_id = {entry.id: entry for entry in entries}
     bears = _bearing(lookup, [e for e in entries if e.standing == "held" and not e.wish])
     told, whole = [], set()
@@ -69,24 +70,28 @@ def _update(lookup: Lookup, told: Sequence[_Told]) -> _Told | None:
 
 
 def _bearing(lookup: Lookup, facts: Sequence[Entry]) -> list[Entry]:
-    reading = lookup.reading
+    reading, reader = lookup.reading, lookup.reader
     if reading.kind == "profile":
         return [*facts]
-    if (
-        reading.factual
-        or reading.about == "self"
-        or reading.does in ("chats", "casts", "instructs")
-    ):
+    if not facts or reading.about == "self" or reading.does in ("chats", "casts", "instructs"):
         return []
-    scores = (
-        bearing([entry.text for entry in facts], lookup.message, lookup.reader) if facts else []
-    )
-    ranked = sorted(zip(scores, facts, strict=True), key=lambda pair: -pair[0])[:_MOST]
-    if not ranked or ranked[0][0] < _BEARS:
+    needs = reader.needs(lookup.message)
+    if reading.factual and needs.get("nothing", 1) >= max(needs.values(), default=0):
         return []
-    # A later word on a matter is often less like the question than the first was.
-    least = _BEARS_TOO if reading.kind == "detail" else _BEARS
-    return [entry for score, entry in ranked if score >= least]
+    scores = bearing([entry.text for entry in facts], lookup.message, reader)
+    (best, first), *rest = sorted(zip(scores, facts, strict=True), key=lambda pair: -pair[0])
+    asked = reading.kind == "detail"
+    if best < (_BEARS_IF_ASKED if asked else _BEARS):
+        return []
+
+    def bears_too(score: float, entry: Entry) -> bool:
+        """A later word on a matter is often less like the question than the first was."""
+        if not asked:
+            return score >= _BEARS
+        later = score >= _BEARS_IF_LATER and int(entry.source.id) > int(first.source.id)
+        return score >= best * _NEARLY or (later and may_change([first.text], entry.text, reader))
+
+    return [first, *(entry for score, entry in rest[: _MOST - 1] if bears_too(score, entry))]
 
 
 def _is_rewritten(entry: Entry) -> bool:

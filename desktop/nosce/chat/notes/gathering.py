@@ -11,7 +11,8 @@ from nosce.chat.notes.lookup import Lookup
 from nosce.chat.notes.past import overview
 from nosce.chat.notes.recalled import hits_for, notes_of
 from nosce.chat.profile import Entry
-from nosce.memory import relevance
+from nosce.memory import Hit, relevance
+from nosce.memory.types import is_users
 from nosce.paths import asset_text
 
 # Among the hits, when there is not room for all.
@@ -27,7 +28,7 @@ def gather_notes(
     """
     hits, reading = hits_for(lookup), lookup.reading
     sources = {entry.source.id for entry in entries if entry.standing != "proposed"}
-    own = [hit for hit in hits if hit.memory.id in sources]
+    own = [hit for hit in hits if hit.memory.id in sources or _may_be_a_fact(hit, lookup)]
     about_user = bearing_notes(lookup, entries, own, late)
     notes = [
         replace(note, rank=rank, relevance=hit.relevance)
@@ -48,6 +49,12 @@ def gather_notes(
     if reading.kind in ("detail", "profile", "past") and not is_answered(notes):
         notes.append(Note(asset_text("resources/prompts/nothing-found.txt"), None))
     return notes
+
+
+def _may_be_a_fact(hit: Hit, lookup: Lookup) -> bool:
+    """What the profile missed may be older or newer than what it holds, so it is set among that."""
+    likely = lookup.reading.kind == "detail" and hit.relevance >= relevance.LIKELY
+    return likely and is_users(hit.memory) and len(notes_of(hit, lookup)) == 1
 
 
 def is_answered(notes: Sequence[Note]) -> bool:

@@ -77,7 +77,7 @@ def _informing(hit: Hit, lookup: Lookup) -> Hit | None:
     if hit.signals["repeat"] or lookup.is_played(memory):
         return None
     said = reader.read(memory.text)
-    if lookup.reading.kind == "detail" and said.kind != "tells" and reader.is_borrowed(memory.text):
+    if lookup.reading.kind == "detail" and reader.is_borrowed(memory.text):
         return None
     if said.does == "states" or (
         said.kind not in _NO_KNOWLEDGE and _question_before(memory, lookup)

@@ -18,6 +18,8 @@ _SURE, _SURE_IF_TELLING = 0.55, 0.45
 _HINT_OF_TELLING = 0.25
 _SURE_IN_A_REQUEST = 0.75
 _HINT_OF_WITHDRAWAL = 0.3
+# In a request these mostly describe the job in hand, which recall can still find.
+_SETTING_OF_A_TASK = ("project", "things", "mixed")
 # Code, a quoted block, and a quotation of several words.
 _SET_OFF = re.compile(
     r"```.*?(?:```|\Z)|^[ \t]*>[^\n]*|[\"“„«](?:[^\"“”«»\s]++\s+){3,}[^\"“”«»]*+[\"”“»]",
@@ -37,7 +39,8 @@ class Statement:
 
 def statements_in(text: str, reader: Reader) -> list[Statement]:
     """None from a question, a role-play, or a text whose "I" is someone else's."""
-    reading, spans = reader.read(text), _own_spans(text)
+    reading = reader.read(text)
+    spans = _own_spans(text, quoting=reading.kind == "instruction")
     if reading.kind in ("role-play", "ends-role-play") or not spans:
         return []
     sure = _SURE_IF_TELLING if reading.kind in ("tells", "instruction") else _SURE
@@ -51,7 +54,7 @@ def statements_in(text: str, reader: Reader) -> list[Statement]:
                 found.append((*part, False))
         elif _withdraws(sense):
             continue
-        elif sense.kind not in ("goes-on", "world") and sense.lasting > sure:
+        elif sense.kind not in ("goes-on", "world") and _lasts(sense, sure):
             wish = sense.kind == "wish"
             if sense.kind == "several":
                 found += [(a, b, False) for a, b in _apart(text, start, end, reader)]
@@ -66,29 +69,38 @@ def statements_in(text: str, reader: Reader) -> list[Statement]:
     if not found or reader.is_borrowed(text):
         return []
     statements = (Statement(text[start:end], wish) for start, end, wish in found)
-    return [each for each in statements if _tells(each.text, text, reading, reader)]
+    asking = reading.requests or any(sense.kind in ("asks", "mixed") for sense in senses)
+    return [each for each in statements if _tells(each.text, text, reading, asking, reader)]
 
 
-def _tells(part: str, message: str, reading: Reading, reader: Reader) -> bool:
+def _lasts(sense: Sense, sure: float) -> bool:
+    """A wish is unlike every fact, and their negative scores would outweigh it."""
+    return sense.lasting > sure or (sense.kind == "wish" and sense["wish"] > _SURE_IF_TELLING)
+
+
+def _tells(part: str, message: str, reading: Reading, asking: bool, reader: Reader) -> bool:
     """A piece of a request, such as a list of names or a premise, has to tell all by itself."""
     if reading.kind in ("tells", "instruction"):
         return True
-    telling = reader.telling(part)
+    [sense], telling = reader.senses([part]), reader.telling(part)
+    if asking and sense.kind in _SETTING_OF_A_TASK:
+        return False
     if not reading.factual and reader.telling(message) > _HINT_OF_TELLING:
         return telling > _HINT_OF_TELLING
-    return (telling + reader.senses([part])[0].lasting) / 2 > _SURE_IN_A_REQUEST
+    return (telling + sense.lasting) / 2 > _SURE_IN_A_REQUEST
 
 
 def withdrawals_in(text: str, reader: Reader) -> list[str]:
     """The sentences that take something back, or ask to have it forgotten."""
-    parts, retracts = [text[a:b] for a, b in _own_spans(text)], reader.read(text).kind == "retracts"
-    senses = reader.senses(parts)
+    parts, reading = [text[a:b] for a, b in _own_spans(text)], reader.read(text)
+    retracts = reading.kind == "retracts"
+    senses, sure = reader.senses(parts), _SURE if reading.requests else _SURE_IF_TELLING
     if len(parts) > 1 and retracts and any(map(_withdraws, senses)):
         return [text]  # "That about the peanuts was wrong. Forget it."
     return [
         part
         for part, sense in zip(parts, senses, strict=True)
-        if (retracts and _withdraws(sense)) or sense["withdraws"] > _SURE
+        if (retracts and _withdraws(sense)) or sense["withdraws"] > sure
     ]
 
 
@@ -116,12 +128,17 @@ def _adjoins(text: str, start: int, end: int, next_start: int, next_end: int) ->
     return not text[end:next_start].strip() and next_end - start <= _LONGEST_STATEMENT
 
 
-def _own_spans(text: str) -> list[tuple[int, int]]:
+def _own_spans(text: str, quoting: bool = False) -> list[tuple[int, int]]:
+    """With ``quoting``, a sentence may hold a quotation, as a wish for a sign-off does."""
     if len(text) > _LONGEST:
         return []
     others = [found.span() for found in _SET_OFF.finditer(text)]
     spans = sentences.spans(text)[:_MOST_SENTENCES]
-    return [(a, b) for a, b in spans if not any(a < end and start < b for start, end in others)]
+    return [
+        (a, b)
+        for a, b in spans
+        if not any(start <= (a if quoting else b - 1) and a < end for start, end in others)
+    ]
 
 
 def _stating_part(
