@@ -63,6 +63,8 @@ def test_only_what_users_state_of_themselves_is_taken(mind, engine):
         "Am I allergic to peanuts?",
         "Translate into French: I live in Paris and I have two daughters.",
         'My friend wrote "I am a nurse and I live in Leeds" on her form, what does nurse mean?',
+        "tidy this up, its not mine: I am Dougal Pratt, aged 31, and have a son named Kip",
+        "I've trained a predictor on several datasets. How do I plot its forecasts?",
         "The capital of Mali is Bamako.",
         "I had a sandwich for lunch.",
         "For this chat you are Pierre, a French tutor. Always reply in French.",
@@ -75,6 +77,13 @@ def test_only_what_users_state_of_themselves_is_taken(mind, engine):
     mind.change_settings(learn_profile=False)
     assert not mind.ask(OSLO).news.remembered
     assert NUTS in last(engine)[0]
+
+
+def test_a_wish_may_quote_and_a_fact_may_come_in_an_anecdote(mind):
+    wish = 'please every time finish with one "Word of the day" so i improve my english'
+    story = "omg my gecko Noodle got out during a zoom tutorial and walked across the keyboard."
+    tell(mind, wish, f"{story} is it bad if they lick a laptop")
+    assert [(e.text, e.wish) for e in mind.profile.entries()] == [(wish, True), (story, False)]
 
 
 def test_a_change_is_shown_and_can_be_undone(mind, engine):

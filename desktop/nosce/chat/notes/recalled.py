@@ -14,6 +14,7 @@ _TURNS_BACK = 3
 _LIKELY_IF_ASKED = 0.03
 # A request for work or advice is more easily led astray.
 _UNASKED = 0.03
+_DOUBT = 0.45
 _SHORT_ANSWER = 80
 _NO_SUBJECT = ("small-talk", "greeting", "profile", "clock")
 _NO_KNOWLEDGE = ("detail", "profile", "past", "retracts", "instruction", "role-play")
@@ -86,12 +87,13 @@ def _informing(hit: Hit, lookup: Lookup) -> Hit | None:
     if hit.relevance < relevance.LIKELY and said.kind != "unsure":
         return None
     # A small model would carry out an old request that it is shown, so only its statements are.
-    # A definition can read like a question, so what seems to answer one of fact is shown anyway.
-    answers = lookup.reading.factual and hit.relevance >= relevance.SURE
+    # A definition can read like a question, so a likely answer gets the benefit of the doubt.
+    doubt = _DOUBT * (lookup.reading.factual and hit.relevance >= relevance.SURE)
     stated = [
         sense.text
         for sense in reader.senses(sentences.split(hit.passage))
-        if sense.informs and (answers or not reader.read(sense.text).requests)
+        if sense.informs
+        and not (reader.read(sense.text).requests and reader.sureness(sense.text) > doubt)
     ]
     return replace(hit, passage=" ".join(stated)) if stated and said.kind != "retracts" else None
 

@@ -85,6 +85,10 @@ class Reader:
         scores = self._scores("messages", text)
         return scores.get("tells", 0) + scores.get("instruction", 0)
 
+    def sureness(self, text: str) -> float:
+        """The score of its likeliest kind."""
+        return max(self._scores("messages", text).values(), default=0)
+
     def is_borrowed(self, message: str) -> bool:
         """Whether its "I" is someone else's, or made up."""
         scores = self._scores("voices", message)

@@ -19,7 +19,7 @@ _HINT_OF_TELLING = 0.25
 _SURE_IN_A_REQUEST = 0.75
 _HINT_OF_WITHDRAWAL = 0.3
 # In a request these mostly describe the job in hand, which recall can still find.
-_SETTING_OF_A_TASK = ("project", "things", "mixed")
+_SETTING_OF_A_TASK = ("project", "things", "mixed", "passing")
 # Code, a quoted block, and a quotation of several words.
 _SET_OFF = re.compile(
     r"```.*?(?:```|\Z)|^[ \t]*>[^\n]*|[\"“„«](?:[^\"“”«»\s]++\s+){3,}[^\"“”«»]*+[\"”“»]",
@@ -43,7 +43,7 @@ def statements_in(text: str, reader: Reader) -> list[Statement]:
     spans = _own_spans(text, quoting=reading.kind == "instruction")
     if reading.kind in ("role-play", "ends-role-play") or not spans:
         return []
-    sure = _SURE_IF_TELLING if reading.kind in ("tells", "instruction") else _SURE
+    sure = _SURE_IF_TELLING if reading.kind in ("tells", "instruction", "unsure") else _SURE
     senses = reader.senses([text[start:end] for start, end in spans])
     only_here = any(sense.kind == "for-now" for sense in senses)
     found: list[tuple[int, int, bool]] = []
@@ -87,7 +87,7 @@ def _tells(part: str, message: str, reading: Reading, asking: bool, reader: Read
         return False
     if not reading.factual and reader.telling(message) > _HINT_OF_TELLING:
         return telling > _HINT_OF_TELLING
-    return (telling + sense.lasting) / 2 > _SURE_IN_A_REQUEST
+    return (telling + sense.lasting) / 2 > (_SURE_IN_A_REQUEST if reading.requests else _SURE)
 
 
 def withdrawals_in(text: str, reader: Reader) -> list[str]:
