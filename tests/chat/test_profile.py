@@ -134,6 +134,18 @@ def test_a_request_to_forget_sets_aside_until_it_is_confirmed(mind):
     assert "nothing like that" in mind.ask("Forget that I play the tuba.").notice
 
 
+def test_a_sentence_of_two_facts_loses_only_the_one_that_is_meant(mind):
+    cook = "from Recife but now 3 years in Dublin, i work line cook in a place called The Hen."
+    tell(mind, cook, "i finished in The Hen, since monday i am sous chef at Hotel Ardmore.")
+    assert any("Recife" in text for text in held(mind))
+    mind.ask("I speak Norwegian from my mother and also Finnish")
+    asked = mind.ask("Please disregard what I said about Finnish.")
+    assert asked.news.to_forget == ("also Finnish",)
+    mind.profile.forget(asked.question_id)
+    prompt = mind.ask("Which languages do I speak?", private=True).prompt
+    assert ("Norwegian" in prompt, "Finnish" in prompt) == (True, False)
+
+
 def test_the_head_of_a_chat_stays_until_an_entry_is_withdrawn(mind, engine):
     tell(mind, OSLO, NUTS)
     chat, head = mind.ask("Tell me a joke.").chat_id, last(engine)[0]

@@ -27,6 +27,11 @@ def split(sentence: str) -> list[Clause]:
     return [clause for part in _END.split(sentence) if (clause := _clause(part)).said]
 
 
+def cuts(sentence: str) -> list[tuple[str, str]]:
+    """What is before and after each end of a clause."""
+    return [(sentence[: end.start()], sentence[end.end() :]) for end in _END.finditer(sentence)]
+
+
 def _clause(text: str) -> Clause:
     folded = _AROUND_DIGITS.sub("", words.fold(text))
     folded = re.sub(numbers.IN_WORDS, lambda match: str(numbers.value_of(match[0])), folded)

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import compress
 
-from nosce.chat.profile.entries import LONGEST, Entry
+from nosce.chat.profile.entries import LONGEST, PINNED, Entry
 from nosce.chat.profile.store import Profile
 from nosce.chat.reading import (
     Reader,
     Statement,
     changes,
     in_a_scene,
+    spared,
     statements_in,
     withdrawals_in,
     withdrawn,
@@ -67,7 +68,7 @@ class ProfileLearner:
         entries = [entry for entry in self.profile.entries() if entry.source.id != message.id]
         told = [(entry.source, entry.text) for entry in entries] + self._told_like(message, entries)
         targets = [
-            target
+            self._narrowed(*target, request, entries)
             for request in requests
             for target in compress(told, withdrawn([t for _, t in told], request, self.reader))
         ]
@@ -129,6 +130,18 @@ class ProfileLearner:
             else:
                 self.profile.replace(entry.id, id)
         return id
+
+    def _narrowed(
+        self, source: Memory, text: str, request: str, entries: Sequence[Entry]
+    ) -> tuple[Memory, str]:
+        """What a request leaves of an entry becomes an entry of its own."""
+        is_entry = any(e.text == text and not e.id.startswith(PINNED) for e in entries)
+        if not (is_entry and (parts := spared(text, request, self.reader))):
+            return source, text
+        head, tail = parts
+        if all(entry.text != head for entry in entries):
+            self.profile.insert(source, head if head in source.text else source.text, head, "quote")
+        return source, tail
 
     def _told_like(self, message: Memory, entries: Sequence[Entry]) -> list[tuple[Memory, str]]:
         """The user's other statements that a request might mean, such as a password."""

@@ -3,7 +3,7 @@
 from nosce.chat.reading.context import in_a_scene, is_a_scene, read_in_chat
 from nosce.chat.reading.kinds import About, Kind, Reading
 from nosce.chat.reading.reader import Reader
-from nosce.chat.reading.relations import bearing, changes, may_change, named, withdrawn
+from nosce.chat.reading.relations import bearing, changes, may_change, named, spared, withdrawn
 from nosce.chat.reading.statements import Statement, statements_in, withdrawals_in
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "may_change",
     "named",
     "read_in_chat",
+    "spared",
     "statements_in",
     "withdrawals_in",
     "withdrawn",

@@ -1,13 +1,13 @@
 """What a sentence of the user's means for those before it, and which of them a message needs."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Literal
 
 from nosce.chat.reading.reader import Reader
 from nosce.chat.reading.senses import MATTERS, Sense
 from nosce.chat.reading.statements import clauses_of
-from nosce.text import words
+from nosce.text import clauses, words
 
 Change = Literal["replaces", "repeats", "stands"]
 
@@ -15,7 +15,7 @@ _READ = 800
 _SURE, _LIKELY, _POSSIBLE = 0.6, 0.5, 0.15
 _SAME_MATTER = 0.25
 _AS_LIKELY = 0.1
-_WEIGHT_OF_WORDS = 0.4
+_WEIGHT_OF_WORDS = 1.2
 _WEIGHT_OF_CLOSENESS = 0.5
 
 
@@ -23,7 +23,17 @@ def changes(earlier: Sequence[str], later: str, reader: Reader) -> list[Change]:
     """In doubt, a sentence stands."""
     *before, last = reader.senses([*earlier, later])
     scored = zip(before, reader.relations(earlier, later), strict=True)
-    return [_change(sense, last, scores) for sense, scores in scored]
+    found = [_change(sense, last, scores) for sense, scores in scored]
+    return [
+        "stands" if change == "replaces" and _says_more(sense, reader) else change
+        for sense, change in zip(before, found, strict=True)
+    ]
+
+
+def _says_more(sense: Sense, reader: Reader) -> bool:
+    """Whether a clause of it is on another matter than the whole is."""
+    parts = reader.senses(clauses_of(sense.text))
+    return any(part.lasting > _SURE and part.kind != sense.kind for part in parts)
 
 
 def may_change(earlier: Sequence[str], later: str, reader: Reader) -> bool:
@@ -55,13 +65,32 @@ def withdrawn(earlier: Sequence[str], request: str, reader: Reader) -> list[bool
     """Which sentences a request to forget is aimed at. A word that few of them have counts too."""
     shared = [words.stems(text) & words.stems(request) for text in earlier]
     holders = Counter(stem for each in shared for stem in each)
+    written = {words.stem(words.fold(word[0])): word[0] for word in words.as_written(request)}
+    alone = dict(zip(holders, reader.senses([written.get(s, s) for s in holders]), strict=True))
+
+    def by_words(sense: Sense, stems: Set[str]) -> float:
+        """A word counts as far as the sentence is about it, which a small word never is."""
+        return max((alone[stem].cosine(sense) / holders[stem] for stem in stems), default=0)
+
+    parts = zip(reader.relations(earlier, request), reader.senses(earlier), shared, strict=True)
     scores = [
-        judged["withdraws"] + _WEIGHT_OF_WORDS * min(1, sum(1 / holders[stem] for stem in stems))
-        for judged, stems in zip(reader.relations(earlier, request), shared, strict=True)
+        judged["withdraws"] + _WEIGHT_OF_WORDS * by_words(sense, stems)
+        for judged, sense, stems in parts
     ]
     scores = [score * on for score, on in zip(scores, named(earlier, request, reader), strict=True)]
     best = max(scores, default=0)
     return [score > max(_LIKELY, best - _AS_LIKELY) for score in scores]
+
+
+def spared(told: str, request: str, reader: Reader) -> tuple[str, str] | None:
+    """Of "I play chess and the tuba", what a request about the tuba leaves, and what it takes."""
+    named = words.stems(request)
+    for head, tail in reversed(clauses.cuts(told)):
+        kept, taken = words.stems(head), words.stems(tail)
+        apart = (taken - kept) & named and kept - named and len(kept & named) <= 1
+        if apart and reader.senses([head])[0].lasting > _LIKELY:
+            return head, tail
+    return None
 
 
 def bearing(facts: Sequence[str], message: str, reader: Reader) -> list[float]:
