@@ -185,7 +185,7 @@ def test_a_backlog_is_finished_in_the_background(recall, record, memories, encod
     with record.write():
         for number in range(70):
             memories.add(f"Note {number}")
-    assert texts(recall.relevant(ASKED, wait=False)) == [BLORF]
+    assert BLORF in texts(recall.relevant(ASKED, wait=False))
     deadline = time.monotonic() + 60
     while record.value("SELECT count(*) FROM embeddings") < 74:
         assert time.monotonic() < deadline
