@@ -73,8 +73,11 @@ def withdrawn(earlier: Sequence[str], request: str, reader: Reader) -> list[bool
         return max((alone[stem].cosine(sense) / holders[stem] for stem in stems), default=0)
 
     parts = zip(reader.relations(earlier, request), reader.senses(earlier), shared, strict=True)
+    [own] = reader.senses([request])
     scores = [
-        judged["withdraws"] + _WEIGHT_OF_WORDS * by_words(sense, stems)
+        judged["withdraws"]
+        + _WEIGHT_OF_WORDS * by_words(sense, stems)
+        + _WEIGHT_OF_CLOSENESS * min(own.cosine(sense) - _SAME_MATTER, 0)
         for judged, sense, stems in parts
     ]
     scores = [score * on for score, on in zip(scores, named(earlier, request, reader), strict=True)]
