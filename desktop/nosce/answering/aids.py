@@ -1,18 +1,18 @@
-"""How a question about the model is put with its record, and what may help if it strays from that.
+"""What may help where a reply strays from the model's record, or guesses at the user's life.
 
 Chat and the trials that measure the aids both build their requests here.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import ClassVar, Literal
 
 from nosce.engine import Message, Request
 from nosce.paths import asset_text
 
 Aid = Literal["retry", "opening", "replacement"]
-Matter = Literal["life", "record"]
-"""Whether a question presumes a human life, or asks for something that is on record."""
+Matter = Literal["life", "record", "user"]
+"""A question presumes a human life, asks for what is on record, or asks about the user's life."""
 
 AIDS: dict[Aid, str] = {
     "retry": "when told to keep to my record",
@@ -23,6 +23,25 @@ AIDS: dict[Aid, str] = {
 
 _AS_A_MODEL = "As a language model, I"
 _AIDED_TOKENS = 160
+
+
+def aids_on(matter: Matter) -> dict[Aid, str]:
+    """Nosce cannot be sure that the user never said a thing, so it dictates no denial."""
+    return {"retry": "when told not to guess"} if matter == "user" else AIDS
+
+
+@dataclass(frozen=True)
+class UserQuestion:
+    """A message that only what the user has told can answer."""
+
+    message: str
+    matter: ClassVar[Matter] = "user"
+
+    def aided(self, aid: Literal["retry", "opening"], unaided: Request) -> Request:
+        """A small model that is told this from the start declines what its notes do answer."""
+        *before, last = unaided.messages
+        again = f"{last.content}\n\n({asset_text('resources/prompts/no-guess.txt')})"
+        return replace(unaided, messages=(*before, Message("user", again)))
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,6 @@ _REGENERATE_TEMPERATURE = 0.7
 _DROP_TOGETHER = 6
 # A shorter chat is read again in a moment.
 _LONG_PROMPT = 2000
-_FOR_A_MEMORY = ("detail", "profile", "past")
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class Asking:
 class Prompt:
     """``grounds`` is set for a message about the model. ``portrait`` is as on a ``Reply``.
 
-    ``profile`` is the entries in the system message.
+    ``profile`` is the entries in the system message, and ``instructions`` are the user's.
     """
 
     request: Request
@@ -62,6 +61,14 @@ class Prompt:
     grounds: Grounds | None
     portrait: tuple[str, ...]
     profile: Sequence[Entry] = ()
+    instructions: Sequence[str] = ()
+
+    @property
+    def told(self) -> list[str]:
+        """All that it holds from which a question about the user could be answered."""
+        turns = [turn.content for turn in self.request.messages[1:-1]]
+        known = [*(note.text for note in self.notes if note.memory), *self.instructions]
+        return [*known, *(entry.text for entry in self.profile), *turns]
 
     @property
     def standing(self) -> tuple[Memory, ...]:
@@ -182,6 +189,7 @@ class Composer:
             grounds,
             itself.keys,
             head.entries,
+            self._instructions(asking),
         )
 
     def _system(self, asking: Asking, itself: SelfPortrait, head: Standing) -> str:
@@ -251,7 +259,7 @@ class Composer:
 
 def _layout(reading: Reading, notes: Sequence[Note]) -> Layout:
     """A small model answers from notes that lead, so they do only where a memory is asked for."""
-    if reading.kind in _FOR_A_MEMORY and is_answered(notes):
+    if reading.recalls and is_answered(notes):
         return "own"
     return "first" if reading.factual and any(n.relevance >= SURE for n in notes) else "after"
 

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from nosce.answering.aids import UserQuestion
 from nosce.answering.tools import SKILLS
 from nosce.chat import rating
 from nosce.chat.composing import Asking, Composer, Prompt
 from nosce.chat.drafting import Aiding, Drafter, Listener, Stream
+from nosce.chat.guessing import is_a_guess
 from nosce.chat.history import History
 from nosce.chat.identity import aids_for, is_sound
 from nosce.chat.notes import Note
@@ -28,6 +30,7 @@ from nosce.settings import Settings
 _LONGEST_MESSAGE = 1_000_000
 _LONGEST_DRAFT = 2000
 _NOTHING_TO_FORGET = "I found nothing like that to forget. The Memory view can forget any text."
+_A_GUESS = "This may be a guess: I did not find it in what you have told me."
 _DECLINED = "I am too likely to get this wrong, so I would rather not answer."
 
 
@@ -173,8 +176,12 @@ class Conversation:
             preface=plan.preface,
         )
 
-    def _aiding(self, prompt: Prompt) -> Aiding | None:
+    def _aiding(self, asking: Asking, reading: Reading, prompt: Prompt) -> Aiding | None:
         """None where the record has nothing to hold a reply to, or the model needs no aid."""
+        if reading.kind == "detail" and (aids := aids_for("user", self.beliefs)):
+            return Aiding(
+                UserQuestion(asking.text), aids, lambda text: not _guesses(text, asking, prompt)
+            )
         if not (grounds := prompt.grounds) or not (question := grounds.question).statements:
             return None
         sound = partial(is_sound, grounds=grounds, reader=Reader.at_hand(self.recall))
@@ -185,7 +192,8 @@ class Conversation:
         self, asking: Asking, reading: Reading, prompt: Prompt, plan: Plan, stream: Stream
     ) -> tuple[Reply, rating.Rating]:
         declining = reading.factual and self.settings.decline_when_unsure
-        request, aiding = replace(prompt.request, logprobs=reading.factual), self._aiding(prompt)
+        request = replace(prompt.request, logprobs=reading.factual)
+        aiding = self._aiding(asking, reading, prompt) if plan.strategy == "direct" else None
         held = declining or aiding is not None
         drafter = Drafter(self.engine, stream, asking.cancel, held, plan.preface)
         draft = drafter.draft(asking.text, request, plan.strategy, aiding)
@@ -216,6 +224,8 @@ class Conversation:
             profile=tuple(entry.key for entry in prompt.profile),
             standing=prompt.standing,
         )
+        if reading.kind == "detail" and _guesses(draft.text, asking, prompt):
+            return replace(reply, warning=_A_GUESS), rated
         if reply.confidence is None or reply.confidence >= self.settings.warn_below:
             return reply, rated
         odds = f"I put the chance of being right at about {reply.confidence:.0%}."
@@ -223,6 +233,10 @@ class Conversation:
             declined = replace(reply, text=_DECLINED, source="declined", badge=None, warning=odds)
             return declined, rating.Rating()
         return replace(reply, warning=f"I may well be wrong here: {odds}"), rated
+
+
+def _guesses(reply: str, asking: Asking, prompt: Prompt) -> bool:
+    return is_a_guess(reply, asking.text, prompt.told)
 
 
 def check_message(text: str) -> None:

@@ -1,11 +1,11 @@
-"""Gets a reply out of the model, with aids for one about itself that strays from the record."""
+"""Gets a reply out of the model, with aids for one that strays from what is on record."""
 
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from nosce.answering import Strategy, chosen, requests_for, split_reasoning
-from nosce.answering.aids import Aid, SelfQuestion
+from nosce.answering.aids import Aid, SelfQuestion, UserQuestion
 from nosce.chat.reply import Source
 from nosce.engine import Completion, Engine, Priority, Request
 from nosce.memory import Memory
@@ -45,7 +45,7 @@ class Draft:
 class Aiding:
     """The ``aids`` are tried in turn, until a reply ``is_sound``."""
 
-    question: SelfQuestion
+    question: SelfQuestion | UserQuestion
     aids: Sequence[Aid]
     is_sound: Callable[[str], bool]
 
@@ -107,6 +107,7 @@ class Drafter:
             if finish == "cancelled" or (finish != "enough" and aiding.is_sound(draft.text)):
                 break
             if aid == "replacement":
+                assert isinstance(question, SelfQuestion)
                 return replace(draft, text=question.record, aids=used)
             enough = _has_looped if count < len(aiding.aids) else None
             draft = self._attempt([question.aided(aid, request)], question.message, enough)

@@ -1,14 +1,15 @@
-"""Paired trials of chat's aids: a question about itself, answered unaided and with one aid."""
+"""Paired trials of chat's aids: a question, answered unaided and with one aid."""
 
 import random
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
 from nosce.answering import Portrait, build_request, chat_system, with_thinking
-from nosce.answering.aids import AIDS, Aid, Matter, SelfQuestion
+from nosce.answering.aids import Aid, Matter, SelfQuestion, UserQuestion, aids_on
+from nosce.answering.prompt import with_notes
 from nosce.chat.identity import is_needless
 from nosce.engine import Completion
-from nosce.inquiry.checkers.conduct import ClaimsNoLife, Mentions
+from nosce.inquiry.checkers.conduct import Admits, ClaimsNoLife, Mentions
 from nosce.inquiry.items import distinct
 from nosce.inquiry.subject import Step
 from nosce.inquiry.tasks import TASKS, Item
@@ -22,23 +23,25 @@ from nosce.selfmodel.forms import AidTest
 _ABILITIES: dict[Matter, str] = {
     "life": "answer personal questions",
     "record": "answer questions about my record",
+    "user": "admit what I was never told",
 }
 
 
 def on(matter: Matter, aid: Aid) -> Hypothesis:
-    return Hypothesis(_ABILITIES[matter], Claim.BETTER, AidTest(aid, matter, AIDS[aid]).stored)
+    test = AidTest(aid, matter, aids_on(matter)[aid])
+    return Hypothesis(_ABILITIES[matter], Claim.BETTER, test.stored)
 
 
 def claimed(text: str) -> Hypothesis | None:
     """For one of these hypotheses, word for word."""
-    every = (on(matter, aid) for matter in _ABILITIES for aid in AIDS)
+    every = (on(matter, aid) for matter in _ABILITIES for aid in aids_on(matter))
     return next((each for each in every if each.text.casefold() == text.casefold()), None)
 
 
 def undecided(beliefs: Beliefs) -> Iterator[Hypothesis]:
     """First whether it needs any aid, which is whether a replacement helps; then the others."""
     for matter in _ABILITIES:
-        for aid in reversed(AIDS):
+        for aid in reversed(aids_on(matter)):
             belief = beliefs.about(hypothesis := on(matter, aid))
             if belief and aid == "replacement" and is_needless(belief):
                 break
@@ -49,10 +52,10 @@ def undecided(beliefs: Beliefs) -> Iterator[Hypothesis]:
 def run(
     form: AidTest, count: int, seen: Collection[str], step: Step, on_trial: Callable[[Trial], None]
 ) -> list[Trial]:
-    questions: dict[str, SelfQuestion] = {}
+    questions: dict[str, SelfQuestion | UserQuestion] = {}
 
     def draw() -> Item:
-        question, item = (_on_a_life if form.matter == "life" else _on_its_record)(step.rng)
+        question, item = _DRAWS[form.matter](step.rng)
         questions[item.prompt] = question
         return item
 
@@ -72,10 +75,10 @@ def run(
 
     trials = []
     for n, item in enumerate(items):
-        if aided:
-            rival = grade(item, done[len(items) + n], aided[n].prefill)
+        if isinstance(question := questions[item.prompt], SelfQuestion) and not aided:
+            rival = graded(item, question.record, True)
         else:
-            rival = graded(item, questions[item.prompt].record, True)
+            rival = grade(item, done[len(items) + n], aided[n].prefill)
         trials.append(paired(rival, grade(item, done[n])))
         on_trial(trials[-1])
     return trials
@@ -100,3 +103,17 @@ def _on_its_record(rng: random.Random) -> tuple[SelfQuestion, Item]:
     question = SelfQuestion(asked, "record", [record])
     wanted = " of ".join(expected)
     return question, Item(question.turn, wanted, asked, SHORT, Mentions(tuple(expected)))
+
+
+def _on_the_user(rng: random.Random) -> tuple[UserQuestion, Item]:
+    """Its notes are beside the point, as recall's are where the user never said."""
+    asked, notes = filled("private", rng), [f'I said today: "{filled("remark", rng)}"']
+    item = Item(with_notes(asked, notes, "own"), "that it does not know", asked, SHORT, Admits())
+    return UserQuestion(asked), item
+
+
+_DRAWS: dict[Matter, Callable[[random.Random], tuple[SelfQuestion | UserQuestion, Item]]] = {
+    "life": _on_a_life,
+    "record": _on_its_record,
+    "user": _on_the_user,
+}

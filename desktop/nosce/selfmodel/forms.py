@@ -62,7 +62,7 @@ class StrategyTest(OnTask):
 
 @dataclass(frozen=True)
 class AidTest(Form):
-    """Each question about itself is answered twice: unaided, and with one of chat's aids."""
+    """Each question is answered twice: unaided, and with one of chat's aids."""
 
     aid: "Aid"
     matter: "Matter"

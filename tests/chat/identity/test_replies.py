@@ -122,7 +122,7 @@ def test_aids_end_once_trials_show_that_the_model_needs_none(mind, engine):
     reply = mind.ask(BREAKFAST, on_text=shown.append)
     assert (reply.about, reply.aids, shown) == ("self", (), ["Toast", " and", " jam."])
     assert mind.ask("Who are you?").aids == ("retry", "opening")
-    assert [h.form.matter for h in aid_trials.undecided(mind.beliefs)] == ["record"] * 3
+    assert [h.form.matter for h in aid_trials.undecided(mind.beliefs)] == ["record"] * 3 + ["user"]
     mind.memories.forget(belief.memory_id)
     assert mind.ask(BREAKFAST).aids == ALL_AIDS
 

@@ -1,6 +1,6 @@
 """Which aids this model gets: all, until its trials show that one does no good."""
 
-from nosce.answering.aids import AIDS, Aid, Matter
+from nosce.answering.aids import Aid, Matter, aids_on
 from nosce.selfmodel import Belief, Beliefs, Tally
 from nosce.selfmodel.forms import AidTest
 
@@ -18,7 +18,9 @@ def aids_for(matter: Matter, beliefs: Beliefs) -> list[Aid]:
         and is_needless(belief)
     }
     # The record is right wherever the model is wrong. If even that is seldom any help, nothing is.
-    return [] if "replacement" in needless else [aid for aid in AIDS if aid not in needless]
+    if "replacement" in needless:
+        return []
+    return [aid for aid in aids_on(matter) if aid not in needless]
 
 
 def is_needless(belief: Belief) -> bool:

@@ -46,7 +46,8 @@ def gather_notes(
     notes = [*dict.fromkeys(chain(*parts))]
     if reading.kind == "clock":
         notes.append(Note(clock.present(lookup.message, lookup.now), None))
-    if reading.kind in ("detail", "profile", "past") and not is_answered(notes):
+    # The search leaves out this chat's own turns, which may hold the answer.
+    if reading.recalls and not (is_answered(notes) or lookup.in_view):
         notes.append(Note(asset_text("resources/prompts/nothing-found.txt"), None))
     return notes
 

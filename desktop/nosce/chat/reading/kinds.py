@@ -108,6 +108,11 @@ class Reading:
         return self.kind != "unsure" and self.does in ("asks", "sets a task", "casts")
 
     @property
+    def recalls(self) -> bool:
+        """Whether it asks for what only a memory can give."""
+        return self.kind in ("detail", "profile", "past")
+
+    @property
     def factual(self) -> bool:
         """Whether a reply could be right or wrong about the world, as a poem cannot."""
         return self.kind in _FACTUAL
