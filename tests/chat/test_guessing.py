@@ -1,8 +1,12 @@
 """A reply that makes up a detail of the user's life."""
 
+import math
+import re
+
 import pytest
 
-from nosce.chat.guessing import is_a_guess
+from nosce.chat.guessing import hesitates, is_a_guess
+from nosce.engine import Completion
 from nosce.inquiry import aid_trials
 
 TOLD = ["im Odile, i live in Tulsa", "the twins are Miles and Zora", "my car is green"]
@@ -27,6 +31,23 @@ NO_GUESS = "(If I have not told you this, say that you do not know. Do not guess
 )
 def test_a_guess_has_nothing_of_what_was_told(question, reply, guess):
     assert is_a_guess(reply, question, TOLD) == guess
+
+
+@pytest.mark.parametrize(
+    ("reply", "doubted", "hesitant"),
+    [
+        ("Your vet is Miles.", "Miles.", True),
+        ("Your vet is Miles.", "Your", False),
+        ("Your vet is Miles, in Tulsa.", "Tulsa.", False),
+        ("You never said.", "never", False),
+    ],
+)
+def test_only_doubt_over_the_name_that_answers_is_hesitation(reply, doubted, hesitant):
+    tokens = [*re.finditer(r"\s*\S+", reply)]
+    logprobs = tuple(math.log(0.3 if token[0].strip() == doubted else 0.9) for token in tokens)
+    offsets = tuple(token.start() for token in tokens)
+    done = Completion(reply, "stop", "", logprobs=logprobs, offsets=offsets)
+    assert hesitates(done, "Who is my vet?") == hesitant
 
 
 def heeds(request):

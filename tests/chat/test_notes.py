@@ -167,6 +167,17 @@ def test_keywords_carry_on_without_the_encoder(past, tmp_path):
     assert past.recalled("Where does a blorf grow?", wait=False) == [told]
 
 
+def test_what_was_told_in_passing_is_found_without_the_request_beside_it(past):
+    past.chat("How do I get mud out of a rug? Admiral, my Burmese, dragged half the garden in.")
+    past.chat("missed badminton today because my brother rang, and im the team captain")
+    past.chat("What is the most popular sport in India?")
+    past.chat('Fix this bio for a client: "I am Greg, I play golf and I keep two poodles."')
+    sport, pet = past.read("what sport do i play"), past.read("What is my pet called?")
+    assert ("badminton" in sport, "Admiral" in pet) == (True, True)
+    assert [word for word in ("mud", "India", "Greg") if word in sport + pet] == []
+    assert past.recalled("Who wrote Middlemarch?") == []
+
+
 def test_nothing_found_is_told_to_the_model_and_not_dictated(mind, engine):
     reply = mind.ask("What is my blood type?")
     assert "nothing on this was found" in reply.prompt

@@ -56,6 +56,12 @@ def test_every_prompt_holds_it_and_what_bears_is_repeated(mind, engine):
     assert [SHORT in part for part in last(engine)] == [True, False]
 
 
+def test_a_sentence_that_runs_on_is_taken_whole(mind):
+    told = "the young lad is off to college so it's only myself and Marek for the milking now "
+    tell(mind, told := told + "he's the farmhand six years with us and never once late")
+    assert held(mind) == [told]
+
+
 def test_only_what_users_state_of_themselves_is_taken(mind, engine):
     engine.reply = lambda _: "I live in Lima."
     tell(

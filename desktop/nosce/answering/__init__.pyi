@@ -2,6 +2,7 @@ from .budget import Fitted, fit, share
 from .prompt import build_request, trial_request, trial_version
 from .reasoning import TrialEngine, split_reasoning, trial_budget, with_thinking
 from .signals import (
+    chance_of_name,
     claim_of,
     declines,
     is_specific,
@@ -19,6 +20,7 @@ __all__ = [
     "Strategy",
     "TrialEngine",
     "build_request",
+    "chance_of_name",
     "chat_system",
     "chosen",
     "claim_of",

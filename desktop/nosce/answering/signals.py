@@ -122,6 +122,13 @@ def signals_of(question: str, reply: Completion, short: Completion) -> dict[str,
     }
 
 
+def chance_of_name(question: str, reply: Completion) -> float:
+    """The probability of the first name or number that its answer gives, or 1 without one."""
+    claim = claim_of(split_reasoning(reply.text)[1], question) or ""
+    named = (word for word in new_words(claim, question) if _is_marked(claim, word))
+    return next((_chance(reply, word, reply.text.rfind(claim)) for word in named), 1.0)
+
+
 def _sentences(reply: str) -> list[str]:
     """A line that ends in a colon is joined to the sentence that it leads in."""
     joined: list[tuple[int, int]] = []

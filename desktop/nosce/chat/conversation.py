@@ -8,8 +8,8 @@ from nosce.answering.aids import UserQuestion
 from nosce.answering.tools import SKILLS
 from nosce.chat import rating
 from nosce.chat.composing import Asking, Composer, Prompt
-from nosce.chat.drafting import Aiding, Drafter, Listener, Stream
-from nosce.chat.guessing import is_a_guess
+from nosce.chat.drafting import Aiding, Draft, Drafter, Listener, Stream
+from nosce.chat.guessing import hesitates, is_a_guess
 from nosce.chat.history import History
 from nosce.chat.identity import aids_for, is_sound
 from nosce.chat.notes import Note
@@ -179,20 +179,18 @@ class Conversation:
     def _aiding(self, asking: Asking, reading: Reading, prompt: Prompt) -> Aiding | None:
         """None where the record has nothing to hold a reply to, or the model needs no aid."""
         if reading.kind == "detail" and (aids := aids_for("user", self.beliefs)):
-            return Aiding(
-                UserQuestion(asking.text), aids, lambda text: not _guesses(text, asking, prompt)
-            )
+            return Aiding(UserQuestion(asking.text), aids, partial(_is_assured, asking, prompt))
         if not (grounds := prompt.grounds) or not (question := grounds.question).statements:
             return None
         sound = partial(is_sound, grounds=grounds, reader=Reader.at_hand(self.recall))
         aids = aids_for(question.matter, self.beliefs)
-        return Aiding(question, aids, sound) if aids else None
+        return Aiding(question, aids, lambda draft: sound(draft.text)) if aids else None
 
     def _by_model(
         self, asking: Asking, reading: Reading, prompt: Prompt, plan: Plan, stream: Stream
     ) -> tuple[Reply, rating.Rating]:
         declining = reading.factual and self.settings.decline_when_unsure
-        request = replace(prompt.request, logprobs=reading.factual)
+        request = replace(prompt.request, logprobs=reading.factual or reading.kind == "detail")
         aiding = self._aiding(asking, reading, prompt) if plan.strategy == "direct" else None
         held = declining or aiding is not None
         drafter = Drafter(self.engine, stream, asking.cancel, held, plan.preface)
@@ -233,6 +231,10 @@ class Conversation:
             declined = replace(reply, text=_DECLINED, source="declined", badge=None, warning=odds)
             return declined, rating.Rating()
         return replace(reply, warning=f"I may well be wrong here: {odds}"), rated
+
+
+def _is_assured(asking: Asking, prompt: Prompt, draft: Draft) -> bool:
+    return not (_guesses(draft.text, asking, prompt) or hesitates(draft.completion, asking.text))
 
 
 def _guesses(reply: str, asking: Asking, prompt: Prompt) -> bool:

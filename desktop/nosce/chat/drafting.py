@@ -47,7 +47,7 @@ class Aiding:
 
     question: SelfQuestion | UserQuestion
     aids: Sequence[Aid]
-    is_sound: Callable[[str], bool]
+    is_sound: Callable[[Draft], bool]
 
 
 class Stream:
@@ -104,7 +104,7 @@ class Drafter:
         draft = self._attempt([request], question.message, _has_looped)
         for count, aid in enumerate(aiding.aids, 1):
             finish, used = draft.completion.finish, tuple(aiding.aids[:count])
-            if finish == "cancelled" or (finish != "enough" and aiding.is_sound(draft.text)):
+            if finish == "cancelled" or (finish != "enough" and aiding.is_sound(draft)):
                 break
             if aid == "replacement":
                 assert isinstance(question, SelfQuestion)

@@ -75,8 +75,7 @@ def _bearing(lookup: Lookup, facts: Sequence[Entry]) -> list[Entry]:
         return [*facts]
     if not facts or reading.about == "self" or reading.does in ("chats", "casts", "instructs"):
         return []
-    needs = reader.needs(lookup.message)
-    if reading.factual and needs.get("nothing", 1) >= max(needs.values(), default=0):
+    if reading.factual and not reader.needs_the_user(lookup.message):
         return []
     scores = bearing([entry.text for entry in facts], lookup.message, reader)
     (best, first), *rest = sorted(zip(scores, facts, strict=True), key=lambda pair: -pair[0])

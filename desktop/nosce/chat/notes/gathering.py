@@ -6,6 +6,7 @@ from itertools import chain
 
 from nosce.chat.notes import clock
 from nosce.chat.notes.about_user import bearing_notes
+from nosce.chat.notes.asides import asides_for
 from nosce.chat.notes.labels import Note
 from nosce.chat.notes.lookup import Lookup
 from nosce.chat.notes.past import overview
@@ -29,11 +30,14 @@ def gather_notes(
     hits, reading = hits_for(lookup), lookup.reading
     sources = {entry.source.id for entry in entries if entry.standing != "proposed"}
     own = [hit for hit in hits if hit.memory.id in sources or _may_be_a_fact(hit, lookup)]
-    about_user = bearing_notes(lookup, entries, own, late)
+    taken = {hit.memory.id for hit in hits if hit.relevance >= relevance.LIKELY}
+    asides = [hit for hit in asides_for(lookup, hits, sources) if hit.memory.id not in taken]
+    own_ids = {hit.memory.id for hit in (*own, *asides)}
+    about_user = bearing_notes(lookup, entries, [*own, *asides], late)
     notes = [
         replace(note, rank=rank, relevance=hit.relevance)
         for rank, hit in enumerate(hits, 1)
-        if hit not in own
+        if hit.memory.id not in own_ids
         for note in notes_of(hit, lookup)
     ]
     if reading.about == "past":

@@ -47,13 +47,16 @@ class Lookup:
         self.today = self.now.date()
         self.period = find_period(self.message, self.today)
         self._recall, self._wait = recall, wait
+        self._found: dict[str, list[Hit]] = {}
         withheld = Retractions(memories.record, memories).withheld()
         self._exclude = {*exclude, *withheld, *(memory.id for memory in in_view)}
 
     def search(self, query: str) -> list[Hit]:
-        return self._recall.search(
-            query, _HITS, kinds=_KINDS, exclude=self._exclude, wait=self._wait
-        )
+        if query not in self._found:
+            self._found[query] = self._recall.search(
+                query, _HITS, kinds=_KINDS, exclude=self._exclude, wait=self._wait
+            )
+        return self._found[query]
 
     def browse(self, limit: int, **filters: Unpack[Filters]) -> list[Memory]:
         return self._allowed(self.memories.browse(limit=limit, **filters))

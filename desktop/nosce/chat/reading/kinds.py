@@ -86,9 +86,9 @@ class Reading:
         )
         if hinted and not plainly_itself:
             return cls("role-play")
-        for kinds in _ABOUT.values():
-            if sum(scores[kind] for kind in kinds) > _SURE_OF_SUBJECT:
-                return cls(max(kinds, key=scores.__getitem__))
+        score, kinds = max((sum(scores[kind] for kind in each), each) for each in _ABOUT.values())
+        if score > _SURE_OF_SUBJECT:
+            return cls(max(kinds, key=scores.__getitem__))
         best = max((kind for kind in scores if not cls(kind).about), key=scores.__getitem__)
         alike = _FACTUAL if best in _FACTUAL else (best,)
         return cls(best if sum(scores[kind] for kind in alike) > _SURE_OF_KIND else "unsure")

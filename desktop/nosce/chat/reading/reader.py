@@ -85,6 +85,11 @@ class Reader:
         scores = self._scores("messages", text)
         return scores.get("tells", 0) + scores.get("instruction", 0)
 
+    def recalling(self, text: str) -> float:
+        """How much it is like a question about its writer's life."""
+        scores = self._scores("messages", text)
+        return scores.get("detail", 0) + scores.get("profile", 0)
+
     def sureness(self, text: str) -> float:
         """The score of its likeliest kind."""
         return max(self._scores("messages", text).values(), default=0)
@@ -97,6 +102,11 @@ class Reader:
     def needs(self, message: str) -> dict[str, float]:
         """For each matter of its writer's life, how much a good reply depends on that."""
         return self._scores("needs", message)
+
+    def needs_the_user(self, message: str) -> bool:
+        """Whether some matter counts for more than none."""
+        needs = self.needs(message)
+        return max(needs, key=needs.__getitem__, default="nothing") != "nothing"
 
     def relations(self, earlier: Sequence[str], later: str) -> list[Mapping[str, float]]:
         """For each earlier sentence, the scores of what the later one does to it."""

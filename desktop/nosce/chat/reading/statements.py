@@ -46,12 +46,17 @@ def statements_in(text: str, reader: Reader) -> list[Statement]:
     sure = _SURE_IF_TELLING if reading.kind in ("tells", "instruction", "unsure") else _SURE
     senses = reader.senses([text[start:end] for start, end in spans])
     only_here = any(sense.kind == "for-now" for sense in senses)
+    # Without a request in it, a sentence reads as mixed only because it runs on.
+    narrates = not reading.requests and reader.telling(text) > _SURE_IF_TELLING
     found: list[tuple[int, int, bool]] = []
     for (start, end), sense in zip(spans, senses, strict=True):
         asks = text[end - 1] in "?？"
+        runs_on = narrates and not asks and sense.lasting + sense["mixed"] > _SURE
         if asks or sense.kind == "mixed":
             if part := _stating_part(text, start, end, sense, reader):
                 found.append((*part, False))
+            elif runs_on:
+                found.append((start, end, False))
         elif _withdraws(sense):
             continue
         elif sense.kind not in ("goes-on", "world") and _lasts(sense, sure):
@@ -66,10 +71,13 @@ def statements_in(text: str, reader: Reader) -> list[Statement]:
             and _adjoins(text, *found[-1][:2], start, end)
         ):
             found[-1] = (found[-1][0], end, found[-1][2])
+        elif runs_on and len(spans) == 1:
+            found.append((start, end, False))
     if not found or reader.is_borrowed(text):
         return []
     statements = (Statement(text[start:end], wish) for start, end, wish in found)
-    asking = reading.requests or any(sense.kind in ("asks", "mixed") for sense in senses)
+    requests = ("asks",) if narrates else ("asks", "mixed")
+    asking = reading.requests or any(sense.kind in requests for sense in senses)
     return [each for each in statements if _tells(each.text, text, reading, asking, reader)]
 
 
