@@ -31,7 +31,7 @@ def gather_notes(
     sources = {entry.source.id for entry in entries if entry.standing != "proposed"}
     own = [hit for hit in hits if hit.memory.id in sources or _may_be_a_fact(hit, lookup)]
     taken = {hit.memory.id for hit in hits if hit.relevance >= relevance.LIKELY}
-    asides = [hit for hit in asides_for(lookup, hits, sources) if hit.memory.id not in taken]
+    asides = [hit for hit in asides_for(lookup, hits, entries) if hit.memory.id not in taken]
     own_ids = {hit.memory.id for hit in (*own, *asides)}
     about_user = bearing_notes(lookup, entries, [*own, *asides], late)
     notes = [
