@@ -24,6 +24,7 @@ class _Told:
     relevance: float
     rank: int = 0
     outdated: bool = False
+    long_shot: bool = False
 
     def note(self, today: date, update: bool) -> Note:
         note = labels.note(self.memory, self.text, today, outdated=self.outdated, update=update)
@@ -31,18 +32,25 @@ class _Told:
 
 
 def bearing_notes(
-    lookup: Lookup, entries: Sequence[Entry], hits: Sequence[Hit], late: Sequence[Entry]
+    lookup: Lookup,
+    entries: Sequence[Entry],
+    hits: Sequence[Hit],
+    asides: Sequence[Hit],
+    late: Sequence[Entry],
 ) -> list[Note]:
     """Oldest first, so that a later word is the last. ``hits`` are on the user's own words."""
     by_id = {entry.id: entry for entry in entries}
     bears = _bearing(lookup, [e for e in entries if e.standing == "held" and not e.wish])
     told, whole = [], set()
-    for rank, hit in enumerate(hit for hit in hits if hit.relevance >= relevance.LIKELY):
+    likely = [hit for hit in hits if hit.relevance >= relevance.LIKELY]
+    for rank, hit in enumerate([*likely, *asides]):
         own = [e for e in entries if e.source.id == hit.memory.id and e.standing != "proposed"]
         if any(entry.replaced_by or entry.wish or _is_rewritten(entry) for entry in own):
             bears += [_current(entry, by_id) for entry in own if not entry.wish]
             continue
-        told.append(_Told(hit.memory, hit.passage, hit.relevance, rank))
+        bears_out = hit in likely or any(entry in bears for entry in own)
+        chance = max(hit.relevance, relevance.LIKELY)
+        told.append(_Told(hit.memory, hit.passage, chance, rank, long_shot=not bears_out))
         whole |= {entry.id for entry in own if entry.quote in hit.passage}
     # A small model gives the old answer if it sees one, however that is marked.
     if not asks_of_now(lookup.message) or lookup.period:
@@ -54,7 +62,7 @@ def bearing_notes(
         if entry.standing == "held" and not entry.wish and entry.id not in whole
     ]
     told.sort(key=lambda each: (datetime.fromisoformat(each.memory.time), int(each.memory.id)))
-    update = _update(lookup, told)
+    update = _update(lookup, [each for each in told if not each.long_shot])
     return [each.note(lookup.today, each is update) for each in told]
 
 

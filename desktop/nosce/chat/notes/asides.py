@@ -12,22 +12,21 @@ from itertools import islice
 from nosce.chat.notes.lookup import Lookup
 from nosce.chat.profile import Entry
 from nosce.chat.reading import bearing
+from nosce.chat.reading.statements import clauses_of
 from nosce.memory import Hit, relevance
 from nosce.memory.types import is_users
 from nosce.text import sentences
 
 _WEIGHED = 12
-_MOST_IF_SEARCHING, _MOST = 5, 2
-_TELLING, _TELLING_ALONE = 0.2, 0.3
+_MOST_IF_SEARCHING, _MOST = 4, 2
+_HINT_OF_TELLING, _TELLING, _TELLING_ALONE = 0.05, 0.25, 0.45
 _HINT, _HINT_IF_UNSURE = 0.15, 0.08
-# A longer request reads as mixed for the setting that it gives its task.
-_LONGEST_MIXED = 200
 _BEARS = 0.3
 _WEIGHT_OF_RANK = 0.1
 
 
 def asides_for(lookup: Lookup, found: Sequence[Hit], entries: Sequence[Entry]) -> list[Hit]:
-    """The best first, each cut to its statements and raised to a likely relevance."""
+    """The best first, each cut to its statements."""
     reading, reader, message = lookup.reading, lookup.reader, lookup.message
     if reading.about not in (None, "user") or not (reading.requests or reading.kind == "unsure"):
         return []
@@ -42,8 +41,7 @@ def asides_for(lookup: Lookup, found: Sequence[Hit], entries: Sequence[Entry]) -
     for rank, (hit, stated) in enumerate(islice(_telling(hits, known, lookup), _WEIGHED), 1):
         bears = max(bearing(stated, message, reader))
         if asked or bears >= _BEARS:
-            signals = {**hit.signals, "relevance": relevance.LIKELY}
-            aside = replace(hit, passage=" ".join(stated), signals=signals)
+            aside = replace(hit, passage=" ".join(stated))
             scored.append((bears - _WEIGHT_OF_RANK * math.log(rank), aside))
     scored.sort(key=lambda pair: -pair[0])
     searching = asked and all(hit.relevance < relevance.SURE for hit in found)
@@ -56,7 +54,8 @@ def _telling(
     """The hits in which the user speaks of themselves in earnest, and what is new in each."""
     reader = lookup.reader
     for hit in hits:
-        if not is_users(hit.memory) or (telling := reader.telling(hit.memory.text)) <= 0:
+        telling = reader.telling(hit.memory.text) if is_users(hit.memory) else 0
+        if telling <= _HINT_OF_TELLING:
             continue
         said = reader.read(hit.memory.text)
         if said.recalls or said.does in ("instructs", "retracts"):
@@ -68,11 +67,7 @@ def _telling(
         new = [part for part in parts if not any(part in q or q in part for q in quotes)]
         stated = [each for each in reader.senses(new) if each.informs and each.kind != "asks"]
         # A request outweighs what is told beside it.
-        tells = any(
-            telling > _TELLING
-            or (each.kind == "mixed" and len(hit.memory.text) <= _LONGEST_MIXED)
-            or reader.telling(each.text) > _TELLING_ALONE
-            for each in stated
-        )
-        if tells and not lookup.is_played(hit.memory):
+        clauses = (clause for each in stated for clause in clauses_of(each.text))
+        tells = telling > _TELLING or any(reader.telling(c) > _TELLING_ALONE for c in clauses)
+        if stated and tells and not lookup.is_played(hit.memory):
             yield hit, [each.text for each in stated]

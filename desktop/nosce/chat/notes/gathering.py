@@ -33,7 +33,7 @@ def gather_notes(
     taken = {hit.memory.id for hit in hits if hit.relevance >= relevance.LIKELY}
     asides = [hit for hit in asides_for(lookup, hits, entries) if hit.memory.id not in taken]
     own_ids = {hit.memory.id for hit in (*own, *asides)}
-    about_user = bearing_notes(lookup, entries, [*own, *asides], late)
+    about_user = bearing_notes(lookup, entries, own, asides, late)
     notes = [
         replace(note, rank=rank, relevance=hit.relevance)
         for rank, hit in enumerate(hits, 1)
