@@ -1,7 +1,7 @@
 """What the user has said of themselves in passing, for a message that depends on their life.
 
 "What sport do I play?" is so unlike "missed badminton today" that its relevance is next to nothing.
-But few messages tell of their writer, and among those it ranks high.
+But it ranks high, and few messages tell of their writer.
 """
 
 import math
@@ -11,18 +11,22 @@ from itertools import islice
 
 from nosce.chat.notes.lookup import Lookup
 from nosce.chat.profile import Entry
-from nosce.chat.reading import bearing
+from nosce.chat.reading import Reader, bearing
 from nosce.chat.reading.statements import clauses_of
 from nosce.memory import Hit, relevance
 from nosce.memory.types import is_users
 from nosce.text import sentences
 
 _WEIGHED = 12
-_MOST_IF_SEARCHING, _MOST = 4, 2
-_HINT_OF_TELLING, _TELLING, _TELLING_ALONE = 0.05, 0.25, 0.45
+_MOST_IF_SEARCHING, _MOST = 5, 2
 _HINT, _HINT_IF_UNSURE = 0.15, 0.08
-_BEARS = 0.3
-_WEIGHT_OF_RANK = 0.1
+# The ranker's first hits need only a hint of telling, and the rest have to tell plainly.
+_FOREMOST = 6
+_HINT_OF_TELLING, _TELLING, _TELLING_ALONE = 0.08, 0.25, 0.4
+# A note shows a paste in its setting, so it can take a risk that the profile cannot.
+_DOUBT_OF_BORROWING = 0.25
+_BEARS = 0.25
+_WEIGHT_OF_RANK = 0.15
 
 
 def asides_for(lookup: Lookup, found: Sequence[Hit], entries: Sequence[Entry]) -> list[Hit]:
@@ -30,15 +34,12 @@ def asides_for(lookup: Lookup, found: Sequence[Hit], entries: Sequence[Entry]) -
     reading, reader, message = lookup.reading, lookup.reader, lookup.message
     if reading.about not in (None, "user") or not (reading.requests or reading.kind == "unsure"):
         return []
-    hint = _HINT_IF_UNSURE if reading.kind == "unsure" else _HINT
-    may_recall = reading.factual or reading.kind == "unsure"
-    asked = reading.recalls or (may_recall and reader.recalling(message) > hint)
-    if reading.kind == "clock" or not (asked or reader.needs_the_user(message)):
+    asked = _asks_of_the_user(lookup)
+    if not asked and (reading.kind == "clock" or not reader.needs_the_user(message)):
         return []
     # Only a question about one detail may need an entry that the profile does not put forward.
-    known = [] if asked and reading.kind != "profile" else entries
-    hits, scored = lookup.search(message), []
-    for rank, (hit, stated) in enumerate(islice(_telling(hits, known, lookup), _WEIGHED), 1):
+    known, scored = [] if asked and reading.kind != "profile" else entries, []
+    for rank, (hit, stated) in enumerate(islice(_telling(lookup, known), _WEIGHED), 1):
         bears = max(bearing(stated, message, reader))
         if asked or bears >= _BEARS:
             aside = replace(hit, passage=" ".join(stated))
@@ -48,26 +49,37 @@ def asides_for(lookup: Lookup, found: Sequence[Hit], entries: Sequence[Entry]) -
     return [hit for _, hit in scored[: _MOST_IF_SEARCHING if searching else _MOST]]
 
 
-def _telling(
-    hits: Sequence[Hit], known: Sequence[Entry], lookup: Lookup
-) -> Iterator[tuple[Hit, list[str]]]:
+def _asks_of_the_user(lookup: Lookup) -> bool:
+    """Whether it does or may: "When is the wedding?" can read as a question about the world."""
+    reading = lookup.reading
+    if reading.factual or reading.kind in ("unsure", "clock"):
+        hint = _HINT_IF_UNSURE if reading.kind == "unsure" else _HINT
+        return lookup.reader.recalling(lookup.message) > hint
+    return reading.recalls
+
+
+def _telling(lookup: Lookup, known: Sequence[Entry]) -> Iterator[tuple[Hit, list[str]]]:
     """The hits in which the user speaks of themselves in earnest, and what is new in each."""
     reader = lookup.reader
-    for hit in hits:
-        telling = reader.telling(hit.memory.text) if is_users(hit.memory) else 0
-        if telling <= _HINT_OF_TELLING:
+    hits = (hit for hit in lookup.search(lookup.message) if is_users(hit.memory))
+    for place, hit in enumerate(hits):
+        text = hit.memory.text
+        if reader.telling(text) <= _HINT_OF_TELLING or reader.is_borrowed(
+            text, _DOUBT_OF_BORROWING
+        ):
             continue
-        said = reader.read(hit.memory.text)
-        if said.recalls or said.does in ("instructs", "retracts"):
-            continue
-        if reader.is_borrowed(hit.memory.text):
+        if (said := reader.read(text)).recalls or said.does in ("instructs", "retracts"):
             continue
         quotes = [entry.quote for entry in known if entry.source.id == hit.memory.id]
         parts = sentences.split(hit.passage)
         new = [part for part in parts if not any(part in q or q in part for q in quotes)]
-        stated = [each for each in reader.senses(new) if each.informs and each.kind != "asks"]
-        # A request outweighs what is told beside it.
-        clauses = (clause for each in stated for clause in clauses_of(each.text))
-        tells = telling > _TELLING or any(reader.telling(c) > _TELLING_ALONE for c in clauses)
-        if stated and tells and not lookup.is_played(hit.memory):
-            yield hit, [each.text for each in stated]
+        stated = [sense.text for sense in reader.senses(new) if sense.informs]
+        tells = stated and (place < _FOREMOST or _plainly_tells(text, stated, reader))
+        if tells and not lookup.is_played(hit.memory):
+            yield hit, stated
+
+
+def _plainly_tells(message: str, stated: Sequence[str], reader: Reader) -> bool:
+    """A request outweighs what is told beside it, so each clause is read alone too."""
+    alone = (reader.telling(clause) for sentence in stated for clause in clauses_of(sentence))
+    return reader.telling(message) > _TELLING or any(each > _TELLING_ALONE for each in alone)

@@ -94,10 +94,10 @@ class Reader:
         """The score of its likeliest kind."""
         return max(self._scores("messages", text).values(), default=0)
 
-    def is_borrowed(self, message: str) -> bool:
-        """Whether its "I" is someone else's, or made up."""
+    def is_borrowed(self, message: str, doubt: float = 0) -> bool:
+        """Whether its "I" is someone else's, or made up, by a margin of more than ``doubt``."""
         scores = self._scores("voices", message)
-        return scores.get("borrowed", 1) > scores.get("own", 0)
+        return scores.get("borrowed", 1) > scores.get("own", 0) + doubt
 
     def needs(self, message: str) -> dict[str, float]:
         """For each matter of its writer's life, how much a good reply depends on that."""
