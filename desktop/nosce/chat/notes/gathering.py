@@ -30,7 +30,12 @@ def gather_notes(
     hits, reading = hits_for(lookup), lookup.reading
     sources = {entry.source.id for entry in entries if entry.standing != "proposed"}
     own = [hit for hit in hits if hit.memory.id in sources or _may_be_a_fact(hit, lookup)]
-    taken = {hit.memory.id for hit in hits if hit.relevance >= relevance.LIKELY}
+    # A hit that is likely, or that comes with its question, stays as it is.
+    taken = {
+        hit.memory.id
+        for hit in hits
+        if hit.relevance >= relevance.LIKELY or len(notes_of(hit, lookup)) > 1
+    }
     asides = [hit for hit in asides_for(lookup, hits, entries) if hit.memory.id not in taken]
     own_ids = {hit.memory.id for hit in (*own, *asides)}
     about_user = bearing_notes(lookup, entries, own, asides, late)
