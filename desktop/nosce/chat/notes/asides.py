@@ -11,11 +11,11 @@ from itertools import islice
 
 from nosce.chat.notes.lookup import Lookup
 from nosce.chat.profile import Entry
+from nosce.chat.profile.learning import unlearnt
 from nosce.chat.reading import Reader, bearing
 from nosce.chat.reading.statements import clauses_of
 from nosce.memory import Hit, relevance
 from nosce.memory.types import is_users
-from nosce.text import sentences
 
 _WEIGHED = 12
 _MOST_IF_SEARCHING, _MOST = 5, 2
@@ -70,10 +70,7 @@ def _telling(lookup: Lookup, known: Sequence[Entry]) -> Iterator[tuple[Hit, list
             continue
         if (said := reader.read(text)).recalls or said.does in ("instructs", "retracts"):
             continue
-        quotes = [entry.quote for entry in known if entry.source.id == hit.memory.id]
-        parts = sentences.split(hit.passage)
-        new = [part for part in parts if not any(part in q or q in part for q in quotes)]
-        stated = [sense.text for sense in reader.senses(new) if sense.informs]
+        stated = unlearnt(hit, known, reader)
         tells = stated and (place < _FOREMOST or _plainly_tells(text, stated, reader))
         if tells and not lookup.is_played(hit.memory):
             yield hit, stated

@@ -17,7 +17,7 @@ from nosce.chat.reading import (
     withdrawals_in,
     withdrawn,
 )
-from nosce.memory import Memory, Recall
+from nosce.memory import Hit, Memory, Recall
 from nosce.memory.types import is_users
 from nosce.progress import OnProgress, Progress, ignore
 from nosce.text import sentences, words
@@ -148,13 +148,13 @@ class ProfileLearner:
         hits = self.recall.search(
             message.text, _HITS, kinds=("message", "fact"), exclude=[message.id], wait=False
         )
-        found = []
-        for hit in (hit for hit in hits if is_users(hit.memory)):
-            parts = sentences.split(hit.passage)
-            quotes = [entry.quote for entry in entries if entry.source.id == hit.memory.id]
-            found += [
-                (hit.memory, part)
-                for part, sense in zip(parts, self.reader.senses(parts), strict=True)
-                if sense.informs and not any(part in q or q in part for q in quotes)
-            ]
-        return found
+        own = (hit for hit in hits if is_users(hit.memory))
+        return [(hit.memory, part) for hit in own for part in unlearnt(hit, entries, self.reader)]
+
+
+def unlearnt(hit: Hit, entries: Sequence[Entry], reader: Reader) -> list[str]:
+    """The sentences of a hit that state something, and that none of the entries quotes."""
+    quotes = [entry.quote for entry in entries if entry.source.id == hit.memory.id]
+    parts = sentences.split(hit.passage)
+    new = [part for part in parts if not any(part in q or q in part for q in quotes)]
+    return [sense.text for sense in reader.senses(new) if sense.informs]
