@@ -1,13 +1,30 @@
 """Chooses the front end: the window with no command, else the command line."""
 
 import gc
+import os
 import sys
 
-from nosce.workers import WORKER_FLAG, run_worker
+_INTERRUPTED = 130
 
 
 def main() -> None:
-    arguments = sys.argv[1:]
+    _open_closed_streams()
+    try:
+        _run(sys.argv[1:])
+    except KeyboardInterrupt:  # Before either front end has loaded, and taken it over.
+        sys.exit(_INTERRUPTED)
+
+
+def _open_closed_streams() -> None:
+    """Or the next file to be opened would take the stream's number, and what is written to it."""
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, encoding="utf-8"))
+
+
+def _run(arguments: list[str]) -> None:
+    from nosce.workers import WORKER_FLAG, run_worker
+
     if arguments[:1] == [WORKER_FLAG]:
         run_worker(arguments[1])
         return

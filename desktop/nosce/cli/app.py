@@ -20,7 +20,7 @@ from nosce.cli import (
     profile,
     report,
 )
-from nosce.cli.common import Invocation, Json, Model, say
+from nosce.cli.common import Invocation, Json, Model, say, write
 from nosce.errors import NosceError, explained
 from nosce.logs import log_failure
 
@@ -57,7 +57,7 @@ def _start(
     invocation: Invocation = context.obj
     invocation.model, invocation.as_json, invocation.gpu_layers = model, as_json, gpu_layers
     if version:
-        print(f"nosce {__version__}")
+        write(f"nosce {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
         if gpu_layers is not None:

@@ -24,6 +24,9 @@ Model = Annotated[
     str | None,
     typer.Option("--model", metavar="NAME|PATH", help="The model; a catalogue entry is fetched."),
 ]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace the file even if Nosce did not write it.")
+]
 Batch = Annotated[
     Path | None, typer.Option("--batch", metavar="FILE", help="A file with one text a line.")
 ]
@@ -51,6 +54,15 @@ def write(text: str, end: str = "\n") -> None:
 def say(message: str) -> None:
     """Progress and messages go to standard error."""
     print(_CONTROL.sub("", message), file=sys.stderr, flush=True)
+
+
+def can_ask() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def confirm(question: str) -> bool:
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().casefold() in ("y", "yes")
 
 
 class _Said(logging.Handler):

@@ -1,11 +1,12 @@
 """Starts and ends the window's process."""
 
+import os
 import signal
 import sys
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QMessageLogContext, Qt, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -29,7 +30,7 @@ def run_window(model: str | None) -> int:
         hint = " Choose the model in its Models view." if model else ""
         print(f"Nosce is already open on {home}.{hint}", file=sys.stderr)
         return 0
-    app = QApplication.instance() or QApplication(sys.argv[:1])
+    app = QApplication.instance() or _start_qt()
     QApplication.setApplicationName("Nosce")
     QApplication.setDesktopFileName("nosce")
     QApplication.setWindowIcon(QIcon(str(asset("resources/icons/nosce.svg"))))
@@ -46,6 +47,29 @@ def run_window(model: str | None) -> int:
         sys.excepthook = hook
         heartbeat.stop()
         instance.release()
+
+
+def _start_qt() -> QApplication:
+    """Where Qt finds no display it aborts, with the advice to reinstall the program."""
+    said: list[str] = []
+
+    def listen(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            shown = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY"))
+            cause = "Qt cannot use the display" if shown else "there is no display"
+            details = said if shown or "QT_QPA_PLATFORM" in os.environ else []
+            lead = f"nosce: The window cannot open: {cause}. For the commands, run: nosce --help"
+            print(lead, *details, sep="\n", file=sys.stderr, flush=True)
+            os._exit(1)
+        said.append(message)
+
+    before = qInstallMessageHandler(listen)
+    try:
+        return QApplication(sys.argv[:1])
+    finally:
+        qInstallMessageHandler(before)
+        for message in said:
+            print(message, file=sys.stderr)
 
 
 def _run(home: Path, model: str | None) -> int:
