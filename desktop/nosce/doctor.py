@@ -13,12 +13,14 @@ from pathlib import Path
 from nosce.engine import Message, Priority, Request
 from nosce.errors import Cancelled, NosceError, explained
 from nosce.memory import encoder_name
+from nosce.memory.erasing import finish_erasing
 from nosce.memory.health import check_encoder, check_index
 from nosce.mind import Mind
 from nosce.paths import home_dir
 from nosce.progress import OnProgress, Progress, ignore
 from nosce.record import Backups, DamagedRecord, Record
-from nosce.record.folder import make_private, open_to_others
+from nosce.record.copying import check_reachable
+from nosce.record.folder import BACKUPS, ERASING, make_private, open_to_others, own_files
 from nosce.settings import load_settings
 
 _LOW_DISK_BYTES = 50_000_000
@@ -26,7 +28,7 @@ _REMEDIES = {
     "folder": "Free some space or correct its permissions, or set NOSCE_HOME to another folder.",
     "settings": "Correct the file, or delete it to go back to the defaults.",
     "record": "If it is damaged, restore a backup: File > Backups, or `nosce backups restore`.",
-    "backups": "Take one: File > Backups, or `nosce backups take`.",
+    "backups": "Mend that, and take one: File > Backups, or `nosce backups take`.",
     "encoder": "Delete its folder, so that it is fetched again, or choose another in Memory > "
     "Recall. Until then, recall goes by keywords.",
     "index": "Delete the `index` folder in the data folder; Nosce rebuilds it. If LanceDB cannot "
@@ -120,6 +122,10 @@ def _mend_keywords(record: Record, index: str) -> bool:
 
 def _backups(home: Path) -> str:
     backups = Backups(home)
+    check_reachable(home / BACKUPS)
+    if own_files(home, ERASING):
+        with contextlib.closing(Record(home)) as record:
+            finish_erasing(record)
     if not (found := backups.all()):
         return "There is none yet. Nosce takes one each day that it is used."
     backups.check(found[0])

@@ -33,8 +33,8 @@ class Mind:
 
     Any thread may call it. Calls that run the model or the encoder block, so a window makes them
     in the background; with ``wait_for_encoder`` off, the loop and free thought recall by keywords
-    until that is warm. ``model`` is a name or a path, and takes precedence over ``NOSCE_MODEL`` and
-    the settings.
+    until that is warm. None of them waits for a long backlog, such as an import's, to be embedded.
+    ``model`` is a name or a path, and takes precedence over ``NOSCE_MODEL`` and the settings.
     """
 
     def __init__(
@@ -360,11 +360,16 @@ class Mind:
         on_progress: OnProgress = ignore,
         *,
         plain: bool = False,
+        forgotten: bool = False,
+        overwrite: bool = False,
     ) -> exchange.Report:
-        """Write everything, or one chat. With ``plain``, only the chats, as Messages JSONL."""
-        return exchange.export_path(
-            self.record, self.memories, path, chat_id, on_progress, plain=plain
-        )
+        """Write everything, or one chat. With ``plain``, only the chats, as Messages JSONL.
+
+        ``forgotten`` memories are included only on request. A file that is there is replaced only
+        if it is an export, or with ``overwrite``.
+        """
+        parts = (self.record, self.memories, path, chat_id, on_progress)
+        return exchange.export_path(*parts, plain=plain, forgotten=forgotten, overwrite=overwrite)
 
     def _profile_learner(self, on_progress: OnProgress) -> chat.ProfileLearner:
         reader = chat.Reader.of(self.recall, on_progress)

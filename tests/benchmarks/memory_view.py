@@ -1,4 +1,4 @@
-"""Whether the Memory view stays smooth in a large home, and what forgetting and erasing cost there.
+"""Whether the Memory view stays smooth in a large home.
 
 Usage: python tests/benchmarks/memory_view.py [SMALL LARGE]
 
@@ -18,8 +18,6 @@ from PySide6.QtWidgets import QApplication
 from nosce.mind import Mind
 from nosce.ui.memory import MemoryState, MemoryView
 from nosce.ui.session import Session
-
-SECRET = "My locker at the station opens with 4417"
 
 
 def fill(mind, count):
@@ -58,12 +56,9 @@ def measure(count):
         for _ in range(20):
             settle(view.browser.list.scrollToBottom)
         view.close()
-        fact = mind.memories.add(SECRET)
         return {
             "longest stall": max(stalls),
             "slowest keystroke to results": max(keys),
-            "forget": timed(lambda: mind.memories.forget(fact.id)),
-            "erase": timed(lambda: mind.memories.erase(fact.id)),
         }
 
 

@@ -112,7 +112,9 @@ def test_a_reply_is_read_back_with_its_aids(mind):
 
 
 def test_erasing_what_a_reply_saw_leaves_its_aids(mind):
-    question, reply = stored_with_aids(mind)
-    mind.memories.erase(question.id)
+    _, reply = stored_with_aids(mind)
+    seen = mind.memories.add("I keep bees")
+    mind.record.insert("derivations", origin_id=seen.id, memory_id=reply.id)
+    mind.memories.erase(seen.id)
     left = mind.chats.reply(mind.memories.get(reply.id))
     assert (left.prompt, left.about, left.aids, left.own_words) == ("", "self", reply.aids, "No.")

@@ -126,14 +126,14 @@ def test_a_request_to_forget_sets_aside_until_it_is_confirmed(mind):
     asked = mind.ask("please forget that I'm allergic to peanuts, that was a mistake")
     assert asked.news.to_forget == (NUTS,)
     reach = {memory.id for memory in mind.profile.retractions.reach(asked.question_id)}
-    assert reach == {told.question_id, asked.question_id}
+    assert reach == {told.question_id, told.id, asked.question_id, asked.id}
     assert not mind.memories.browse(forgotten=True)
     assert "peanuts" not in mind.ask("What am I allergic to?", private=True).prompt
     mind.profile.retractions.keep(asked.question_id)
     assert NUTS in held(mind)
     again = mind.ask("Forget that I am allergic to peanuts.")
     mind.profile.forget(again.question_id)
-    assert mind.memories.get(told.question_id).forgotten
+    assert mind.memories.count(containing="peanuts") == 0
     assert held(mind) == [PRAWNS, "My sister is called Ann."]
     with pytest.raises(NosceError, match="No request to forget"):
         mind.profile.forget(again.question_id)

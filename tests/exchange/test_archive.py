@@ -71,7 +71,7 @@ def test_every_table_is_exported_or_known_to_be_derived(record):
 
 @pytest.mark.parametrize("name", ["all.jsonl", "all.zip", "all.md", "all"])
 def test_it_comes_back_whole_into_a_fresh_home(here, there, name):
-    path = use(here).export(name)
+    path = use(here).export(name, forgotten=True)
     assert zipfile.is_zipfile(path) == (name == "all.zip")
     report = there.read(path)
     assert (report.chats, report.messages, report.problems) == (3, 7, [])
@@ -151,15 +151,15 @@ def test_it_merges_into_a_used_home_without_doubling(here, there):
 
 
 def test_a_later_export_brings_its_edits_messages_and_evidence(here, there):
-    there.read(use(here).export())
+    there.read(use(here).export(forgotten=True))
     last = here.messages()[-1]
     here.memories.edit(last.id, "Reworded")
     here.memories.add("One more", "message", source="chat", chat_id=last.chat_id, role="user")
     [belief] = inquire(here, "fghijk").all()
-    assert added(there.read(here.export())) == (0, 1, 0, [])
+    assert added(there.read(here.export(forgotten=True))) == (0, 1, 0, [])
     assert contents(there.record) == contents(here.record)
     here.memories.edit(belief.memory_id, "I add in my sleep")
-    there.read(here.export())
+    there.read(here.export(forgotten=True))
     assert Beliefs(there.record, there.memories, "weights").all()[0].grade == "told"
 
 

@@ -64,7 +64,11 @@ def test_chats_without_ids_are_known_by_their_content(here):
     [
         exports.messages("1", [("user", "Apples"), ("user", "Bricks"), ("user", "Clouds")]),
         exports.chatgpt(UUID, [("user", "Apples"), ("user", "Bricks"), ("user", "Clouds")]),
-        bare("Apples", "Bricks", "Clouds"),
+        {
+            "messages": [
+                {"role": "user", "content": each} for each in ("Apples", "Bricks", "Clouds")
+            ]
+        },
     ],
 )
 def test_the_users_changes_outlast_another_import(here, chat):

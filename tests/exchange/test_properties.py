@@ -103,7 +103,7 @@ def test_any_home_comes_back_whole_and_once(new_home, chats, steps):
                     memories.forget(id)
                 case "p":
                     memories.pin(id)
-    path = here.export()
+    path = here.export(forgotten=True)
     for _ in range(2):
         assert there.read(path).problems == []
         assert contents(there.record) == contents(here.record)

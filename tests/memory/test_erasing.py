@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from nosce.errors import NosceError
-from nosce.memory import Memories, store
-from nosce.record import Record
+from nosce.memory import Memories, erasing
+from nosce.record import Backups, Record
+from support import traces
 
 SECRET = "My safe opens with the word Quixzarblot"
 # The keyword indexes share a term's first letters with its neighbour's, so its end is looked for.
@@ -17,17 +18,7 @@ TRACE = "xzarblot"
 
 
 def holders(home, trace=TRACE):
-    """The files with the trace in any of their bytes."""
-    forms = [trace.encode(), trace.encode("utf-16-le")] if isinstance(trace, str) else [trace]
-    # In a process of its own: closing a file here would drop SQLite's locks on it.
-    code = (
-        "import pathlib, sys\n"
-        "for file in pathlib.Path(sys.argv[1]).rglob('*'):\n"
-        "    data = file.read_bytes() if file.is_file() else b''\n"
-        f"    if any(form in data or form in data.lower() for form in {forms!r}):\n"
-        "        print(file.name)"
-    )
-    return subprocess.check_output([sys.executable, "-c", code, home], text=True).split()
+    return traces.holders(home, trace)
 
 
 def message(memories, chat, role, text, prompt=None, **options):
@@ -75,9 +66,9 @@ def test_no_byte_of_the_home_keeps_the_text(home, record, memories):
     erased = memories.erase(fact.id)
 
     assert holders(home) == []
-    assert [memory.text for memory in erased] == [SECRET, SECRET, "It is QUIXZARBLOT."]
-    assert memories.count() == 601 + 5
-    assert prompts(record) == ["", "What is 2 + 2?", "", ""]
+    assert [memory.text for memory in erased] == [SECRET, SECRET, "Noted.", "It is QUIXZARBLOT."]
+    assert memories.count() == 601 + 4
+    assert prompts(record) == ["What is 2 + 2?", "", ""]
     assert [row[0] for row in record.all("SELECT title FROM chats")] == [None, "Sums"]
     assert record.value("PRAGMA integrity_check") == "ok"
     assert memories.count(containing="brief") == 1
@@ -126,8 +117,9 @@ def test_a_reader_that_blocks_it_is_reported_and_the_next_open_finishes(home, re
 
 def test_an_interrupted_erasure_is_finished_at_the_next_open(home, memories, monkeypatch):
     fact = memories.add(SECRET)
+    Backups(home).take(memories.record)
     with monkeypatch.context() as patch:
-        patch.setattr(store, "scrub", lambda _: None)
+        patch.setattr(erasing, "_finish", lambda *_: None)
         memories.erase(fact.id)
     assert holders(home)
     with closing(Record(home)) as reopened:

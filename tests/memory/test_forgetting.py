@@ -1,5 +1,7 @@
 import pytest
 
+from nosce.chat import Reply
+
 FILLER = "There are several ways to go about it, and each has its merits. " * 8
 
 
@@ -40,19 +42,33 @@ def test_one_telling_word_in_a_long_reply_counts(memories, say, fact, repeat):
 @pytest.mark.parametrize(
     ("fact", "role", "text"),
     [
-        ("I live in Oslo", "user", "i live in oslo!"),
         ("I live in Oslo", "user", "Hi! Remember that I live in Oslo. Any walks nearby?"),
         ("I live in Oslo", "assistant", FILLER + "As you live in Oslo, take a coat."),
         ("My locker code is 4417", "user", "the code for my gym locker: 4417"),
+        ("My locker code is 4417", "user", "The flight costs 4417 kroner"),
+        ("The ferry was late. I sold my boat", "user", "The ferry was late. Which bus goes north?"),
+        ("I have HIV", "user", "I have HIV, what should I tell my dentist?"),
+        ("I'm pregnant and scared", "user", "I'm pregnant and scared, what now?"),
+        ("My PIN is 1821", "assistant", "Napoleon died in 1821."),
+        ("I use python3 at work", "assistant", "Run python3 -m venv first."),
         ("My locker code is 4417", "assistant", FILLER + "Then enter 4417."),
         ("My sister Ingrid works as a vet", "assistant", "Your sister Ingrid could help."),
         ("I live in Oslo. My cat is called Pixel.", "user", "My cat is called Pixel"),
         ("我住在北京的胡同里", "user", "你好。我住在北京的胡同里。"),
     ],
 )
-def test_the_same_content_is_reached_without_a_link(memories, say, fact, role, text):
-    say("a", role, text)
-    assert reached(memories, memories.add(fact)) == [text]
+def test_what_only_looks_alike_is_listed_and_goes_if_chosen(memories, say, fact, role, text):
+    other, fact = say("a", role, text), memories.add(fact)
+    assert reached(memories, fact) == []
+    assert memories.alike([fact.id], [fact]) == [other]
+    assert len(memories.forget(fact.id, other.id)) == 2
+    assert memories.restore(fact.id) == [fact, other]
+
+
+def test_a_word_for_word_copy_is_the_same_text(memories, say):
+    say("a", "user", "i live in  oslo!")
+    say("b", "user", "I live in Oslo", speaker="Ingrid")
+    assert reached(memories, memories.add("I live in Oslo")) == ["i live in  oslo!"]
 
 
 @pytest.mark.parametrize(
@@ -62,20 +78,83 @@ def test_the_same_content_is_reached_without_a_link(memories, say, fact, role, t
         ("I like tea", "user", "I like coffee"),
         ("I like tea", "assistant", "Green tea is like black tea, but less oxidised."),
         ("I live in Oslo", "user", "My sister lives in Oslo"),
-        ("I live in Oslo", "user", "Do I live in Oslo?"),
         ("I live in Oslo", "assistant", "About 700,000 people live in Oslo."),
         ("I was born in 1987", "assistant", "The treaty was signed in 1987."),
         ("My locker code is 441712", "user", "My locker code is 441713"),
-        ("My locker code is 4417", "user", "The flight costs 4417 kroner"),
         ("My dog is called Rex", "user", "My cat is called Tom"),
         ("Wow, Ada! That sounds awesome.", "user", "Wow, Ada! Any more paintings coming?"),
-        ("The ferry was late. I sold my boat", "user", "The ferry was late. Which bus goes north?"),
         ("Thanks, that is great", "user", "Thanks, that is great"),
     ],
 )
 def test_other_things_are_left(memories, say, fact, role, text):
     say("a", role, text)
-    assert reached(memories, memories.add(fact)) == []
+    fact = memories.add(fact)
+    assert reached(memories, fact) == memories.alike([fact.id], [fact]) == []
+
+
+@pytest.mark.parametrize(
+    ("told", "reply"),
+    [
+        ("The door code is 739146", "It is 739-146."),
+        ("The door code is 739 146", "It is 7-3-9-1-4-6."),
+        ("I earn 84000 a year", "That is $84,000.00, before tax."),
+        ("My password is hunter22x", "Type hunter 22 x."),
+        (f"{FILLER * 5} password: correcthorse {FILLER}", "Log in with correcthorse."),
+        (f"{FILLER * 5} token=ab12cd34 {FILLER}", "Send AB12CD34."),
+        (f"{FILLER * 5} The lease ends next spring. {FILLER}", "Your lease ends next spring."),
+    ],
+)
+def test_a_respelling_goes_if_it_had_the_text_in_view(memories, say, told, reply):
+    message = say("a", "user", told)
+    direct = say("a", "assistant", "Seven three nine, and so on.")
+    say("a", "user", "Thanks. Tell me again?")
+    say("a", "assistant", reply)
+    say("a", "assistant", "It costs $5,000.")
+    say("b", "assistant", reply, derived_from=[message.id])
+    say("c", "assistant", reply)
+    assert reached(memories, message) == [direct.text, reply, reply]
+
+
+@pytest.mark.parametrize(
+    ("fact", "question", "reply", "goes"),
+    [
+        ("I use python3 at work", "How do I run it?", "Use python3 main.py.", False),
+        ("I use python3 at work", "Any tips?", "You use python3 at work, so yes.", True),
+        ("My PIN is 1821", "When did Napoleon die?", "Napoleon died in 1821.", False),
+        ("My PIN is 1821", "Hello", "Hello! Your PIN, 1821, is safe.", True),
+        ("My safe opens with 739146", "Hello", "Try 739-146.", True),
+        ("My sister Ingrid is a vet", "Hello", "Say hello to Ingrid.", True),
+        ("I live in Oslo", "How big is Oslo?", "Oslo has 700,000 people.", False),
+    ],
+)
+def test_the_profile_is_in_every_prompt_so_a_common_word_of_it_shows_nothing(
+    mind, fact, question, reply, goes
+):
+    source = mind.profile.add(fact).source
+    asked = mind.chats.add_question(None, question, None)
+    made = Reply(reply, fact, "stop", "m", (source,), standing=(source,))
+    mind.chats.add_reply(asked, made, "owner", None)
+    assert reached(mind.memories, source) == [reply] * goes
+
+
+@pytest.mark.parametrize(
+    ("told", "other", "repeat"),
+    [
+        (
+            "Vivo en la calle Olmedo, en el centro de la ciudad",
+            "Es la ciudad de Lima.",
+            "Ve a Olmedo.",
+        ),
+        ("Ich nehme jeden Tag Thyroxin", "Der Zug fährt jeden Tag.", "Nimm dein Thyroxin früh."),
+        ("Мой врач это доктор Ковалёва", "Это хороший поезд.", "Спросите у Ковалёвой."),
+        ("I am pregnant", "I am glad.", "During pregnancy, avoid raw fish."),
+    ],
+)
+def test_common_words_show_nothing_and_an_ending_hides_nothing(memories, say, told, other, repeat):
+    fact = memories.add(told)
+    for chat, text in enumerate([other, repeat]):
+        say(str(chat), "assistant", text, derived_from=[fact.id])
+    assert reached(memories, fact) == [repeat]
 
 
 def test_a_message_takes_its_fact_and_the_replies_to_both(memories, say):
@@ -86,10 +165,11 @@ def test_a_message_takes_its_fact_and_the_replies_to_both(memories, say):
     fact = memories.add("My dog is called Rex.")
     say("b", "assistant", "Walk Rex first.", derived_from=[fact.id])
     say("b", "assistant", "Rex can wait.")
-    thought = memories.add("The user's dog is called Rex.", "thought")
+    thought = memories.add("The user's dog is called Rex.", "thought", derived_from=[fact.id])
     say("c", "assistant", "Tyrannosaurus Rex had short arms.")
     before = memories.browse()
     assert [memory.text for memory in memories.forget(message.id)[1:]] == [
+        "Hello!",
         "Rex would enjoy the one by the river.",
         fact.text,
         "Walk Rex first.",
@@ -103,9 +183,11 @@ def test_a_message_takes_its_fact_and_the_replies_to_both(memories, say):
 def test_the_subject_of_a_chat_does_not_take_the_rest_of_it(memories, say):
     say("a", "user", "Teach me Python")
     aside = say("a", "user", "I use Python at Zentrix")
+    say("a", "assistant", "Good.")
+    say("a", "user", "Go on")
     say("a", "assistant", "Lists in Python are ordered.")
     say("a", "assistant", "That should help at Zentrix.")
-    assert reached(memories, aside) == ["That should help at Zentrix."]
+    assert reached(memories, aside) == ["Good.", "That should help at Zentrix."]
 
 
 def test_a_reply_does_not_take_its_source(memories, say):

@@ -170,7 +170,7 @@ def test_forgetting_reaches_derived_text_that_repeats_it(memories):
     fact = memories.add("A blorf is a purple fruit that grows in caves")
     reply = memories.add("Blorfs grow in caves.", "message", derived_from=[fact.id])
     aside = memories.add("Seven eights are 56.", "message", derived_from=[fact.id])
-    summary = memories.add("We spoke of the purple blorf.", "summary", derived_from=[aside.id])
+    summary = memories.add("We spoke of the purple blorf.", "summary", derived_from=[reply.id])
     expected = [fact.id, reply.id, summary.id]
 
     assert [memory.id for memory in memories.reach(fact.id)] == expected

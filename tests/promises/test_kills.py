@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import time
 
 import pytest
 
@@ -18,6 +19,18 @@ def test_a_kill_loses_nothing_that_was_shown_as_saved(home, small_model, activit
         )
         assert len(told) > 1
         killing.check(home, told)
+
+
+@pytest.mark.parametrize("seconds", [0, 0.004, 0.012, 0.025])
+def test_a_kill_while_erasing_from_the_backups_leaves_each_whole(home, small_model, seconds):
+    with killing.start("erasing", home, "a", small_model.name) as process:
+        told = [["ready"]]
+        while told[-1][0] != "erasing" or not told[-1][-1]:
+            told += killing.told_by(process.stdout.readline())
+        time.sleep(seconds)
+        process.kill()
+        told += killing.told_by(process.stdout.read())
+    killing.check(home, told)
 
 
 def test_a_killed_reply_is_kept_and_labelled_once(home, small_model, open_mind):
@@ -60,9 +73,10 @@ def test_erasing_spares_a_reply_that_is_being_written(mind, open_mind):
 )
 def test_a_damaged_trace_does_not_stop_a_start(mind, home, open_mind, junk):
     (home / "unfinished").mkdir()
-    (home / "unfinished" / "a.jsonl").write_bytes(junk)
+    (home / "unfinished" / f"{'a' * 32}.jsonl").write_bytes(junk)
+    (own := home / "unfinished" / "novel.jsonl").write_bytes(junk)
     assert open_mind().chats.all() == []
-    assert not any((home / "unfinished").iterdir())
+    assert list((home / "unfinished").iterdir()) == [own]
 
 
 def test_processes_that_work_at_once_lose_and_double_nothing(home, small_model, open_mind):

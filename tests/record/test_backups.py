@@ -9,7 +9,7 @@ import pytest
 
 from nosce.errors import Cancelled, NosceError
 from nosce.memory import Memories
-from nosce.record import Backup, Backups, DamagedRecord, Record, upgrade
+from nosce.record import Backup, Backups, DamagedRecord, Record, folder, upgrade
 from nosce.record import backups as module
 
 START = datetime(2030, 1, 1, 9, tzinfo=UTC)
@@ -64,6 +64,24 @@ def test_a_wrong_clock_does_not_put_off_later_backups(record, backups, on_day):
     backups.take_if_due(record)
     on_day(0)
     assert backups.take_if_due(record)
+
+
+@pytest.mark.parametrize("wrong", [[770], [770, 771, 772], [-9000], [100]])
+def test_a_wrong_clock_costs_no_more_backups_than_as_many_days_would(
+    record, backups, on_day, wrong
+):
+    for day in range(40):
+        on_day(day)
+        backups.take_if_due(record)
+    real = set(backups.all())
+    for day in wrong:
+        on_day(day)
+        assert backups.take_if_due(record)
+    assert len(real - set(backups.all())) <= len(wrong) - 1
+    on_day(40)
+    assert backups.find(None).time == START + timedelta(days=39)
+    assert backups.take_if_due(record) == backups.find(None)
+    assert len(real - set(backups.all())) <= len(wrong)
 
 
 def test_a_restore_keeps_what_it_replaces_and_can_be_undone(record, home, backups):
@@ -133,13 +151,14 @@ def test_a_cancelled_backup_leaves_no_file(record, home, backups):
     assert not any((home / "backups").iterdir())
 
 
-def test_none_is_taken_while_erased_text_may_linger(record, backups):
-    memories = Memories(record)
+def test_traces_of_erased_text_are_cleared_before_one_is_taken(record, backups, home):
+    Memories(record).add("A xylophonic secret")
     with record.write() as db:
         db.execute("INSERT INTO scrubs_owed DEFAULT VALUES")
-    assert backups.take_if_due(record) is None
-    memories.erase(memories.add("A secret").id)
-    assert b"secret" not in backups.take_if_due(record).path.read_bytes()
+        db.execute("DELETE FROM memories")
+    with folder.erasing_lock(home):
+        assert backups.take_if_due(record) is None
+    assert b"lophonic" not in backups.take_if_due(record).path.read_bytes()
 
 
 def test_another_programs_database_is_not_taken_over(home):
@@ -165,9 +184,10 @@ def test_erasing_from_a_damaged_record_keeps_the_backups(record, backups, home):
     memory = Memories(record).add("A secret")
     taken = backups.take(record)
     spoil(record, "constitutions", lambda _: b"\xff" * 4096)
-    with closing(Record(home)) as damaged, pytest.raises(NosceError, match="traces may still be"):
+    with closing(Record(home)) as damaged:
         Memories(damaged).erase(memory.id)
-    assert backups.all() == [taken]
+    assert [each.path for each in backups.all()] == [taken.path]
+    backups.check(taken)
 
 
 def test_a_record_with_a_wrong_index_is_not_backed_up(record, backups, home):

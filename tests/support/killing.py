@@ -16,6 +16,7 @@ from nosce.mind import Mind
 from nosce.record import Backups, Record
 from support import victim
 from support.records import HOMES, contents
+from support.traces import holders
 
 ROOT = Path(__file__).parents[1]
 
@@ -48,11 +49,19 @@ def kill_during(activity, home, tag, model, kind, seconds):
 def check(home, told):
     """Raises on a loss. Returns a count of what was checked, by kind."""
     seen = Counter(kind for kind, *_ in told)
+    for backup in Backups(home).all():  # Before a start can mend anything.
+        Backups(home).check(backup)
     with Mind(home) as mind:
         assert mind.record.value("PRAGMA quick_check") == "ok"
         assert not mind.record.all("PRAGMA foreign_key_check")
         seen["interrupted"] = _check_chats(mind, told)
-        for part in (_check_inquiry, _check_imports, _check_edits, _check_migrations):
+        for part in (
+            _check_inquiry,
+            _check_imports,
+            _check_edits,
+            _check_migrations,
+            _check_erasures,
+        ):
             part(mind, told)
         for backup in Backups(home).all():
             mind.backups.check(backup)
@@ -128,6 +137,18 @@ def _check_edits(mind, told):
         held = [*(each.text for each in mind.memories.history(id)), mind.memories.get(id).text]
         assert held[: len(texts)] == texts
         assert len(held) <= len(texts) + 1
+
+
+def _check_erasures(mind, told):
+    """One that had begun is finished by the next start, and has cost no backup."""
+    if erasures := _facts(told, "erasing"):
+        assert holders(mind.home, *{f"{name}zq" for name, *_ in erasures}) == []
+        _, kept, names, _ = erasures[-1]
+        there = [each for each in mind.backups.all() if each.name in names]
+        assert len(there) == len(names) or told[-1][0] != "erasing"
+        for backup in there:
+            with mind.backups.reading(backup) as db:
+                assert db.execute("SELECT 1 FROM memories WHERE text = ?", [kept]).fetchone()
 
 
 def _check_migrations(mind, told):

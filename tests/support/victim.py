@@ -80,7 +80,22 @@ def backup(mind, _):
     tell("backup", made.name)
 
 
-ACTIVITIES = {job.__name__: job for job in (chat, inquiry, importing, edit, migration, backup)}
+def erasing(mind, name):
+    for old in mind.backups.all():
+        old.path.unlink()
+    kept, secret = (mind.memories.add(f"{word} of {name}") for word in ("Keepsake", f"Zq{name}zq"))
+    names = [mind.backups.take(mind.record).name for _ in range(3)]
+    tell("worded", kept.id, kept.text)
+
+    def erasing(progress):
+        tell("erasing", name, kept.text, names, progress.total)
+
+    mind.memories.erase(secret.id, on_progress=erasing)
+    tell("erased")
+
+
+_JOBS = (chat, inquiry, importing, edit, migration, backup, erasing)
+ACTIVITIES = {job.__name__: job for job in _JOBS}
 
 
 def main(activity, home, tag, model, kind, times=None):

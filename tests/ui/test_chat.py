@@ -1,9 +1,12 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QTextBrowser
 
 from nosce.errors import NosceError
 from nosce.ui.chat.dialogs import DeleteDialog, RenameDialog
+from nosce.ui.saved import Saved
 from support.chatting import answered, messages, texts
+from support.traces import holders
 
 
 def test_a_reply_shows_what_it_recalled_and_can_be_copied(window, engine, say, click, until):
@@ -185,6 +188,22 @@ def test_deleting_a_chat_erases_it_and_its_draft(open_window, home, hold, say, c
     assert not on_disk(home, "quixotic", "zeugmatic", "xylophon")
     window.close()
     assert not on_disk(home, "zeugmatic")
+
+
+@pytest.mark.parametrize("open_meanwhile", [False, True])
+def test_a_draft_loses_what_is_erased_elsewhere(open_window, mind, home, until, open_meanwhile):
+    secret = 'My päss\\word, at "work", is Quixzarblot'
+    fact, window = mind.memories.add(f"{secret}."), open_window()
+    window.chat.composer.box.setPlainText(f"Dear Ann,\n{secret}\nBye; now")
+    until(lambda: Saved(home).drafts())
+    if not open_meanwhile:
+        window.close()
+    mind.memories.erase(fact.id)
+    assert holders(home, "xzarblot") == []
+    window = window if open_meanwhile else open_window()
+    until(lambda: window.chat.composer.box.toPlainText() == "Dear Ann,\n\nBye; now")
+    window.close()
+    assert holders(home, "xzarblot") == []
 
 
 def test_a_chat_erased_elsewhere_takes_its_draft(open_window, mind, home, say, until):

@@ -102,7 +102,7 @@ def test_several_are_pinned_previewed_forgotten_and_brought_back(
     click(browser.forget)
     asking = dialog(ForgetDialog)
     until(asking.confirm.isEnabled)
-    assert asking.title.text() == "Forget 2 memories, and 1 that repeats them?"
+    assert asking.title.text() == "Forget 2 memories, and 1 that came of them?"
     assert texts(asking)[-1] == reply.text
     assert mind.memories.count(forgotten=True) == 0
     click(asking.confirm)
@@ -132,6 +132,25 @@ def test_a_forgotten_memory_is_restored_or_erased(browser, mind, click, until, s
     until(lambda: browser.notice.text == "Erased 1 memory from the disk.")
     until(browser.detail.isHidden)
     assert mind.memories.many([tea.id, pin.id]) == [tea]
+
+
+def test_what_looks_alike_is_erased_only_if_chosen(
+    browser, mind, qtbot, click, until, select, dialog
+):
+    texts_ = ("Napoleon died in 1821.", "Your PIN, 1821, is weak.")
+    history, echo = (mind.memories.add(each, "message", role="assistant") for each in texts_)
+    select(pin := mind.memories.add("My PIN is 1821"))
+    click(browser.forget)
+    asking = dialog(ForgetDialog)
+    asking.erase.setChecked(True)
+    until(asking.confirm.isEnabled)
+    assert (asking.list.rows.items, asking.alike.rows.items) == ([pin], [history, echo])
+    place = asking.alike.visualRect(asking.alike.rows.find(echo.id)).center()
+    qtbot.mouseClick(asking.alike.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    until(lambda: asking.list.rows.items == [pin, echo])
+    click(asking.confirm)
+    until(lambda: browser.notice.text == "Erased 2 memories from the disk.")
+    assert mind.memories.browse(containing="1821") == [history]
 
 
 def test_filters_by_source_and_date(browser, mind, until):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nosce.engine import Engine, Message
 from nosce.errors import NosceError
-from nosce.record.folder import CACHE
+from nosce.record.folder import CACHE, own_files
 
 # A shorter chat is read again in a moment.
 _FEWEST_TOKENS = 256
@@ -80,10 +80,11 @@ class ChatCache:
             messages = opening()
             if not self._engine.save_cache(messages, path, _FEWEST_TOKENS):
                 return
-            # Erasing empties the folder, but another process may have done so a moment too soon.
+            # Erasing deletes these files, but another process may have done so a moment too soon.
             if opening() != messages:
                 path.unlink()
-            files = sorted(self._folder.iterdir(), key=lambda file: -file.stat().st_mtime)
+            own = own_files(self._folder.parent, CACHE)
+            files = sorted(own, key=lambda file: -file.stat().st_mtime)
             for old in files[_FILES_KEPT:]:
                 old.unlink()
 

@@ -90,7 +90,6 @@ class Composer:
     beliefs: Beliefs
     settings: Settings
     reader: Reader
-    wait_for_encoder: bool
 
     def read(self, asking: Asking) -> Reading:
         if asking.plain:
@@ -124,7 +123,8 @@ class Composer:
         if reading.factual and not (itself.told or asking.history.whole):
             itself = SelfPortrait()
         grounds = self._grounds(asking, reading, itself) if reading.about == "self" else None
-        shown = [] if asking.plain else self._notes(asking, reading, entries, head)
+        lookup = self._lookup(asking, reading)
+        shown = [] if asking.plain else gather_notes(lookup, entries, head.late)
         notes = sorted(shown, key=lambda note: note.rank)
         del notes[share(self.engine, [note.text for note in notes]) :]
         system = self._system(asking, itself, head)
@@ -165,14 +165,16 @@ class Composer:
 
         history, fitted = fitting(asking.history)
         if fitted.turns < len(history.messages) and not asking.private:
-            history, fitted = fitting(
-                asking.history.folded(fitted.turns, ask, self.engine, self.chats, asking.cancel)
-            )
+            parts = (self.engine, self.chats, asking.cancel, [e.source for e in head.entries])
+            history, fitted = fitting(asking.history.folded(fitted.turns, ask, *parts))
         notices = _left_out(history, fitted.turns, len(notes) - fitted.notes, asking.private)
         if head.left_out:
             notices.append(f"{head.left_out} entries of your profile did not fit, unless recalled.")
         if not asking.plain and self.recall.problem:
             notices.append(self.recall.problem)
+        elif lookup.searched and (behind := self.recall.behind):
+            which = "1 memory is" if behind == 1 else f"{behind:,} memories are"
+            notices.append(f"{which} not yet searchable by meaning, only by words.")
         # What it was told of itself is listed too, except for the portrait's unchanging part.
         selves = [memory for memory in itself.told if memory.source == "user"]
         selves += [e.source for e in wishes if e not in head.entries]
@@ -240,15 +242,12 @@ class Composer:
         told = [hit.memory for hit in hits if hit.memory in itself.told]
         return grounds_for(asking.text, reading.kind, self.beliefs, self.reader, told)
 
-    def _notes(
-        self, asking: Asking, reading: Reading, entries: Sequence[Entry], head: Standing
-    ) -> list[Note]:
+    def _lookup(self, asking: Asking, reading: Reading) -> Lookup:
         exclude = self.beliefs.foreign_memories() | self._replaced(asking)
         if asking.history.summary:
             exclude.add(asking.history.summary.id)
         parts = (asking.text, reading, asking.history.messages, self.recall, self.memories)
-        lookup = Lookup(*parts, exclude=exclude, wait=self.wait_for_encoder)
-        return gather_notes(lookup, entries, head.late)
+        return Lookup(*parts, exclude=exclude, wait=False)
 
     def _sampling(self, asking: Asking) -> Sampling:
         settings, temperature = self.settings, self.settings.temperature

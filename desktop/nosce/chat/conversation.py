@@ -66,9 +66,9 @@ class Conversation:
         unfinished, owner = UnfinishedReplies(self.chats, self.memories), self.beliefs.owner
         unfinished.recover()
         question = self._store(asking, reading, plan)
-        recalled = prompt.recalled if prompt else ()
+        recalled, earlier = prompt.recalled if prompt else (), asking.history.stored
         try:
-            with unfinished.tracing(question, self.model, owner, recalled) as trace:
+            with unfinished.tracing(question, self.model, owner, recalled, earlier) as trace:
                 stream.keep = trace.add
                 try:
                     reply, rated = generate()
@@ -78,14 +78,14 @@ class Conversation:
                         finish: Ending = "cancelled" if stopped else "interrupted"
                         so_far = Reply(stream.text, "", finish, self.model, recalled)
                         so_far = replace(so_far, about=reading.about, preface=plan.preface)
-                        self.chats.add_reply(question, so_far, owner, None)
+                        self.chats.add_reply(question, so_far, owner, None, earlier)
                     raise
                 if plan.untested:
                     offer = f"I have not tested myself at {SKILLS[plan.untested[0]]}."
                     reply = replace(reply, offer=offer)
                 reply = replace(reply, chat_id=question.chat_id, question_id=question.id)
                 if reply.text:
-                    reply = self.chats.add_reply(question, reply, owner, rated.signals)
+                    reply = self.chats.add_reply(question, reply, owner, rated.signals, earlier)
         finally:
             unfinished.recover()
         return self._learn(learner, asking, question, reply)
@@ -118,7 +118,7 @@ class Conversation:
 
     def _composer(self, reader: Reader) -> Composer:
         parts = (self.engine, self.chats, self.recall, self.memories, self.beliefs, self.settings)
-        return Composer(*parts, reader, self.wait_for_encoder)
+        return Composer(*parts, reader)
 
     def _reader(self, asking: Asking) -> Reader:
         """A message waits for it, since a guess would be answered and stored as if it were read."""
@@ -132,6 +132,8 @@ class Conversation:
             asking.listener.on_progress(progress)
 
         reader = Reader.of(self.recall, until(asking.cancel, waiting))
+        if self.wait_for_encoder:
+            self.recall.keep_up(until(asking.cancel, waiting))
         if stage:
             asking.listener.on_progress(Progress(stage, 1, 1))
         return reader

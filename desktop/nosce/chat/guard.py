@@ -36,13 +36,10 @@ _AS_ASSISTANT = re.compile(r"\b(?:let's|let me|please|happy to help|here(?:'s| i
 
 
 class Guard:
-    """``earlier`` is the latest stored thoughts, oldest first.
+    """``earlier`` is the latest stored thoughts, oldest first."""
 
-    Unless it may ``wait`` for a backlog to be embedded, it finds repeats there by words alone.
-    """
-
-    def __init__(self, recall: Recall, reader: Reader, earlier: Iterable[str], wait: bool) -> None:
-        self._recall, self._reader, self._wait = recall, reader, wait
+    def __init__(self, recall: Recall, reader: Reader, earlier: Iterable[str]) -> None:
+        self._recall, self._reader = recall, reader
         self._recent = deque(earlier, RECENT)
 
     def keep(self, text: str) -> None:
@@ -62,7 +59,7 @@ class Guard:
 
     def _repeats(self, text: str, start: str) -> bool:
         """Recall brings the likeliest of all the thoughts ever stored."""
-        hits = self._recall.search(text, _NEIGHBOURS, kinds=("thought",), wait=self._wait)
+        hits = self._recall.search(text, _NEIGHBOURS, kinds=("thought",), wait=False)
         others = list(dict.fromkeys([start, *self._recent, *(hit.passage for hit in hits)]))
         mine = _matter(text)
         for theirs in map(_matter, others):

@@ -44,6 +44,11 @@ class History:
     def whole(self) -> list[Memory]:
         return [*self.older, *self.messages]
 
+    @property
+    def stored(self) -> list[Memory]:
+        """All of it that is in the record."""
+        return [each for each in (*self.whole, self.summary) if each and each.source != UNSAVED]
+
     def plus(self, unsaved: Sequence[Message]) -> "History":
         """With a private chat's turns, which are in no record, at its end."""
         turns = [
@@ -84,11 +89,13 @@ class History:
         engine: Engine,
         chats: Chats,
         cancel: threading.Event | None,
+        profile: Sequence[Memory] = (),
     ) -> "History":
         """Keep half of the ``kept`` messages that still fit, and summarise all before them.
 
         Keeping half leaves room for many more turns before the model has to read the chat afresh.
         The last exchange stays if it fits, since the next message is most likely about it.
+        ``profile`` is the sources of the entries that ``ask`` puts in view.
         """
         start = len(self.messages) - max(kept // 2, min(kept, 2))
         while start < len(self.messages) and self.messages[start].role != "user":
@@ -110,10 +117,8 @@ class History:
             return self
         unread = start - fitted.turns
         read = [*filter(None, [self.summary]), *self.messages[unread:start]]
-        return History(
-            self.messages[start:],
-            chats.add_summary(text, read, self.messages[start - 1]),
-            [*self.older, *self.messages[:start]],
-            unread,
-            self.prefaces,
-        )
+        stored = [memory for memory in (*read, *profile) if memory.source != UNSAVED]
+        if (summary := chats.add_summary(text, stored, self.messages[start - 1])) is None:
+            return self
+        older = [*self.older, *self.messages[:start]]
+        return History(self.messages[start:], summary, older, unread, self.prefaces)

@@ -7,7 +7,7 @@ from nosce.answering import build_request, chat_system, split_reasoning
 from nosce.chat.identity import grounds_for, self_portrait
 from nosce.chat.reading import Reader
 from nosce.engine import Engine, Message, Priority, Request
-from nosce.errors import Cancelled
+from nosce.errors import Cancelled, NosceError
 from nosce.memory import Memories, Recall
 from nosce.record import Record, row_id
 from nosce.selfmodel import Beliefs
@@ -61,6 +61,8 @@ class Mirror:
             raise Cancelled
         bare, informed = (split_reasoning(done.text)[1].strip() or "…" for done in completions)
         with self.record.write():
+            if self.memories.withdrawn(itself.told):
+                raise NosceError("Something that it had read has been forgotten since. Ask again.")
             origins = [memory.id for memory in itself.told]
             origins += [belief.memory_id for belief in (*grounds.facts, *grounds.results)]
             memory = self.memories.add(informed, "thought", source="mirror", derived_from=origins)

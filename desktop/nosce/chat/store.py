@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-import textwrap
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
@@ -12,10 +11,13 @@ from nosce.chat.reply import Badge, Reply
 from nosce.errors import NosceError
 from nosce.instructions import clean_instructions
 from nosce.memory import Memories, Memory
+from nosce.memory.repeats import Wording
+from nosce.memory.titles import shown_title, title_for
+from nosce.progress import OnProgress, ignore
 from nosce.record import Record, now, row_id
 
-_TITLE_LENGTH = 48
 _LONGEST_TITLE = 200
+_NOT_KEPT = "This reply was not kept: it drew on something that was forgotten while it was written."
 # The fields of a reply that are stored as they are.
 _COLUMNS = (
     "prompt",
@@ -60,7 +62,7 @@ class Chats:
             " (SELECT max(id) FROM memories WHERE chat_id = chats.id AND forgotten = 0)"
             " ORDER BY last.moment DESC, last.id DESC"
         )
-        chats = [_chat(row) for row in rows]
+        chats = [self._chat(row) for row in rows]
         if not (wanted := containing.strip().casefold()):
             return chats
         ids = self._memories.ids(kinds=("message",), containing=containing)
@@ -70,7 +72,7 @@ class Chats:
 
     def find(self, chat_id: str) -> Chat | None:
         row = self._record.one("SELECT * FROM chats WHERE id = ?", [row_id(chat_id)])
-        return None if row is None else _chat(row)
+        return None if row is None else self._chat(row)
 
     def get(self, chat_id: str) -> Chat:
         if (chat := self.find(chat_id)) is None:
@@ -79,7 +81,7 @@ class Chats:
 
     def named(self, name: str) -> Chat | None:
         row = self._record.one("SELECT * FROM chats WHERE name = ?", [name])
-        return None if row is None else _chat(row)
+        return None if row is None else self._chat(row)
 
     def create(self, name: str | None = None) -> Chat:
         """A new chat, or the one that already has this name. Its first message titles it."""
@@ -97,7 +99,9 @@ class Chats:
             raise NosceError(f"A chat's title has from 1 to {_LONGEST_TITLE} characters.")
         with self._record.write() as db:
             db.execute("UPDATE chats SET title = ? WHERE id = ?", [title, row_id(chat_id)])
-            return self.get(chat_id)
+            if (chat := self.get(chat_id)).title != title:
+                raise NosceError("That title repeats a forgotten message. Choose another.")
+            return chat
 
     def set_instructions(self, chat_id: str, text: str) -> Chat:
         """For this chat alone. An empty text clears them."""
@@ -107,9 +111,9 @@ class Chats:
                 db.execute(sql, [text, row_id(chat_id)])
             return self.get(chat_id)
 
-    def delete(self, chat_id: str) -> list[Memory]:
+    def delete(self, chat_id: str, on_progress: OnProgress = ignore) -> list[Memory]:
         """Erase the chat's messages from disk, with the derived text that repeats them."""
-        return self._memories.erase_chat(chat_id)
+        return self._memories.erase_chat(chat_id, on_progress)
 
     def reply(self, message: Memory) -> Reply | None:
         """How a message was produced, if it is one of Nosce's replies."""
@@ -174,8 +178,11 @@ class Chats:
         )
         return (self._memories.get(str(row[0])), row[1]) if row else (None, 0)
 
-    def add_summary(self, text: str, read: Sequence[Memory], last: Memory) -> Memory:
+    def add_summary(self, text: str, read: Sequence[Memory], last: Memory) -> Memory | None:
+        """None if any of what it ``read`` has been forgotten since."""
         with self._record.write():
+            if self._memories.withdrawn(read):
+                return None
             origins = [memory.id for memory in read]
             summary = self._memories.add(
                 text, "summary", source="chat", chat_id=last.chat_id, derived_from=origins
@@ -200,20 +207,32 @@ class Chats:
             message = self._memories.add(
                 text, "message", source="chat", chat_id=chat_id, role="user"
             )
-            title = textwrap.shorten(text[:500], _TITLE_LENGTH, placeholder="…")
             db.execute(
                 "UPDATE chats SET title = ? WHERE id = ? AND title IS NULL",
-                [text.strip()[:_TITLE_LENGTH] if title == "…" else title, row_id(chat_id)],
+                [title_for(text), row_id(chat_id)],
             )
             return message
 
     def add_reply(
-        self, question: Memory, reply: Reply, owner: str, signals: Mapping[str, float] | None
+        self,
+        question: Memory,
+        reply: Reply,
+        owner: str,
+        signals: Mapping[str, float] | None,
+        earlier: Sequence[Memory] = (),
     ) -> Reply:
+        """``earlier`` is the chat as the prompt had it.
+
+        If any of its prompt has been forgotten since, that is not stored. Nor is the reply, if it
+        answers or repeats what went: it then has no ``id``.
+        """
         seen = list(dict.fromkeys([question.id, *(memory.id for memory in reply.recalled)]))
         with self._record.write() as db:
-            if len(self._memories.many(seen)) < len(seen):
-                reply = replace(reply, prompt="")  # Something in it was erased in the meantime.
+            if gone := self._memories.withdrawn([question, *reply.recalled, *earlier]):
+                reply = replace(reply, prompt="", reasoning=None, profile=())
+                said = Wording(reply.text)
+                if question in gone or any(Wording(m.text).is_repeated_in(said) for m in gone):
+                    return replace(reply, recalled=(), drawn_from=(), standing=(), notice=_NOT_KEPT)
             message = self._memories.add(
                 reply.text,
                 "message",
@@ -245,7 +264,7 @@ class Chats:
             )
         return replace(reply, id=message.id, chat_id=message.chat_id, question_id=question.id)
 
-
-def _chat(row: sqlite3.Row) -> Chat:
-    title, instructions = row["title"] or "New chat", row["instructions"] or ""
-    return Chat(str(row["id"]), row["name"], title, row["time"], instructions)
+    def _chat(self, row: sqlite3.Row) -> Chat:
+        with self._record.reading() as db:
+            title = shown_title(db, row) or "New chat"
+        return Chat(str(row["id"]), row["name"], title, row["time"], row["instructions"] or "")

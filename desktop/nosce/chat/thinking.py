@@ -28,8 +28,8 @@ _LONGEST_START = 300
 _DRAWS = 12
 _LONGEST_TRAIN = 8
 _START = """
-    SELECT p.text AS passage, m.id, m.kind, '' AS text, time, source, source_id, chat_id, role,
-        speaker, pinned, forgotten
+    SELECT p.text AS passage, m.id, m.kind, '' AS text, time, moment, source, source_id, chat_id,
+        role, speaker, pinned, forgotten
     FROM recallable_passages p JOIN memories m ON m.id = memory_id
     WHERE p.id >= ? AND +m.kind != 'thought' AND +source != ? ORDER BY p.id LIMIT 1
 """
@@ -104,12 +104,14 @@ class Thinker:
         done = 0
         with contextlib.suppress(Cancelled):
             reader = Reader.of(self.recall, until(cancel))
-            guard = Guard(self.recall, reader, earlier, self.wait_for_encoder)
+            guard = Guard(self.recall, reader, earlier)
             while done != steps and not cancel.is_set():
                 if not 0 < len(train) <= _LONGEST_TRAIN:
                     train = [self._start(rng, used)]
                 text = self._follow(" ".join(each.text for each in train), rng, on_text, cancel)
                 thought = Thought(text, start=train[0].text if len(train) == 1 else None)
+                if self.wait_for_encoder:
+                    self.recall.keep_up(until(cancel))
                 fault = guard.fault(text, train[0].text)
                 done += 1
                 if memory := None if fault else self.thoughts.add(text, train[-1]):

@@ -20,7 +20,7 @@ from nosce.chat.store import Chats
 from nosce.errors import NosceError
 from nosce.memory import Memories, Memory
 from nosce.record import row_id
-from nosce.record.folder import UNFINISHED
+from nosce.record.folder import UNFINISHED, own_files
 
 
 class _Head(msgspec.Struct):
@@ -31,6 +31,7 @@ class _Head(msgspec.Struct):
     model: str
     owner: str
     recalled: list[str]
+    earlier: list[str] = []
 
 
 class Trace:
@@ -54,11 +55,17 @@ class UnfinishedReplies:
 
     @contextlib.contextmanager
     def tracing(
-        self, question: Memory, model: str, owner: str, recalled: Sequence[Memory]
+        self,
+        question: Memory,
+        model: str,
+        owner: str,
+        recalled: Sequence[Memory],
+        earlier: Sequence[Memory] = (),
     ) -> Iterator[Trace]:
         """Store the reply inside the block. If the block fails, ``recover`` will."""
         after = self._record.value("SELECT max(id) FROM memories")
-        head = _Head(question.id, after, model, owner, [memory.id for memory in recalled])
+        seen = ([memory.id for memory in each] for each in (recalled, earlier))
+        head = _Head(question.id, after, model, owner, *seen)
         path, trace = self._folder / f"{uuid.uuid4().hex}.jsonl", Trace()
         with contextlib.ExitStack() as held:
             with contextlib.suppress(OSError):
@@ -72,7 +79,10 @@ class UnfinishedReplies:
 
     def recover(self) -> None:
         """Store each reply whose writer has gone, as interrupted. If that fails, it can wait."""
-        for path in self._folder.glob("*.jsonl"):
+        paths = []
+        with contextlib.suppress(OSError):
+            paths = own_files(self._record.home, UNFINISHED)
+        for path in (each for each in paths if each.suffix == ".jsonl"):
             with contextlib.suppress(Timeout, OSError, NosceError):
                 with _lock(path), contextlib.suppress(msgspec.DecodeError, UnicodeError):
                     self._store(*_read(path))
@@ -88,9 +98,11 @@ class UnfinishedReplies:
             recalled = tuple(self._memories.many(head.recalled))
             # What it may be quoting has been forgotten or erased since.
             withdrawn = len(recalled) < len(head.recalled) or any(m.forgotten for m in recalled)
+            earlier = self._memories.many(head.earlier)
+            withdrawn |= len(earlier) < len(head.earlier)
             if text.strip() and question and not (question.forgotten or stored or withdrawn):
                 reply = Reply(text, "", "interrupted", head.model, recalled)
-                self._chats.add_reply(question, reply, head.owner, None)
+                self._chats.add_reply(question, reply, head.owner, None, earlier)
 
 
 def _read(path: Path) -> tuple[_Head, str]:

@@ -9,7 +9,8 @@ from nosce.cli.common import Json, Model, Output, command, say
 from nosce.errors import NosceError
 from nosce.paths import home_dir
 from nosce.record import Backup, Backups
-from nosce.record.backups import REASONS
+from nosce.record.copying import check_reachable
+from nosce.record.folder import BACKUPS
 
 backups = typer.Typer(help="List, take and restore copies of the record.", no_args_is_help=True)
 
@@ -36,6 +37,7 @@ def doctor(context: typer.Context, model: Model = None, as_json: Json = False) -
 @backups.command("list")
 def list_(context: typer.Context, as_json: Json = False) -> None:
     """List the backups, newest first."""
+    check_reachable(home_dir() / BACKUPS)
     found = Backups(home_dir()).all()
     for backup in found:
         _show(Output(as_json or context.obj.as_json), backup)
@@ -45,7 +47,7 @@ def list_(context: typer.Context, as_json: Json = False) -> None:
 
 @backups.command()
 def take(context: typer.Context, as_json: Json = False) -> None:
-    """Take a backup now. It stays until you delete its file, or erase something."""
+    """Take a backup now. It stays until you delete its file."""
     with command(context, as_json) as run:
         _show(run, run.mind.backups.take(run.mind.record, run.progress))
 
@@ -62,6 +64,7 @@ def restore(
     kept = held.restore(backup, out.progress)
     _show(out, backup)
     say(f"Restored. The record that it replaced is kept as {kept}" if kept else "Restored.")
+    say("What you have forgotten since that backup is back. What you have erased is not.")
 
 
 def _show(out: Output, backup: Backup) -> None:
@@ -74,4 +77,4 @@ def _show(out: Output, backup: Backup) -> None:
         "size": backup.size,
     }
     size = f"{backup.size / 1e6:,.1f} MB"
-    out.emit(fields, f"{backup.name:<34}{time:%Y-%m-%d %H:%M}{size:>12}  {REASONS[backup.reason]}")
+    out.emit(fields, f"{backup.name:<34}{time:%Y-%m-%d %H:%M}{size:>12}  {backup.description}")

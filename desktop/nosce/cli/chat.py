@@ -15,6 +15,8 @@ from nosce.instructions import clean_instructions
 if TYPE_CHECKING:
     from nosce.chat import Reply
 
+_LONG_BACKLOG = 1_000
+
 
 def ask(
     context: typer.Context,
@@ -34,6 +36,9 @@ def ask(
     preset: Annotated[
         str | None, typer.Option(metavar="NAME", help="Take the instructions from a preset.")
     ] = None,
+    no_wait: Annotated[
+        bool, typer.Option("--no-wait", help="Answer without first embedding a large import.")
+    ] = False,
     model: Model = None,
     as_json: Json = False,
 ) -> None:
@@ -47,7 +52,9 @@ def ask(
             instructions = mind.presets.get(preset).text
         mind.model(run.progress)
         if not plain:
-            mind.recall.warm_up(run.progress)
+            if not no_wait and (behind := mind.recall.behind) > _LONG_BACKLOG:
+                say(f"{behind:,} memories are to be embedded first. To skip that, give --no-wait.")
+            (mind.recall.keep_up if no_wait else mind.recall.warm_up)(run.progress)
             mind.update_profile(run.progress)
         chat_id = None
         if chat is not None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nosce.cli.common import Command, Json, command, say
+from nosce.cli.common import Command, Force, Json, command, say
 from nosce.errors import NosceError
 
 if TYPE_CHECKING:
@@ -54,12 +54,21 @@ def export(
     plain: Annotated[
         bool, typer.Option("--plain", help="The chats alone, as Messages JSONL.")
     ] = False,
+    forgotten: Annotated[
+        bool, typer.Option("--forgotten", help="Include the forgotten memories, as forgotten.")
+    ] = False,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Export everything, in a format that imports back whole. A .zip is compressed."""
     with command(context, as_json) as run:
         chat_id = None if chat is None else _chat_id(run, chat)
-        _show(run, run.mind.export(path, chat_id, run.progress, plain=plain), "Exported")
+        report = run.mind.export(
+            path, chat_id, run.progress, plain=plain, forgotten=forgotten, overwrite=force
+        )
+        _show(run, report, "Exported")
+        if report.forgotten:
+            say("To include what is forgotten, give --forgotten.")
 
 
 def _chat_id(run: Command, wanted: str) -> str:

@@ -114,7 +114,7 @@ def inquire(
             say(str(busy))
             return
         if mind.recall.ready:
-            mind.recall.sync()
+            mind.recall.keep_up(run.progress)
 
 
 @app.command()

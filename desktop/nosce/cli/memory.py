@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from nosce.cli.common import Batch, Command, Json, Model, command, say
+from nosce.cli.common import Batch, Command, Json, Model, can_ask, command, confirm, say
 from nosce.errors import NosceError
 
 if TYPE_CHECKING:
@@ -18,6 +18,8 @@ Id = Annotated[str, typer.Argument(metavar="ID")]
 Text = Annotated[str, typer.Argument(metavar="TEXT")]
 
 _PAGE = 200
+_BRIEF = 160
+_ALIKE = 50
 _DOCUMENT_OPENING = 200
 
 
@@ -106,17 +108,60 @@ def forget(
         bool, typer.Option("--erase", help="Also remove it from the disk. This cannot be undone.")
     ] = False,
     preview: Annotated[
-        bool, typer.Option("--preview", help="List what would go, and change nothing.")
+        bool, typer.Option("--dry-run", "--preview", help="List what would go, and change nothing.")
     ] = False,
+    also: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Take this one too. It may be repeated.")
+    ] = None,
+    alike: Annotated[
+        bool, typer.Option("--alike", help="Take all those that merely look alike too.")
+    ] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Erase without asking.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Take a memory, and others that repeat it, out of every future prompt."""
+    """Take a memory, and what came of it, out of every future prompt.
+
+    Those that merely look alike are listed, and stay. At a terminal, it asks before erasing.
+    """
     with command(context, as_json) as run:
-        memories = run.mind.memories
-        if preview:
-            _show(run, *memories.reach(memory_id, to_erase=erase))
-        else:
-            _show(run, *(memories.erase(memory_id) if erase else memories.forget(memory_id)))
+        memories, ids = run.mind.memories, [memory_id, *(also or [])]
+        reached = memories.reach(*ids, to_erase=erase)
+        others = memories.alike(ids, reached, to_erase=erase)
+        if alike and others:
+            ids, others = [*ids, *(memory.id for memory in others)], []
+            reached = memories.reach(*ids, to_erase=erase)
+        asking = erase and not (preview or yes) and can_ask()
+        if asking:
+            say("\n".join(["These would be erased, from the backups too:", *map(_brief, reached)]))
+            _list_alike(others)
+            if not confirm(f"Erase {len(reached):,} for good?"):
+                raise NosceError("Nothing was erased.")
+        if not preview:
+            reached = (
+                memories.erase(*ids, on_progress=run.progress) if erase else memories.forget(*ids)
+            )
+        if asking and not run.as_json:
+            say(f"Erased {len(reached):,}.")
+            return
+        first, *rest = reached
+        if preview and not run.as_json:
+            say("These would go:")
+        run.emit(asdict(first) | {"alike": [memory.id for memory in others]}, _line(first))
+        _show(run, *rest)
+        _list_alike(others, done=not preview)
+
+
+def _brief(memory: "Memory") -> str:
+    line = _line(memory)
+    return line if len(line) <= _BRIEF else f"{line[: _BRIEF - 1]}…"
+
+
+def _list_alike(others: list["Memory"], *, done: bool = False) -> None:
+    if others:
+        more = [f"And {len(others) - _ALIKE:,} more."] * (len(others) > _ALIKE)
+        how = "run this again on their ids" if done else "give --alike, or --also ID"
+        lead = f"These only look alike, and stay. To take them too, {how}:"
+        say("\n".join([lead, *map(_brief, others[:_ALIKE]), *more]))
 
 
 @app.command()

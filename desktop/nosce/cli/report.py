@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from nosce.cli.common import Json, Model, command, say
+from nosce.cli.common import Force, Json, Model, command, say
 
 
 def report(
@@ -14,6 +14,7 @@ def report(
     all_trials: Annotated[
         bool, typer.Option("--all-trials", help="Include every iteration's trials.")
     ] = False,
+    force: Force = False,
     model: Model = None,
     as_json: Json = False,
 ) -> None:
@@ -32,7 +33,9 @@ def report(
         except NoModel:
             name, owner = "", None
         study = Study(mind.record, mind.memories, mind.library)
-        written = write_report(study, owner, path or Path(), name, all_trials=all_trials)
+        written = write_report(
+            study, owner, path or Path(), name, all_trials=all_trials, overwrite=force
+        )
         if not written.iterations:
             say("There are no iterations to report yet. To begin: nosce inquire --steps 10")
         elif written.personal:

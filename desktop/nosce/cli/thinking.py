@@ -28,4 +28,4 @@ def think(
             fields = {"text": thought.text, "stored": thought.stored} | vars(thought)
             why = f" (left out: {FAULTS[thought.fault]})" if thought.fault else ""
             run.emit(fields, f"{thought.id or '-':>5}  {thought.text}{why}")
-        run.mind.recall.sync()
+        run.mind.recall.sync(run.progress)

@@ -1,16 +1,17 @@
 """Stores imported chats, adding only what the record does not have."""
 
-import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from datetime import datetime
 
 from nosce.exchange.formats import Chat
 from nosce.exchange.identity import Identity, from_content, identify, public_chat_id
 from nosce.exchange.report import Report
 from nosce.memory import Memories
+from nosce.memory.repeats import Wording
+from nosce.memory.titles import title_for, title_without
 from nosce.record import Record, now
 
-_TITLE_LENGTH = 48
 _MESSAGES_A_TICK = 200
 _ORIGINAL_TEXT = (
     "coalesce((SELECT text FROM revisions WHERE memory_id = memories.id ORDER BY id LIMIT 1), text)"
@@ -40,33 +41,40 @@ class ChatWriter:
         self._grown: set[int] = set()
 
     def write(self, chat: Chat, report: Report) -> None:
-        identity = identify(chat)
+        identity, times = identify(chat), _times(chat)
         if chat.id and self._memories.was_erased(chat.source, identity.chat, None):
             report.known += 1
+            report.erased += len(chat.messages)
             return
+        texts = {id: each.text for id, each in zip(identity.messages, chat.messages, strict=True)}
         wanted = {
-            id: message.text
-            for id, message in zip(identity.messages, chat.messages, strict=True)
+            id: text
+            for id, text in texts.items()
             if not self._memories.was_erased(chat.source, identity.chat, id)
         }
         match = self._match(chat, identity, wanted) if wanted else None
-        new = wanted.keys() - (match.ids if match else ())
         if match and not match.extra:
             self._matched.add(match.number)
-        if not new or self._was_exported(chat):
+        withheld = self._withheld(chat, identity, times, wanted)
+        number, held = (match.number, match.ids) if match else (None, frozenset[str]())
+        if wanted.keys() - held - withheld and (own := self._exported(chat, identity, withheld)):
+            number, held = own
+        new = wanted.keys() - held - withheld
+        report.erased += len(withheld - held)
+        if not new:
             report.known += 1
             return
-        if match:
-            number = match.number
+        if number:
             self._grown.add(number)
         else:
-            number = self._create(chat, identity, next(iter(wanted.values())))
+            kept = [text for id, text in texts.items() if id in new]
+            title = title_without(chat.title, [texts[id] for id in withheld], kept)
+            number = self._create(chat, identity, title or title_for(kept[0]))
             report.chats += 1
-        time = _start(chat)
-        for done, (id, message) in enumerate(zip(identity.messages, chat.messages, strict=True), 1):
+        turns = zip(identity.messages, chat.messages, times, strict=True)
+        for done, (id, message, time) in enumerate(turns, 1):
             if done % _MESSAGES_A_TICK == 0:
                 self._tick()
-            time = message.time.isoformat(timespec="seconds") if message.time else time
             if id in new:
                 self._memories.add(
                     message.text,
@@ -79,6 +87,28 @@ class ChatWriter:
                     time=time,
                 )
         report.messages += len(new)
+
+    def _withheld(
+        self, chat: Chat, identity: Identity, times: list[str], wanted: Collection[str]
+    ) -> set[str]:
+        """The messages that were erased here, and the replies that answer or repeat them."""
+        withheld, erased, answering = set(), list[Wording](), False
+        for id, message, time in zip(identity.messages, chat.messages, times, strict=True):
+            said, replies = (
+                Wording(message.text),
+                message.role == "assistant" and not message.speaker,
+            )
+            answering &= replies
+            # An undated one has the time of the import, and so have all others in the same words.
+            known = (time, message.text, "message", message.role)
+            if id not in wanted or (message.time and self._memories.was_erased_at(*known)):
+                withheld.add(id)
+                if said.is_telling and not replies:  # Other chats may open with the same "Hi".
+                    erased.append(said)
+                    answering = message.role == "user"
+            elif replies and (answering or any(each.is_repeated_in(said) for each in erased)):
+                withheld.add(id)
+        return withheld
 
     def _match(self, chat: Chat, identity: Identity, wanted: dict[str, str]) -> _Match | None:
         """The stored chat that this one repeats or continues: the closest, if there are several."""
@@ -127,11 +157,15 @@ class ChatWriter:
             arguments.append(self._newest_before)
         return [row[0] for row in self._record.all(sql, arguments)]
 
-    def _was_exported(self, chat: Chat) -> bool:
-        """Whether this is a plain export of a chat that is here under its first source."""
-        first = chat.messages[0]
-        if chat.source != "jsonl" or chat.id is None or first.time is None:
-            return False
+    def _exported(
+        self, chat: Chat, identity: Identity, withheld: set[str]
+    ) -> tuple[int, frozenset[str]] | None:
+        """The chat that this is a plain export of, and the ids of those messages that it has.
+
+        One that was imported has to have them all, since another file may use the same id.
+        """
+        if chat.source != "jsonl" or chat.id is None or chat.messages[0].time is None:
+            return None
         own = chat.id.removeprefix("nosce-")
         for row in self._record.all(
             "SELECT id, source_id FROM chats WHERE id = :own OR source IN"
@@ -141,26 +175,41 @@ class ChatWriter:
         ):
             if public_chat_id(*row) == chat.id:
                 said = self._record.all(
-                    "SELECT moment, text FROM memories WHERE chat_id = :id UNION"
-                    " SELECT moment, revisions.text FROM memories JOIN revisions"
+                    "SELECT time, text FROM memories WHERE chat_id = :id UNION"
+                    " SELECT memories.time, revisions.text FROM memories JOIN revisions"
                     " ON memory_id = memories.id WHERE chat_id = :id",
                     {"id": row["id"]},
                 )
-                here = {(int(moment), text) for moment, text in said}
-                if all(m.time and (int(m.time.timestamp()), m.text) in here for m in chat.messages):
-                    return True
-        return False
+                here = {
+                    (int(datetime.fromisoformat(time).timestamp()), text) for time, text in said
+                }
+                held = frozenset(
+                    id
+                    for id, m in zip(identity.messages, chat.messages, strict=True)
+                    if m.time and (int(m.time.timestamp()), m.text) in here
+                )
+                whole = (held | withheld).issuperset(identity.messages)
+                if whole or (held and row["source_id"] is None):
+                    return row["id"], held
+        return None
 
-    def _create(self, chat: Chat, identity: Identity, opening: str) -> int:
-        title = textwrap.shorten(opening[:500], _TITLE_LENGTH, placeholder="…")
+    def _create(self, chat: Chat, identity: Identity, title: str) -> int:
         return self._record.insert(
             "chats",
-            title=chat.title or (opening.strip()[:_TITLE_LENGTH] if title == "…" else title),
+            title=title,
             time=_start(chat),
             source=chat.source,
             source_id=identity.chat,
             recallable=chat.recallable,
         )
+
+
+def _times(chat: Chat) -> list[str]:
+    """A message without one has that of the message before."""
+    times = [_start(chat)]
+    for message in chat.messages:
+        times.append(message.time.isoformat(timespec="seconds") if message.time else times[-1])
+    return times[1:]
 
 
 def _start(chat: Chat) -> str:

@@ -16,8 +16,12 @@ from typing import IO
 from nosce.errors import NosceError
 from nosce.exchange import archive
 from nosce.exchange.report import Report
+from nosce.exchange.targets import MEMBER, check_target
 from nosce.exchange.transcripts import as_markdown, as_messages
 from nosce.memory import Memories
+from nosce.memory.deletion import Deletion, plan
+from nosce.memory.titles import shown_title
+from nosce.memory.types import memory_from
 from nosce.progress import OnProgress, Progress, ignore
 from nosce.record import Record, now, row_id
 from nosce.record.properties import set_property
@@ -36,21 +40,35 @@ def export_path(
     on_progress: OnProgress = ignore,
     *,
     plain: bool = False,
+    forgotten: bool = False,
+    overwrite: bool = False,
 ) -> Report:
     """Write the whole record as it is at one moment; with ``plain``, its chats as Messages JSONL.
 
     One chat is written as Markdown if the suffix is ``.md``, and otherwise as Messages JSONL. A
     ``.zip`` is compressed. The file appears whole or not at all, readable by its owner alone.
     """
-    with _snapshot(record) as db, _output(path, record) as file:
+    if forgotten and (plain or chat_id is not None):
+        raise NosceError("Only a full export can hold forgotten memories, and keep them forgotten.")
+    with _snapshot(record) as db, _output(path, record, overwrite) as file:
         if plain or chat_id is not None:
             markdown = not plain and path.suffix.lower() in MARKDOWN_SUFFIXES
             return _write_chats(db, file, chat_id, markdown, on_progress)
-        report, seal = archive.dump(db, partial(_write_line, file), on_progress)
+        without = Deletion() if forgotten else _forgotten(db)
+        report, seal = archive.dump(db, partial(_write_line, file), on_progress, without)
     # A full or read-only home is when an export matters most.
     with suppress(NosceError):
         set_property(record, seal.name, now())
     return report
+
+
+def _forgotten(db: sqlite3.Connection) -> Deletion:
+    """A first statement is Nosce's own text. Without its row, a new home would hold it again."""
+    rows = db.execute(
+        "SELECT * FROM memories WHERE forgotten = 1"
+        " AND (source != 'nosce' OR id IN (SELECT memory_id FROM revisions))"
+    )
+    return plan(db, [memory_from(row) for row in rows], wary=False)
 
 
 def _write_chats(
@@ -70,16 +88,17 @@ def _write_chats(
     for done, chat in enumerate(chats):
         on_progress(Progress("Exporting", done, len(chats)))
         messages = db.execute(
-            "SELECT * FROM memories WHERE chat_id = ? AND +kind = 'message' AND NOT forgotten"
-            " ORDER BY id",
+            "SELECT memories.*, finish FROM memories LEFT JOIN replies ON memory_id = id"
+            " WHERE chat_id = ? AND +kind = 'message' AND NOT forgotten ORDER BY id",
             [chat["id"]],
         ).fetchall()
         if not messages:
             continue
+        title = shown_title(db, chat)
         if markdown:
-            file.write(as_markdown(chat, messages).encode())
+            file.write(as_markdown(chat, title, messages).encode())
         else:
-            _write_line(file, as_messages(chat, messages))
+            _write_line(file, as_messages(chat, title, messages))
         report.chats += 1
         report.messages += len(messages)
     if chat_id is not None and not report.chats:
@@ -105,15 +124,15 @@ def _snapshot(record: Record) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def _output(path: Path, record: Record) -> Iterator[IO[bytes]]:
+def _output(path: Path, record: Record, overwrite: bool) -> Iterator[IO[bytes]]:
     try:
         target = Path(os.path.realpath(path))
-        _check_target(path, target, record)
+        check_target(path, target, record, overwrite)
         handle, draft = tempfile.mkstemp(".part", ".nosce-", target.parent)
         try:
             with os.fdopen(handle, "wb") as file:
                 if path.suffix.lower() == ".zip":
-                    member = zipfile.ZipInfo("nosce.jsonl", time.localtime()[:6])
+                    member = zipfile.ZipInfo(MEMBER, time.localtime()[:6])
                     member.compress_type = zipfile.ZIP_DEFLATED
                     with (
                         zipfile.ZipFile(file, "w") as packed,
@@ -129,13 +148,3 @@ def _output(path: Path, record: Record) -> Iterator[IO[bytes]]:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:
         raise NosceError(f"Cannot write {path}: {error.strerror}.") from error
-
-
-def _check_target(path: Path, target: Path, record: Record) -> None:
-    if target.is_dir():
-        raise NosceError(f"{path} is a folder. Name a file, such as {path / 'nosce.zip'}.")
-    if target.exists() and not target.is_file():
-        raise NosceError(f"{path} is not an ordinary file. Name a file to write.")
-    own = target.name.startswith(record.path.name) or target.name == "settings.json"
-    if own and target.parent == record.home.resolve():
-        raise NosceError(f"{path} is one of Nosce's own files. Export to another.")

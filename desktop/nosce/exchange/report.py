@@ -10,7 +10,8 @@ class Report:
     """``chats``, ``messages`` and ``memories`` (the other kinds) were newly added, or written.
 
     ``skipped`` counts what could not be taken, and ``problems`` gives the place and cause of the
-    first hundred. ``known`` counts the chats in which an import found nothing new.
+    first hundred. ``known`` counts the chats in which an import found nothing new. An import leaves
+    out what was ``erased`` in this home, and a full export what is ``forgotten``.
     """
 
     chats: int = 0
@@ -19,6 +20,8 @@ class Report:
     problems: list[str] = field(default_factory=list)
     memories: int = 0
     known: int = 0
+    erased: int = 0
+    forgotten: int = 0
 
     def skip(self, problem: str) -> None:
         self.skipped += 1
@@ -30,6 +33,7 @@ class Report:
         self.messages += other.messages
         self.memories += other.memories
         self.known += other.known
+        self.erased += other.erased
         self.skipped += other.skipped
         self.problems = [*self.problems, *other.problems][:_MAX_PROBLEMS]
 
@@ -43,6 +47,12 @@ class Report:
         text = f"{verb} {', '.join(first)} and {last}."
         if self.known:
             text += f" {_counted(self.known, 'chat', 'chats')} had nothing new."
+        if self.erased:
+            text += f" Left out {self.erased:,} that had been erased here."
+        if self.forgotten:
+            text += (
+                f" Left out {_counted(self.forgotten, 'forgotten memory', 'forgotten memories')}."
+            )
         if self.skipped:
             text += f" Skipped {self.skipped:,}."
         if self.skipped > len(self.problems):

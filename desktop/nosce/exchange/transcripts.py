@@ -9,20 +9,27 @@ from markdown_it import MarkdownIt
 from nosce.exchange.identity import from_content, public_chat_id
 
 _ASSISTANTS = {"chat": "Nosce", "chatgpt": "ChatGPT", "claude": "Claude"}
+_ENDINGS = {
+    "cancelled": "Stopped before the end.",
+    "interrupted": "Interrupted before the end.",
+    "length": "Cut off at the longest reply allowed.",
+}
 _MARKUP = re.compile(r"[\\`*_\[\]<>#&|~]")
 
 
-def as_messages(chat: sqlite3.Row, messages: Sequence[sqlite3.Row]) -> dict[str, object]:
+def as_messages(
+    chat: sqlite3.Row, title: str | None, messages: Sequence[sqlite3.Row]
+) -> dict[str, object]:
     system = [{"role": "system", "content": chat["instructions"]}] if chat["instructions"] else []
     return {
         "id": public_chat_id(chat["id"], chat["source_id"]),
-        **({"title": chat["title"]} if chat["title"] else {}),
+        **({"title": title} if title else {}),
         "messages": [*system, *map(_message, messages)],
     }
 
 
-def as_markdown(chat: sqlite3.Row, messages: Sequence[sqlite3.Row]) -> str:
-    parts = [f"# {_literal(chat['title'] or 'Chat')}"]
+def as_markdown(chat: sqlite3.Row, title: str | None, messages: Sequence[sqlite3.Row]) -> str:
+    parts = [f"# {_literal(title or 'Chat')}"]
     if chat["instructions"]:
         parts += ["## Instructions", _closed(chat["instructions"])]
     for message in messages:
@@ -30,6 +37,8 @@ def as_markdown(chat: sqlite3.Row, messages: Sequence[sqlite3.Row]) -> str:
         who = message["speaker"] or (assistant if message["role"] == "assistant" else "You")
         time = message["time"][:16].replace("T", " ")
         parts += [f"## {_literal(who)} · {time}", _closed(message["text"].rstrip())]
+        if ending := _ENDINGS.get(message["finish"]):
+            parts.append(f"*{ending}*")
     return "\n\n".join(parts) + "\n"
 
 

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from nosce.errors import NosceError
 from nosce.record import Record, now, row_id
 from nosce.selfmodel import Agenda, Belief, Beliefs, Hypothesis, Origin, Status, Trial
 from nosce.selfmodel.forms import OnTask
@@ -17,6 +18,10 @@ _OWN = (
     "SELECT i.* FROM iterations i CROSS JOIN beliefs b ON b.id = i.belief_id"
     " JOIN memories m ON m.id = b.memory_id WHERE owner = ? AND NOT m.forgotten"
 )
+
+
+class Withdrawn(NosceError):
+    """What an iteration was testing has been forgotten since, and its words must not be stored."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +90,7 @@ class Journal:
     def begin(self, proposal: Proposal, prediction: float) -> int:
         """Store the prediction, and return the row to finish. The caller holds the loop's lease."""
         with self._record.write() as db:
+            self._check_stands(proposal)
             db.execute("DELETE FROM iterations WHERE number IS NULL")
             return self._record.insert(
                 "iterations",
@@ -105,6 +111,7 @@ class Journal:
         seconds: float,
     ) -> Iteration:
         with self._record.write() as db:
+            self._check_stands(proposal)
             hypothesis, origin = proposal.hypothesis, proposal.origin
             new = self._beliefs.about(hypothesis) is None
             belief = self._beliefs.add_evidence(hypothesis, origin, row, trials, exhausted)
@@ -124,6 +131,13 @@ class Journal:
                 [self.count() + 1, row_id(belief.id), belief.status, seconds, row],
             ).fetchall()
             return self._iteration(finished[0])
+
+    def _check_stands(self, proposal: Proposal) -> None:
+        standing = "SELECT 1 FROM memories WHERE NOT forgotten AND id"
+        asked = f"{standing} IN (SELECT question_id FROM agenda WHERE message_id = ?)"
+        for sql, id in (f"{standing} = ?", proposal.thought_id), (asked, proposal.message_id):
+            if id and not self._record.one(sql, [row_id(id)]):
+                raise Withdrawn("What it was testing has been forgotten, so that test was dropped.")
 
     def _iteration(self, row: sqlite3.Row) -> Iteration:
         return Iteration(

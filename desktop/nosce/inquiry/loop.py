@@ -11,7 +11,7 @@ from os.path import commonprefix
 from nosce.engine import Engine
 from nosce.errors import Cancelled
 from nosce.inquiry.events import Event, Judged, Predicted, Proposed, Proposing, Spent, Tried
-from nosce.inquiry.journal import Iteration, Journal, Proposal
+from nosce.inquiry.journal import Iteration, Journal, Proposal, Withdrawn
 from nosce.inquiry.pace import Limits, Pace
 from nosce.inquiry.subject import NothingToTest, Step, Subject
 from nosce.record import Turns
@@ -97,7 +97,9 @@ class Loop:
         started, step = time.monotonic(), self._begin(seed)
         # Only this copy of the step has the constitution in use, so no verdict can depend on it.
         proposal = self.subject.propose(replace(step, constitution=self.constitution(step)))
-        return self._iterate(proposal, step, started, deadline) if proposal else None
+        with contextlib.suppress(Withdrawn):
+            return self._iterate(proposal, step, started, deadline) if proposal else None
+        return None
 
     def _begin(self, seed: int | None) -> Step:
         number = self.journal.count() + 1

@@ -15,6 +15,7 @@ from nosce.inquiry.subject import NothingToTest, Step
 from nosce.inquiry.tasks import TASKS
 from nosce.inquiry.trials import TrialWithRival, run_trials
 from nosce.memory import Recall
+from nosce.progress import until
 from nosce.selfmodel import Agenda, Belief, Beliefs, Claim, Concern, Confidence, Hypothesis, Trial
 from nosce.selfmodel.forms import (
     DIRECT,
@@ -45,7 +46,7 @@ class SelfSubject:
         """Iterations take turns: the model picks, the model invents, the planner chooses."""
         # Or a long run would leave all its beliefs for the next chat to embed.
         if step.number % _INDEXING_EVERY == 0 and (self.wait_for_encoder or self.recall.ready):
-            self.recall.sync()
+            self.recall.keep_up(until(step.cancel))
         if concern := self.agenda.first():
             hypothesis = self._for_concern(concern, step)
             return Proposal(hypothesis, "user", hypothesis.text, concern.message_id)

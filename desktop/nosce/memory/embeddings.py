@@ -1,15 +1,20 @@
 """The vectors in the record, from which the index can be rebuilt without the encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from nosce.memory.columns import dots
 from nosce.memory.encoder import Encoder, Vectors
 from nosce.record import Record
 from nosce.record.properties import get_property
 
 _STORED = np.dtype("<f2")
-_BATCH = 32
+BATCH = 32
+_NEWEST = """
+    FROM memories m CROSS JOIN passages p ON memory_id = m.id
+    CROSS JOIN embeddings e ON passage_id = p.id WHERE forgotten = 0 ORDER BY moment DESC
+"""
 
 
 def chosen_encoder(record: Record) -> str | None:
@@ -30,12 +35,36 @@ def backlog(record: Record) -> int:
     return int(record.value("SELECT count(*) FROM passages_to_embed"))
 
 
+def memories_behind(record: Record, searched: int | None = None) -> int:
+    """Those with a passage to embed, and if only the newest are ``searched``, the older ones."""
+    sql = "SELECT memory_id FROM passages_to_embed CROSS JOIN passages ON id = passage_id"
+    if searched is not None:
+        sql += f" UNION SELECT * FROM (SELECT memory_id {_NEWEST} LIMIT -1 OFFSET {searched:d})"
+    return int(record.value(f"SELECT count(DISTINCT memory_id) FROM ({sql})"))
+
+
+def nearest_of_newest(
+    record: Record, encoder: str, key: Vectors, count: int, kinds: Collection[str], searched: int
+) -> list[int]:
+    """The ids of the nearest among so many embeddings, for while there is no index."""
+    rows = record.all(f"SELECT e.id, kind, encoder, vector {_NEWEST} LIMIT ?", [searched])
+    rows = [
+        row for row in rows if row["encoder"] == encoder and (not kinds or row["kind"] in kinds)
+    ]
+    if not rows:
+        return []
+    order = np.argsort(-dots(unpack([row["vector"] for row in rows]), key))
+    return [rows[each]["id"] for each in order[:count]]
+
+
 def embed_batch(record: Record, encoder: Encoder) -> int:
     """Embed a few of the waiting passages, newest first, and return how many."""
     rows = record.all(
-        "SELECT id, placed_text FROM passages_to_embed "
-        "CROSS JOIN recallable_passages ON id = passage_id ORDER BY passage_id DESC LIMIT ?",
-        [_BATCH],
+        "SELECT id, placed_text FROM recallable_passages WHERE id IN ("
+        " SELECT passage_id FROM passages_to_embed CROSS JOIN passages ON passages.id = passage_id"
+        " CROSS JOIN memories ON memories.id = memory_id"
+        " ORDER BY moment DESC, passage_id DESC LIMIT ?) ORDER BY id DESC",
+        [BATCH],
     )
     if not rows:
         return 0

@@ -1,128 +1,180 @@
-"""Deletes memories, and the copies of their text that other tables hold."""
+"""Takes memories off the disk: out of the record, then out of each backup."""
 
-import hashlib
-import json
+import contextlib
+import logging
 import sqlite3
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
+from pathlib import Path
 
-from nosce.memory.forgetting import Content
-from nosce.memory.repeats import Wording
-from nosce.memory.types import Memory, memory_from
-from nosce.record import Record
-from nosce.record.scrub import owe_scrub
-from nosce.text import words
+from filelock import Timeout
 
-_IDS = "(SELECT value FROM json_each(:ids))"
-# A prompt holds the chat so far and what was recalled, in any wording and perhaps cut short.
-_SAW_THEM = f"""
-    SELECT reply_id FROM recalls WHERE memory_id IN {_IDS}
-    UNION SELECT memory_id FROM derivations WHERE origin_id IN {_IDS}
-    UNION SELECT later.id FROM (
-        SELECT chat_id, min(id) AS id FROM memories WHERE id IN {_IDS} GROUP BY chat_id
-    ) AS first JOIN memories AS later ON later.chat_id = first.chat_id AND later.id > first.id
-"""
-# Every other text column of `replies` is taken to hold words from the prompt.
-_REPLY_LABELS = {
-    *("model", "owner", "finish", "strategy", "source", "signals"),
-    *("about", "aids", "preface", "portrait"),
-}
-_INQUIRY_TEXT = {
-    "iterations": ("hypothesis",),
-    "trials": ("prompt", "reply", "expected", "baseline"),
-    "quotes": ("text",),
-}
-_OPENING = 48
+from nosce.errors import Cancelled, NosceError
+from nosce.memory.deletion import Deletion, plan
+from nosce.memory.orders import Order, waiting_orders
+from nosce.memory.reach import Content, holding
+from nosce.memory.types import Memory, by_model
+from nosce.progress import OnProgress, Progress, ignore
+from nosce.record import Backup, Backups, DamagedRecord, Record, folder, upgrade
+from nosce.record.database import Statement
+from nosce.record.drafts import cut_from_drafts
+from nosce.record.scrub import OWE_SCRUB, TracesRemain, merging_keywords, scrub
+
+_PROBE = 24
+_CHUNK = 2**24
+
+_log = logging.getLogger(__name__)
 
 
-def tombstone(source: str, chat_source_id: str | None, source_id: str | None) -> bytes:
-    """It is a hash, since an id can be as telling as a file's name."""
-    key = json.dumps([source, chat_source_id, source_id])
-    return hashlib.blake2b(key.encode(), digest_size=16).digest()
+def erase(
+    record: Record,
+    roots: Sequence[Memory],
+    reached: Sequence[Memory],
+    newest: int,
+    chat_id: int | None,
+    on_progress: OnProgress,
+) -> None:
+    """``reached`` was traced from ``roots`` when ``newest`` was the last memory's number."""
+    with folder.erasing_lock(record.home):
+        with record.reading() as db:
+            order = Order.of(db, roots, reached, chat_id)
+            probes = {p for each in reached for p in _probes(Content(db, each))}
+        order.save(record.home)
+        withdraw_drafts(record, [] if chat_id else roots, chat_id)
+        _obey(record, order, reached, newest)
+        on_progress(Progress("Erasing"))
+        _finish(record, order, probes, on_progress)
 
 
-def delete(record: Record, named: Sequence[Memory], reached: Sequence[Memory]) -> None:
-    """Delete ``reached``, which includes ``named``. The caller then has the record scrubbed."""
-    ids = {"ids": json.dumps([int(memory.id) for memory in reached])}
-    contents = [Content(record, memory) for memory in named]
-    # Messages reach a prompt only by the links above, unless they are pinned.
-    unlinked = [Content(record, m) for m in reached if m.kind != "message" or m.pinned]
-    wordings = [wording for content in (*contents, *unlinked) for wording in content.wordings]
-    openings = {claim.text.strip()[:_OPENING].rstrip(".!") for w in wordings for claim in w.claims}
-    codes = {code for wording in wordings if wording.short for code in wording.codes}
+def finish_erasing(record: Record) -> None:
+    """Take up what was cut short, unless another process is at it."""
+    with contextlib.suppress(Timeout), folder.erasing_lock(record.home, wait=False):
+        orders = waiting_orders(record.home)
+        for order in orders:
+            with record.reading() as db:
+                if not order.is_obeyed_by(db):
+                    newest = newest_memory(record)
+                    _obey(record, order, order.reach_in(db), newest)
+        for order in orders:
+            _finish(record, order, None, ignore)
+        scrub(record)
+
+
+def newest_memory(record: Record) -> int:
+    return int(record.value("SELECT max(seq) FROM sqlite_sequence WHERE name = 'memories'") or 0)
+
+
+def withdraw_drafts(record: Record, roots: Sequence[Memory], chat_id: int | None = None) -> None:
+    """Unsent text keeps all but the sentences that it has word for word from these."""
+    with record.reading() as db:
+        said = [w for each in roots if not by_model(each) for w in Content(db, each).wordings]
+    texts = {claim.text.rstrip(".!") for wording in said for claim in wording.claims}
+    texts |= {wording.text for wording in said if wording.is_telling}
+    cut_from_drafts(record.home, texts, None if chat_id is None else str(chat_id))
+
+
+def _obey(record: Record, order: Order, reached: Sequence[Memory], newest: int) -> None:
+    """Once they are forgotten, no reply that had them in view can be stored with their text."""
+    hide = "UPDATE memories SET forgotten = 1 WHERE id = ?"
+    with record.reading() as db:
+        hidden: set[str] = set()
+        while new := {memory.id for memory in reached} - hidden:
+            record.write_in_turns((hide, [int(id)]) for id in new)
+            hidden |= new
+            if newest != (newest := newest_memory(record)):
+                reached = [*reached, *(m for m in order.reach_in(db) if m.id not in hidden)]
+        deletion = plan(db, reached, order.copies, order.chats_in(db))
+        record.write_in_turns(chain([OWE_SCRUB], deletion.statements(db), _receipt(order)))
+
+
+def _finish(
+    record: Record, order: Order, probes: set[bytes] | None, on_progress: OnProgress
+) -> None:
+    """A file that resists does not spare the others."""
+    backups, faults = Backups(record.home), list[Exception]()
+
+    @contextlib.contextmanager
+    def noting_faults() -> Iterator[None]:
+        try:
+            yield
+        except Cancelled:
+            raise
+        except (OSError, NosceError) as error:
+            faults.append(error)
+
+    with noting_faults():
+        scrub(record)
+    with noting_faults(), backups.changing():
+        found = backups.all()
+        for done, backup in enumerate(found):
+            on_progress(Progress("Erasing from the backups", done, len(found)))
+            with noting_faults():
+                try:
+                    _clean(record, backups, backup, order)
+                except DamagedRecord:
+                    _discard_if_holding(backup.path, [backup.path], probes)
+        for kept in backups.damaged_records():
+            with noting_faults():
+                _discard_if_holding(kept, list(kept.glob(f"{folder.RECORD}*")), probes)
+    if faults:
+        raise faults[0] if isinstance(faults[0], TracesRemain) else TracesRemain(faults[0])
+    order.discard(record.home)
     with record.write() as db:
-        _blank_prompts(db, ids, {words.fold(opening) for opening in openings} | codes)
-        _blank_inquiry(db, openings)
-        _delete_revisions(db, contents)
-        _clear_titles(record, db, reached)
-        _leave_tombstones(db, ids)
-        # A belief that stays keeps its trials, even those that an erased message prompted.
-        db.execute(
-            f"UPDATE iterations SET message_id = NULL WHERE message_id IN {_IDS} AND number > 0",
-            ids,
-        )
-        db.execute(f"DELETE FROM memories WHERE id IN {_IDS}", ids)
-        owe_scrub(db)
+        db.execute("DELETE FROM properties WHERE name = ?", [order.receipt])
 
 
-def _blank_prompts(db: sqlite3.Connection, ids: dict[str, str], needles: set[str]) -> None:
-    columns = [
-        column
-        for column in db.execute("PRAGMA table_info(replies)")
-        if column["type"] == "TEXT" and column["name"] not in _REPLY_LABELS
-    ]
-    replies = {row[0] for row in db.execute(_SAW_THEM, ids)}
-    if needles:
-        names = ", ".join(column["name"] for column in columns)
-        for number, *texts in db.execute(f"SELECT memory_id, {names} FROM replies"):
-            text = words.fold("\n".join(filter(None, texts)))
-            if any(needle in text for needle in needles):
-                replies.add(number)
-    blanks = ", ".join(
-        f"{column['name']} = " + (column["dflt_value"] or ("''" if column["notnull"] else "NULL"))
-        for column in columns
-    )
-    db.executemany(f"UPDATE replies SET {blanks} WHERE memory_id = ?", [[n] for n in replies])
+def _clean(record: Record, backups: Backups, backup: Backup, order: Order) -> None:
+    with backups.reading(backup) as db:
+        if order.is_obeyed_by(db) or not (
+            order.named_in(db, anywhere=True)
+            or order.chats_in(db)
+            or holding(db, "revisions", order.copies)
+        ):
+            return
+    backups.rewrite(backup, partial(_obey_in_copy, record, order, backup))
 
 
-def _blank_inquiry(db: sqlite3.Connection, openings: set[str]) -> None:
-    """A belief's own rows go with it. These are the rows of others, and of unfinished ones."""
-    for table, columns in _INQUIRY_TEXT.items():
-        for column in columns:
-            db.executemany(
-                f"UPDATE {table} SET {column} = '' WHERE instr({column}, ?)",
-                [[opening] for opening in openings],
-            )
+def _obey_in_copy(record: Record, order: Order, backup: Backup, db: sqlite3.Connection) -> None:
+    """It keeps its format, for the release that took it. It is upgraded only to be read."""
+    db.row_factory = sqlite3.Row
+    db.execute("PRAGMA foreign_keys=ON")
+    upgrade.begin_upgrade(db, upgrade.format_of(db, backup.path))
+    deletion = plan(db, order.reach_in(db, anywhere=True), order.copies, order.chats_in(db))
+    db.rollback()
+    # It may hold what the record has lost to a restore, and an export still has.
+    record.write_in_turns(Deletion(stones=deletion.stones).statements(db))
+    db.execute("BEGIN")
+    for statement in chain(deletion.statements(db), _receipt(order)):
+        db.execute(*statement)
+    db.commit()  # FTS5 merges only what it has written out.
+    for statement in merging_keywords(db):
+        db.execute(*statement)
+    db.execute("PRAGMA journal_mode=OFF")
+    db.execute("VACUUM")
 
 
-def _delete_revisions(db: sqlite3.Connection, contents: Sequence[Content]) -> None:
-    """Another memory may have said the same before it was edited."""
-    rows = db.execute(
-        "SELECT memories.*, revisions.id AS revision, revisions.text AS earlier "
-        "FROM revisions CROSS JOIN memories ON memories.id = memory_id"
-    )
-    for row in rows.fetchall():
-        earlier = replace(memory_from(row), text=row["earlier"])
-        if any(content.is_repeated_by(earlier) for content in contents):
-            db.execute("DELETE FROM revisions WHERE id = ?", [row["revision"]])
+def _receipt(order: Order) -> list[Statement]:
+    return [("REPLACE INTO properties VALUES (?, '')", [order.receipt])]
 
 
-def _clear_titles(record: Record, db: sqlite3.Connection, reached: Sequence[Memory]) -> None:
-    for memory in reached:
-        sql = "SELECT title FROM chats WHERE id = ? AND title IS NOT name"
-        if title := record.value(sql, [memory.chat_id]):
-            stems, opening = Wording(title).stems, words.terms(title)
-            wordings = Content(record, memory).wordings
-            if any(stems & each.stems or opening in words.terms(each.text) for each in wordings):
-                db.execute("UPDATE chats SET title = name WHERE id = ?", [memory.chat_id])
+def _probes(content: Content) -> set[bytes]:
+    """Both ends, since a page's end may cut either in two."""
+    telling = (each.text.strip().encode() for each in content.wordings if each.telling_words)
+    return {end for text in telling for end in (text[:_PROBE], text[-_PROBE:])}
 
 
-def _leave_tombstones(db: sqlite3.Connection, ids: dict[str, str]) -> None:
-    rows = db.execute(
-        "SELECT memories.source, chats.source_id, memories.source_id "
-        "FROM memories LEFT JOIN chats ON chats.id = chat_id "
-        f"WHERE memories.id IN {_IDS} AND memories.source_id IS NOT NULL",
-        ids,
-    )
-    stones = [[tombstone(*row)] for row in rows]
-    db.executemany("INSERT OR IGNORE INTO tombstones VALUES (?)", stones)
+def _discard_if_holding(place: Path, files: Sequence[Path], probes: set[bytes] | None) -> None:
+    """A damaged copy can be neither cleaned nor restored. After a crash there are no probes."""
+    if probes is None or any(_holds(file, probes) for file in files):
+        for file in files:
+            file.unlink()
+        with contextlib.suppress(OSError):
+            place.rmdir()
+        _log.warning("Deleted the damaged copy %s, which erased text may be in", place.name)
+
+
+def _holds(file: Path, probes: set[bytes]) -> bool:
+    with file.open("rb") as stream:
+        chunks = iter(partial(stream.read, _CHUNK), b"")
+        return any(probe in chunk for chunk in chunks for probe in probes)

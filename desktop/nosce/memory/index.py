@@ -5,7 +5,6 @@ restored backup, a copied or a deleted folder all break that match, and all get 
 """
 
 import contextlib
-import shutil
 import sqlite3
 import uuid
 from collections.abc import Callable, Collection, Iterator
@@ -18,15 +17,19 @@ from nosce.memory.embeddings import unpack
 from nosce.memory.encoder import Vectors
 from nosce.memory.index_worker import Table, TableFault
 from nosce.progress import OnProgress, Progress, ignore
-from nosce.record import Record
+from nosce.record import Record, folder
 
 _T = TypeVar("_T")
 
 APPROXIMATE_FROM = 2**14
 """The number of rows from which an IVF_SQ index replaces the exact scan."""
 
+BRIEF_ROWS = 4_096
+"""So many changes are applied for a caller that will not wait."""
+
 _BATCH = 4_096
 _BRIEF_WAIT_SECONDS = 1
+_BUSY = "The memory index is being rebuilt."
 
 
 class IndexFailed(NosceError):
@@ -34,7 +37,7 @@ class IndexFailed(NosceError):
 
 
 class IndexBusy(NosceError):
-    """Another thread or process has the index, and the caller would not wait."""
+    """The index is in use elsewhere, or far behind, and the caller would not wait."""
 
 
 class VectorIndex:
@@ -43,10 +46,10 @@ class VectorIndex:
     def __init__(self, record: Record, encoder: str) -> None:
         self._record = record
         self._encoder = encoder
-        self._folder = record.home / "index"
+        self._folder = record.home / folder.INDEX
 
-    def sync(self, on_progress: OnProgress = ignore) -> None:
-        self._use(lambda _: None, on_progress, wait=True)
+    def sync(self, on_progress: OnProgress = ignore, *, wait: bool = True) -> None:
+        self._use(lambda _: None, on_progress, wait)
 
     def nearest(
         self, vector: Vectors, count: int, kinds: Collection[str] = (), *, wait: bool = True
@@ -57,7 +60,7 @@ class VectorIndex:
     def _use(self, action: Callable[[Table], _T], on_progress: OnProgress, wait: bool) -> _T | None:
         def attempt(rebuild: bool) -> _T | None:
             with _failures_explained():
-                table = self._caught_up(rebuild, on_progress)
+                table = self._caught_up(rebuild, on_progress, wait)
                 return None if table is None else action(table)
 
         lock = FileLock(self._record.home / "index.lock")
@@ -70,24 +73,30 @@ class VectorIndex:
         finally:
             lock.release()
 
-    def _caught_up(self, rebuild: bool, on_progress: OnProgress) -> Table | None:
+    def _caught_up(self, rebuild: bool, on_progress: OnProgress, wait: bool) -> Table | None:
         stamp = self._record.one("SELECT * FROM vector_index WHERE encoder = ?", [self._encoder])
         if stamp and not rebuild and (table := self._open(stamp)):
+            self._check_brief(stamp["last_embedding_id"], wait)
             self._apply_changes(table, stamp["last_embedding_id"], on_progress)
             return table
+        self._check_brief(0, wait)
         if table := self._create():
             self._apply_changes(table, 0, on_progress)
         return table
+
+    def _check_brief(self, last: int, wait: bool) -> None:
+        sql = "SELECT 1 FROM embeddings WHERE id > ? LIMIT 1 OFFSET ?"
+        if not wait and self._record.one(sql, [last, BRIEF_ROWS]):
+            raise IndexBusy(_BUSY)
 
     def _open(self, stamp: sqlite3.Row) -> Table | None:
         table = Table(self._folder, stamp["name"])
         return table if table.version == stamp["version"] else None
 
     def _create(self) -> Table | None:
-        """An empty table in an empty folder, or None while there is nothing to put in it."""
+        """An empty table in place of any others, or None while there is nothing to put in it."""
         # Overwriting is not enough: an empty manifest blocks that too.
-        with contextlib.suppress(FileNotFoundError):
-            shutil.rmtree(self._folder)
+        folder.clear(self._record.home, folder.INDEX)
         table = Table(self._folder, uuid.uuid4().hex)
         sql = "SELECT vector FROM embeddings WHERE encoder = ? LIMIT 1"
         sample = self._record.value(sql, [self._encoder])
@@ -134,6 +143,6 @@ def _failures_explained() -> Iterator[None]:
     try:
         yield
     except Timeout:
-        raise IndexBusy("The memory index is being rebuilt.") from None
+        raise IndexBusy(_BUSY) from None
     except (TableFault, OSError, ValueError) as error:
         raise IndexFailed(f"The memory index (LanceDB) cannot run: {error}") from error

@@ -54,6 +54,11 @@ class Recall:
         return self._upkeep.problem
 
     @property
+    def behind(self) -> int:
+        """How many memories a look-up that does not wait can find only by keywords, for now."""
+        return self._upkeep.behind
+
+    @property
     def learned(self) -> bool:
         """Whether weights from ``learn`` are in use, in place of the shipped ones."""
         return self._networks.learned() is not None
@@ -74,6 +79,10 @@ class Recall:
     def sync(self, on_progress: OnProgress = ignore) -> None:
         """Embed what is new or edited, and bring the index in line. A failure sets ``problem``."""
         self._upkeep.catch_up(on_progress)
+
+    def keep_up(self, on_progress: OnProgress = ignore) -> None:
+        """``warm_up``, but a long backlog is left to a thread, which pauses for each chat reply."""
+        self._upkeep.keep_up(on_progress)
 
     def search(
         self,

@@ -3,16 +3,21 @@
 import re
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from nosce.text import sentences, words
-from nosce.text.stopwords import NEGATIONS
+from nosce.text.stopwords import NEGATIONS, STOPWORDS
 
 SHORT = 2_000
 """Up to this many characters, a text is taken as a few claims, each of which may be repeated."""
 
 _CAPITALISED = re.compile(r"(?<=[\w,;:] )[\"“'‘*]*([^\W\d_]\w+)")
 _CODE = re.compile(r"(?!(19|20)\d\d$|\d+00$)(\d{4,}|(?=.*\d)\w{6,})$")
+_FIGURE = re.compile(r"\d+(?:(?:[,.'’/]| ?[-–] ?|\s)\d+)+")
+_LONGEST_FIGURE = 20
+# A word of this many letters, or a number of this many digits, does not recur by chance.
+_RARE_LETTERS, _RARE_DIGITS = 8, 5
+_LONG_WORD = 6
 _PEOPLE = {"i", "me", "my", "mine", "we", "our", "you", "your", "yours", "user"}
 _SPEAKERS = dict.fromkeys(["you", "me"], "i") | {"your": "my", "are": "am", "m": "am", "re": "am"}
 _FRAMING = (
@@ -30,6 +35,7 @@ _CLAUSE_END = re.compile(r"[,;]| [-–—] ")
 _COMMON_STEMS = words.stems(f"{_FRAMING} {_PLEASANTRIES}")
 
 
+@lru_cache(2**16)
 def _stem(word: str) -> str:
     """A common word stands only for its inflections: "lovely" is small talk, and "love" is not."""
     stem = words.stem(word)
@@ -78,8 +84,7 @@ class Sentence:
 
     @cached_property
     def names(self) -> frozenset[str]:
-        capitalised = (word for word in _CAPITALISED.findall(self.text) if word[0].isupper())
-        return frozenset(_stem(words.fold(word)) for word in capitalised) & self.stems
+        return _names(self.text) & self.stems
 
     @cached_property
     def telling(self) -> bool:
@@ -109,24 +114,73 @@ class Wording:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        # Two claims taken for one would be found only where both are repeated.
-        self.sentences = [Sentence(part) for part in sentences.split(text, "every")]
-        self.stems = _union(sentence.stems for sentence in self.sentences)
         self.short = len(text) <= SHORT
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        # Two claims taken for one would be found only where both are repeated.
+        return [Sentence(part) for part in sentences.split(self.text, "every")]
+
+    @cached_property
+    def opening(self) -> "Wording":
+        return Wording(self.text[:SHORT])
+
+    @cached_property
+    def _keywords(self) -> list[str]:
+        return words.content_words(self.text)
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(map(_stem, self._keywords))
+
+    @cached_property
+    def tokens(self) -> frozenset[str]:
+        """The stems, and each number that "739-146" or "$84,000.00" could be a spelling of."""
+        figures: set[str] = set()
+        for groups in (re.findall(r"\d+", each) for each in _FIGURE.findall(self.text)):
+            for start in range(len(groups)):
+                ends = range(start + 2, min(len(groups), start + _LONGEST_FIGURE) + 1)
+                figures.update("".join(groups[start:end]) for end in ends)
+        return self.stems | figures
+
+    @cached_property
+    def english(self) -> bool:
+        """Only then are its common words known. In another language, length has to stand in."""
+        said = words.words(self.text[:SHORT])
+        return 4 * sum(word in STOPWORDS for word in said) > len(said)
+
+    @cached_property
+    def telling_words(self) -> frozenset[str]:
+        found = frozenset(each for each in self.tokens - _EVERYDAY if each.strip("0"))
+        if self.english:
+            return found
+        short = {_stem(w) for w in self._keywords if w.isalpha() and len(w) < _LONG_WORD}
+        return found - (short - {name for name in self.names if len(name) >= _LONG_WORD - 1})
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {_stem(word): word for word in self._keywords}
 
     @cached_property
     def claims(self) -> list[Sentence]:
         """What it states; or, if it states nothing, what it asks. A long text has none."""
-        telling = [sentence for sentence in self.sentences if self.short and sentence.telling]
+        telling = (
+            [sentence for sentence in self.sentences if sentence.telling] if self.short else []
+        )
         return [each for each in telling if not words.is_question(each.text)] or telling
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether it says enough that another text in the same words is the same text."""
+        return bool(self.claims) or not self.short
 
     @cached_property
     def codes(self) -> frozenset[str]:
-        return _union(sentence.codes for sentence in self.sentences)
+        return frozenset(filter(_CODE.match, [*self._keywords, *(self.tokens - self.stems)]))
 
     @cached_property
     def names(self) -> frozenset[str]:
-        return _union(sentence.names for sentence in self.sentences)
+        return _names(self.text) & self.stems
 
     @cached_property
     def asks(self) -> bool:
@@ -162,47 +216,87 @@ class Wording:
                     return True
         return False
 
-    def overlaps(self, derived: "Wording", known: Set[str] = frozenset()) -> bool:
-        """For a text that derives from this one at some remove: half of the shorter recurs.
+    def shared_with(self, other: "Wording") -> frozenset[str]:
+        """The telling words that the other has too, perhaps with another ending, or in pieces."""
+        shared = self.telling_words & other.tokens
+        if not self.short:
+            return shared
+        terms = f" {words.terms(other.text)}"
+        for stem in self.telling_words - shared:
+            word = self._spellings.get(stem, stem)
+            if word.isalpha():
+                root = word[: max(_LONG_WORD, len(word) - 2)]
+                found = len(word) >= _LONG_WORD and f" {root}" in terms
+            else:
+                found = stem in self.codes and not stem.isdigit() and stem in terms.replace(" ", "")
+            shared |= {stem} if found else set()
+        return shared
 
-        ``known`` stems are those that it could as well have had from elsewhere.
+    def is_repeated_in(self, derived: "Wording") -> bool:
+        """``shows_in``, where nothing is known of what else the other could have drawn on."""
+        shared = self.shared_with(derived)
+        return self.shows_in(derived, shared) or bool(self.rare_among(shared, faint=True))
+
+    def shows_in(self, derived: "Wording", news: Set[str], *, faint: bool = False) -> bool:
+        """For a text written with this one in view: one name, number or value is enough.
+
+        ``news`` is the part of ``shared_with`` that it cannot have had from elsewhere. Where the
+        link is ``faint``, it takes two words of a claim in one sentence.
         """
-        if self.codes & derived.stems:
+        numbers = {stem for stem in news if stem.isdigit() and len(stem) > 2}
+        if not self.short:
+            named = self.english and news & self.names & derived.names
+            return bool(numbers or named or news & self.codes) or self._shares_a_run(derived, news)
+        if self.is_held_in(derived) or self._overlaps(derived, news, faint or not self.english):
             return True
-
-        def recurs(mine: frozenset[str], theirs: frozenset[str], least: int) -> bool:
-            shared = mine & theirs
-            enough = len(shared) >= max(least, min(len(mine), len(theirs)) / 2)
-            return enough and any(stem not in known for stem in shared - _EVERYDAY)
-
-        if self.short and recurs(self.stems, derived.stems, min(2, len(derived.stems))):
-            return True
-        # In a long text, some sentence shares two words with any other by chance.
-        return any(
-            recurs(mine.stems, theirs.stems, 2 if self.short else 3)
-            for mine in (self.claims if self.short else self.sentences)
-            for theirs in derived.sentences
-        )
-
-    def shows_in(self, derived: "Wording", known: Set[str] = frozenset()) -> bool:
-        """For a text written with this one in view: one name, number or value is enough."""
-        shared = self._news_in(derived, known)
+        if not self.english:  # German, for one, gives every noun a capital.
+            return not faint and bool(numbers or news & self.codes)
         # What a short statement tells tends to come last: "My password is swordfish".
         stated = self.sentences if len(self.sentences) == 1 else self.claims
         values = {_stem(each.keywords[-1]) for each in stated if each.keywords and not self.asks}
-        numbers = {stem for stem in shared if stem.isdigit() and len(stem) > 2}
-        telling = self.names | derived.names | values | numbers
-        return bool(shared & telling) or self.overlaps(derived, known)
+        return not faint and bool(
+            numbers or news & (self.codes | self.names | derived.names | values)
+        )
 
-    def unusual_words_in(self, derived: "Wording", known: Set[str]) -> list[str]:
-        """The longer words that a short text shares with the other, which may be rare ones."""
-        shared = self._news_in(derived, known)
-        found = (word for claim in self.claims for word in claim.keywords)
-        return [word for word in found if len(word) > 4 and _stem(word) in shared]
+    def rare_among(self, news: Set[str], *, faint: bool) -> list[str]:
+        """Those of these stems, as words, that tell something alone if the home has no other."""
+        letters = _RARE_LETTERS if faint or not (self.short and self.english) else 5
+        spelt = ((stem, self._spellings.get(stem, stem)) for stem in news)
+        return [
+            word
+            for stem, word in spelt
+            if stem in self.names or len(word) >= (_RARE_DIGITS if word.isdigit() else letters)
+        ]
 
-    def _news_in(self, derived: "Wording", known: Set[str]) -> set[str]:
-        return {stem for stem in (self.stems & derived.stems) - _EVERYDAY if stem not in known}
+    def _overlaps(self, derived: "Wording", news: Set[str], faint: bool) -> bool:
+        """Whether half of the shorter recurs, taking the two whole or a sentence of each."""
+
+        def recurs(mine: frozenset[str], theirs: frozenset[str], least: int) -> bool:
+            shared = mine & theirs
+            counted = shared & self.telling_words if faint else shared
+            enough = len(counted) >= least and 2 * len(shared) >= min(len(mine), len(theirs))
+            return enough and not shared.isdisjoint(news)
+
+        if not faint and recurs(self.stems, derived.stems, min(2, len(derived.stems))):
+            return True
+        pairs = ((mine, theirs) for mine in self.claims for theirs in derived.sentences)
+        return bool(news) and any(recurs(mine.stems, theirs.stems, 2) for mine, theirs in pairs)
+
+    def _shares_a_run(self, derived: "Wording", news: Set[str]) -> bool:
+        """In a long text, some sentence shares two words with any other by chance."""
+        runs = (run for run in _runs(derived.text) if not news.isdisjoint(run))
+        return any(hash(run) in self._run_hashes for run in runs)
+
+    @cached_property
+    def _run_hashes(self) -> frozenset[int]:
+        return frozenset(map(hash, _runs(self.text)))
 
 
-def _union(sets: Iterable[frozenset[str]]) -> frozenset[str]:
-    return frozenset().union(*sets)
+def _names(text: str) -> frozenset[str]:
+    return frozenset(_stem(words.fold(w)) for w in _CAPITALISED.findall(text) if w[0].isupper())
+
+
+def _runs(text: str) -> Iterable[tuple[str, str, str]]:
+    """Each three content words in a row."""
+    said = [_stem(word) for word in words.terms(text).split() if word not in STOPWORDS]
+    return zip(said, said[1:], said[2:], strict=False)

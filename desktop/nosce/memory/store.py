@@ -10,22 +10,22 @@ from datetime import datetime
 from typing import Unpack
 
 from nosce.errors import NosceError
-from nosce.memory import erasing
+from nosce.memory import dating, erasing, reach, tombstones
 from nosce.memory.filters import Filters, where
 from nosce.memory.filters import check_kinds as check_kinds
-from nosce.memory.forgetting import Content, other_causes
+from nosce.memory.lookalikes import lookalikes
 from nosce.memory.passage_rows import write_passages
 from nosce.memory.repeats import Wording
 from nosce.memory.types import Kind, Memory, Revision, memory_from
+from nosce.progress import OnProgress, ignore
 from nosce.record import Record, now, row_id
-from nosce.record.scrub import scrub
 from nosce.text import words
 
 MAX_CHARACTERS = 1_000_000
 MAX_DOCUMENT_CHARACTERS = 20_000_000
 
 _STATEMENT_KINDS = ("fact", "self")
-_LABELS = ", ".join(field.name for field in fields(Memory) if field.name != "text")
+_LABELS = ", ".join(["moment", *(field.name for field in fields(Memory) if field.name != "text")])
 
 
 class Memories:
@@ -34,8 +34,9 @@ class Memories:
     def __init__(self, record: Record) -> None:
         self.record = record
         # An erasure that was cut short. If it still cannot finish, the home must open anyway.
-        with contextlib.suppress(NosceError):
-            scrub(record)
+        with contextlib.suppress(NosceError, OSError):
+            dating.bring_back_from_the_future(record)
+            erasing.finish_erasing(record)
 
     def add(
         self,
@@ -71,12 +72,15 @@ class Memories:
                 self._check_chat(chat_id)
             imported = kind in ("message", "document") and source not in ("user", "chat")
             cause = self._forgotten_as(text) if imported else None
+            moment = when.timestamp()
+            if time is None:
+                moment = dating.next_moment(self.record, moment)
             number = self.record.insert(
                 "memories",
                 kind=kind,
                 text=text,
                 time=when.isoformat(timespec="seconds"),
-                moment=when.timestamp(),
+                moment=moment,
                 chat_id=None if chat_id is None else row_id(chat_id),
                 role=role,
                 speaker=speaker,
@@ -174,81 +178,115 @@ class Memories:
         sql = "SELECT text, time FROM revisions WHERE memory_id = ? ORDER BY id"
         return [Revision(*row) for row in self.record.all(sql, [int(self.get(id).id)])]
 
-    def reach(self, id: str, *, to_erase: bool = False) -> list[Memory]:
-        """What ``forget`` would take: this memory, then the others that repeat it.
+    def reach(self, id: str, *others: str, to_erase: bool = False) -> list[Memory]:
+        """What ``forget`` would take: these, their word-for-word copies, and what came of them.
 
         ``erase`` takes the forgotten ones among those too.
         """
-        memory = self.get(id)
-        echoes = Content(self.record, memory).echoes()
+        named = reach.distinct(map(self.get, (id, *others)))
+        with self.record.reading() as db:
+            found = reach.trace(db, reach.with_copies(db, named))[len(named) :]
         if to_erase:
-            return _distinct([memory, *echoes, *self._companions(memory)])
-        return [memory, *(echo for echo in echoes if not echo.forgotten)]
+            found += (other for memory in named for other in self._companions(memory))
+        found.sort(key=lambda memory: int(memory.id))
+        return reach.distinct([*named, *(each for each in found if to_erase or not each.forgotten)])
 
-    def forget(self, id: str) -> list[Memory]:
-        """Take the memory's ``reach`` out of recall and of chat history, and return it."""
-        with self.record.write() as db:
-            reached = self.reach(id)
-            db.executemany(
-                "UPDATE memories SET forgotten = 1, forgotten_with = nullif(?, id) WHERE id = ?",
-                [(row_id(id), row_id(memory.id)) for memory in reached],
-            )
-            return [replace(memory, forgotten=True) for memory in reached]
+    def alike(
+        self, ids: Sequence[str], reached: Sequence[Memory], *, to_erase: bool = False
+    ) -> list[Memory]:
+        """Those outside the ``reach`` of these that look like them, and go only if named too."""
+        with self.record.reading() as db:
+            found = lookalikes(db, self.many(ids), {each.id for each in reached})
+        return [each for each in found if to_erase or not each.forgotten]
+
+    def forget(self, id: str, *others: str) -> list[Memory]:
+        """Take the ``reach`` out of recall and of chat history, and return it.
+
+        Restoring the first brings back all. In a transaction, other writers wait for the search.
+        """
+        sql = "UPDATE memories SET forgotten = 1, forgotten_with = nullif(?, id) WHERE id = ?"
+        taken: dict[str, Memory] = {}
+        newest = None
+        # A reply may have been stored during the search. None can be once its source is forgotten.
+        while newest != (newest := erasing.newest_memory(self.record)):
+            if not (new := [each for each in self.reach(id, *others) if each.id not in taken]):
+                break
+            if not taken:
+                erasing.withdraw_drafts(self.record, self.many([id, *others]))
+            self.record.write_in_turns((sql, [row_id(id), row_id(each.id)]) for each in new)
+            taken |= {each.id: replace(each, forgotten=True) for each in new}
+        return list(taken.values())
 
     def restore(self, id: str) -> list[Memory]:
         """Undo ``forget``. Returns the memory, then those that had been forgotten with it.
 
         One that also repeats another forgotten memory stays forgotten, with that one.
         """
+        memory = self.get(id)
+        companions = self._companions(memory)
+        with self.record.reading() as db:
+            causes = reach.other_causes(db, memory, companions)
         with self.record.write() as db:
-            memory = self.get(id)
-            self._check_unique(memory)
-            others = [other for other in self._companions(memory) if not self._live_twin(other)]
-            causes = other_causes(self.record, memory, others)
-            db.executemany(
-                "UPDATE memories SET forgotten_with = ?2 WHERE id = ?1", list(causes.items())
-            )
-            return [self._revive(db, each) for each in (memory, *others) if each.id not in causes]
+            self._check_unique(self.get(id))
+            sql = "UPDATE memories SET forgotten_with = ?2 WHERE id = ?1"
+            db.executemany(sql, list(causes.items()))
+            back = [self._revive(db, memory)]
+            for other in self._companions(memory):
+                if not self._live_twin(other):
+                    back.append(self._revive(db, other))
+            return back
 
-    def erase(self, *ids: str) -> list[Memory]:
+    def erase(self, *ids: str, on_progress: OnProgress = ignore) -> list[Memory]:
         """Remove memories and their ``reach`` from the disk for good. The named ones come first.
 
-        It deletes the backups and the vector index, and rewrites the record: seconds in a large
-        home. Call it outside a transaction.
+        It rewrites each backup that holds them: seconds apiece in a large home. Call it outside a
+        transaction. Once it has reported progress, the next start finishes it if it is stopped.
         """
         self._check_no_transaction()
-        with self.record.write():
-            reaches = [self.reach(id, to_erase=True) for id in ids]
-            named = [reach[0] for reach in reaches]
-            reached = _distinct([*named, *(memory for reach in reaches for memory in reach)])
-            erasing.delete(self.record, named, reached)
-        scrub(self.record)
+        if not ids:
+            return []
+        newest, reached = erasing.newest_memory(self.record), self.reach(*ids, to_erase=True)
+        with self.record.reading() as db:
+            roots = reach.with_copies(db, self.many(ids))
+        erasing.erase(self.record, roots, reached, newest, None, on_progress)
         return reached
 
-    def erase_chat(self, chat_id: str) -> list[Memory]:
+    def erase_chat(self, chat_id: str, on_progress: OnProgress = ignore) -> list[Memory]:
         """``erase`` a chat, its messages, and what was derived from them and repeats them.
 
         What the user has also said elsewhere, as a fact or in another chat, stays.
         """
         self._check_no_transaction()
-        with self.record.write() as db:
-            self._check_chat(chat_id)
-            sql = "SELECT * FROM memories WHERE chat_id = ? ORDER BY id"
-            inside = [memory_from(row) for row in self.record.all(sql, [row_id(chat_id)])]
-            echoes = (Content(self.record, memory).echoes_outside_chat() for memory in inside)
-            reached = _distinct([*inside, *(memory for found in echoes for memory in found)])
-            erasing.delete(self.record, [], reached)
-            sql = "DELETE FROM chats WHERE id = ? RETURNING source, source_id"
-            [(source, source_id)] = db.execute(sql, [row_id(chat_id)]).fetchall()
-            if source_id is not None:
-                stone = erasing.tombstone(source, source_id, None)
-                db.execute("INSERT OR IGNORE INTO tombstones VALUES (?)", [stone])
-        scrub(self.record)
+        self._check_chat(chat_id)
+        newest = erasing.newest_memory(self.record)
+        sql = "SELECT * FROM memories WHERE chat_id = ? ORDER BY id"
+        inside = [memory_from(row) for row in self.record.all(sql, [row_id(chat_id)])]
+        with self.record.reading() as db:
+            reached = reach.trace(db, inside)
+        erasing.erase(self.record, inside, reached, newest, row_id(chat_id), on_progress)
         return reached
+
+    def withdrawn(self, seen: Sequence[Memory]) -> list[Memory]:
+        """Those that have been forgotten or erased since they were read.
+
+        Ask in the transaction that would store what was written with them in view.
+        """
+        sql = (
+            "SELECT value FROM json_each(?) CROSS JOIN memories m ON m.id = value AND NOT forgotten"
+        )
+        rows = self.record.all(sql, [json.dumps([row_id(memory.id) for memory in seen])])
+        standing = {str(row[0]) for row in rows}
+        return [memory for memory in seen if memory.id not in standing]
 
     def was_erased(self, source: str, chat_source_id: str | None, source_id: str | None) -> bool:
         """Whether the memory with this origin was erased; with no ``source_id``, the whole chat."""
-        stone = erasing.tombstone(source, chat_source_id, source_id)
+        return self._has_stone(tombstones.by_origin(source, chat_source_id, source_id))
+
+    def was_erased_at(self, time: str, text: str, kind: str, role: str | None) -> bool:
+        """Whether a memory of this time and wording was erased, whatever its origin."""
+        return self._has_stone(tombstones.by_moment(kind, role, time, text))
+
+    def _has_stone(self, stone: bytes) -> bool:
         return self.record.one("SELECT 1 FROM tombstones WHERE origin = ?", [stone]) is not None
 
     def _companions(self, memory: Memory) -> list[Memory]:
@@ -268,7 +306,7 @@ class Memories:
         with self.record.write() as db:
             pass
         if db.in_transaction:
-            raise RuntimeError("Erasing rewrites the record, so it cannot join a transaction.")
+            raise RuntimeError("Erasing takes many transactions, so it cannot join one.")
 
     def _revive(self, db: sqlite3.Connection, memory: Memory) -> Memory:
         sql = "UPDATE memories SET forgotten = 0, forgotten_with = NULL WHERE id = ?"
@@ -293,10 +331,6 @@ class Memories:
     def _check_chat(self, chat_id: str) -> None:
         if not self.record.one("SELECT 1 FROM chats WHERE id = ?", [row_id(chat_id)]):
             raise NosceError(f"There is no chat with the id {chat_id!r}.")
-
-
-def _distinct(memories: Sequence[Memory]) -> list[Memory]:
-    return list({memory.id: memory for memory in memories}.values())
 
 
 def _check_text(text: str, kind: Kind) -> None:
@@ -329,8 +363,7 @@ def _parse_time(time: str) -> datetime:
 def _fingerprint(text: str, kind: Kind) -> bytes | None:
     if kind not in _STATEMENT_KINDS:
         return None
-    plain = " ".join(words.fold(text).split()).rstrip(" .!?,;:。、")
-    return hashlib.blake2b(f"{kind} {plain}".encode(), digest_size=16).digest()
+    return hashlib.blake2b(f"{kind} {words.statement(text)}".encode(), digest_size=16).digest()
 
 
 def _listing(

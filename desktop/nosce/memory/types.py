@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal, get_args
 
 Kind = Literal["message", "fact", "self", "belief", "document", "summary", "thought"]
@@ -63,7 +64,7 @@ def memory_from(row: sqlite3.Row) -> Memory:
         id=str(row["id"]),
         kind=row["kind"],
         text=row["text"],
-        time=row["time"],
+        time=_dated(row["time"], row["moment"]),
         source=row["source"],
         source_id=row["source_id"],
         chat_id=None if row["chat_id"] is None else str(row["chat_id"]),
@@ -72,6 +73,18 @@ def memory_from(row: sqlite3.Row) -> Memory:
         pinned=bool(row["pinned"]),
         forgotten=bool(row["forgotten"]),
     )
+
+
+def _dated(time: str, moment: float) -> str:
+    """The two differ where the clock was wrong, and ``dating`` has moved the moment."""
+    when = datetime.fromisoformat(time)
+    if abs(when.timestamp() - moment) < 1:
+        return time
+    return datetime.fromtimestamp(moment, when.tzinfo).isoformat(timespec="seconds")
+
+
+def by_model(memory: Memory) -> bool:
+    return memory.role == "assistant" or memory.kind in ("summary", "thought", "belief")
 
 
 def is_users(memory: Memory) -> bool:

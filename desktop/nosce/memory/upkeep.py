@@ -9,15 +9,20 @@ from collections.abc import Collection, Iterator
 from nosce.errors import Cancelled, NosceError
 from nosce.memory import embeddings
 from nosce.memory.encoder import STARTING, Encoder, Vectors
-from nosce.memory.index import IndexBusy, VectorIndex
+from nosce.memory.index import BRIEF_ROWS, IndexBusy, VectorIndex
 from nosce.memory.passage_rows import split_waiting_documents
 from nosce.memory.query import Meaning
 from nosce.progress import OnProgress, Progress, ignore
-from nosce.record import Record
+from nosce.record import Record, Turns
 
+_EMBEDDING = "Embedding memories"
 _RETRY_SECONDS = 60
 _CLOSING_SECONDS = 2
 _POLL_SECONDS = 0.1
+# A message waits for this many passages to be embedded: some seconds' work.
+_SHORT_BACKLOG = 256
+# Each look at a busy index costs a wait for its lock.
+_BUSY_SECONDS = 5
 
 
 class Upkeep:
@@ -32,25 +37,33 @@ class Upkeep:
         self._background_lock = threading.Lock()
         self._background: threading.Thread | None = None
         self._started = False
-        self._closed = False
-        self._retry_at = 0.0
+        self._closed = threading.Event()
+        self._retry_at = self._busy_until = 0.0
         self.problem: str | None = None
+
+    @property
+    def behind(self) -> int:
+        busy = time.monotonic() < self._busy_until
+        return embeddings.memories_behind(self._record, BRIEF_ROWS if busy else None)
 
     def catch_up(self, on_progress: OnProgress = ignore, *, start: bool = False) -> None:
         """Embed and index all that waits. With ``start``, run the encoder even if nothing does."""
-        self._started = True
-        self._follow_choice()
         with self._noting_failure():
-            split_waiting_documents(self._record, self._while_open(on_progress))
-            if start:
-                self._encoder.start(on_progress)
-                self._encoder.centres()
-            embeddings.retire_other_encoders(self._record, self._encoder.name)
+            self._prepare(on_progress, start)
             self._embed_backlog(on_progress)
             self._check_open()
             self._index.sync(on_progress)
-            if self._encoder.ready:
-                self.problem = None
+            self._caught_up()
+
+    def keep_up(self, on_progress: OnProgress) -> None:
+        """Run the encoder, and catch up if that is quick. If not, another thread does so."""
+        if self._may_retry():
+            with self._noting_failure(), self._noting_busy():
+                self._prepare(on_progress, start=True)
+                self._embed_if_short(_SHORT_BACKLOG, on_progress)
+                self._check_open()
+                self._index.sync(on_progress, wait=False)
+                self._caught_up()
 
     def await_encoder(self, on_progress: OnProgress) -> bool:
         """It starts on another thread, so that ``on_progress`` can end the wait at any moment."""
@@ -75,9 +88,7 @@ class Upkeep:
             return None
         with self._noting_failure():
             if not wait:
-                embeddings.embed_batch(self._record, self._encoder)
-                if embeddings.backlog(self._record):
-                    self._catch_up_in_background()
+                self._embed_if_short(embeddings.BATCH, ignore)
             name = self._encoder.name
             [vector] = self._encoder.embed([text], query=True)
             meaning = Meaning(vector, name, *self._encoder.centres(), self._encoder.spread())
@@ -85,16 +96,34 @@ class Upkeep:
         return None
 
     def nearest(self, key: Vectors, count: int, kinds: Collection[str], *, wait: bool) -> list[int]:
-        """The ids of the nearest embeddings; none if the index cannot answer."""
+        """The ids of the nearest embeddings; of the newest alone while the index is rebuilt."""
         if self.problem is None:
-            with self._noting_failure(), contextlib.suppress(IndexBusy):
-                return self._index.nearest(key, count, kinds, wait=wait)
+            with self._noting_failure():
+                if wait or time.monotonic() >= self._busy_until:
+                    with self._noting_busy():
+                        return self._index.nearest(key, count, kinds, wait=wait)
+                parts = (self._encoder.name, key, count, kinds, BRIEF_ROWS)
+                return embeddings.nearest_of_newest(self._record, *parts)
         return []
 
     def close(self) -> None:
-        self._closed = True
+        self._closed.set()
         if self._background:
             self._background.join(_CLOSING_SECONDS)
+
+    def _prepare(self, on_progress: OnProgress, start: bool) -> None:
+        self._started = True
+        self._follow_choice()
+        split_waiting_documents(self._record, self._while_open(on_progress))
+        if start:
+            self._encoder.start(on_progress)
+            self._encoder.centres()
+        embeddings.retire_other_encoders(self._record, self._encoder.name)
+
+    def _caught_up(self) -> None:
+        self._busy_until = 0.0
+        if self._encoder.ready:
+            self.problem = None
 
     def _follow_choice(self) -> None:
         """The encoder may have been changed, in this process or in another."""
@@ -105,27 +134,39 @@ class Upkeep:
             self._index, self._indexed_by = VectorIndex(self._record, name), name
             self.problem = None
 
-    def _embed_backlog(self, on_progress: OnProgress) -> None:
+    def _embed_backlog(self, on_progress: OnProgress, most: float = float("inf")) -> None:
         done, total = 0, embeddings.backlog(self._record)
         if total:
             self._encoder.start(on_progress)
-        while total:
+        while total and done < most:
             self._check_open()
-            on_progress(Progress("Embedding memories", done, max(done, total)))
+            on_progress(Progress(_EMBEDDING, done, max(done, total)))
             with self._batch_lock:  # Two threads share the work, instead of both doing all of it.
                 embedded = embeddings.embed_batch(self._record, self._encoder)
             if not embedded:
                 return
             done += embedded
+            if done % (BRIEF_ROWS // 2) < embedded:  # So that no look-up finds it far behind.
+                self._index.sync()
+
+    def _embed_if_short(self, most: int, on_progress: OnProgress) -> None:
+        if embeddings.backlog(self._record) <= most:
+            self._embed_backlog(on_progress, most)
+        else:
+            self._catch_up_in_background()
 
     def _catch_up_in_background(self) -> None:
         def run() -> None:
             # The record may be closed under a thread that is still finishing.
             with contextlib.suppress(Cancelled, sqlite3.ProgrammingError):
-                self.catch_up(start=True)
+                self.catch_up(yield_to_chat, start=True)
+
+        def yield_to_chat(progress: Progress) -> None:
+            if progress.stage == _EMBEDDING:  # Never while it has the index, which chat needs.
+                Turns(self._record.home).yield_to_chat(self._closed)
 
         with self._background_lock:
-            if not self._closed and not (self._background and self._background.is_alive()):
+            if not self._closed.is_set() and not (self._background and self._background.is_alive()):
                 self._background = threading.Thread(target=run, name="recall", daemon=True)
                 self._background.start()
 
@@ -140,8 +181,16 @@ class Upkeep:
         return report
 
     def _check_open(self) -> None:
-        if self._closed:
+        if self._closed.is_set():
             raise Cancelled("Recall was closed.")
+
+    @contextlib.contextmanager
+    def _noting_busy(self) -> Iterator[None]:
+        try:
+            yield
+        except IndexBusy:
+            self._busy_until = time.monotonic() + _BUSY_SECONDS
+            self._catch_up_in_background()
 
     @contextlib.contextmanager
     def _noting_failure(self) -> Iterator[None]:

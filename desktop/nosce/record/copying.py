@@ -3,6 +3,7 @@
 import os
 import shutil
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
@@ -14,10 +15,19 @@ _PAGES_PER_STEP = 4_096
 _SPARE_BYTES = 20_000_000
 
 
-def copy_record(source: Path, target: Path, on_progress: OnProgress = ignore) -> None:
-    """As it is at one moment. No writer is kept waiting. The caller holds a lock on the target."""
+def copy_record(
+    source: Path,
+    target: Path,
+    on_progress: OnProgress = ignore,
+    change: Callable[[sqlite3.Connection], None] = ignore,
+) -> None:
+    """As it is at one moment. No writer is kept waiting. The caller holds a lock on the target.
+
+    ``change`` alters the copy before it is checked. The target may be the source itself.
+    """
     draft = target.with_name(f"{target.stem}.part")
     try:
+        check_reachable(target.parent)
         target.parent.mkdir(mode=0o700, exist_ok=True)
         draft.unlink(missing_ok=True)
         draft.touch(0o600)
@@ -37,7 +47,8 @@ def copy_record(source: Path, target: Path, on_progress: OnProgress = ignore) ->
                     Progress("Copying the record", total - left, total)
                 ),
             )
-            copy.execute("PRAGMA journal_mode=DELETE")  # So that it is one file.
+            copy.execute("PRAGMA journal_mode=MEMORY")  # So that it is one file.
+            change(copy)
             on_progress(Progress("Checking the copy"))
             if copy.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
                 raise DamagedRecord(source, "it is damaged")
@@ -60,6 +71,14 @@ def put_in_place(draft: Path, target: Path) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+def check_reachable(folder: Path) -> None:
+    if folder.is_symlink() and not folder.exists():
+        raise NosceError(
+            f"{folder} is a link to {folder.readlink()}, which is missing. Connect its disk, or "
+            "remove the link."
+        )
 
 
 def _check_room(folder: Path, size: int) -> None:

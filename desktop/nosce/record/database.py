@@ -2,8 +2,9 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -16,8 +17,12 @@ from nosce.record.faults import DamagedRecord, explained
 from nosce.record.upgrade import upgrade
 
 Arguments = Sequence[Any] | Mapping[str, Any]
+Statement = tuple[str, Arguments]
 
 _BUSY_SECONDS = 60
+_TURN_SECONDS = 0.2
+# A writer that waits looks at the lock ten times a second.
+_PAUSE_SECONDS = 0.11
 
 
 def now() -> str:
@@ -90,6 +95,27 @@ class Record:
                 db.rollback()
                 raise
 
+    def write_in_turns(self, statements: Iterable[Statement]) -> None:
+        """Run them in short transactions, between which other writers get in."""
+        waiting = iter(statements)
+        while True:
+            with self.write() as db:
+                until = time.monotonic() + _TURN_SECONDS
+                for statement in waiting:
+                    db.execute(*statement)
+                    if time.monotonic() > until:
+                        break
+                else:
+                    return
+            if not db.in_transaction:
+                time.sleep(_PAUSE_SECONDS)
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """This thread's connection, for code that also reads copies of the record."""
+        with explained(self.path):
+            yield self._connection()
+
     def close(self) -> None:
         with self._lock:
             while self._connections:
@@ -124,7 +150,10 @@ class Record:
         if self.path.exists() and self.path.stat().st_size:
             return
         log = self.path.with_name(f"{self.path.name}-wal")
-        if any((self.home / folder.BACKUPS).glob("*.sqlite")) or (
+        backups = []
+        with suppress(OSError):
+            backups = folder.own_files(self.home, folder.BACKUPS)
+        if any(each.suffix == ".sqlite" for each in backups) or (
             log.exists() and log.stat().st_size
         ):
             cause = "it is missing or empty (to start afresh, move the whole data folder away)"

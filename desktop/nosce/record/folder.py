@@ -2,25 +2,72 @@
 
 import contextlib
 import os
+import re
+import shutil
 import sqlite3
 import stat
+from collections.abc import Iterator
 from pathlib import Path
 
-from nosce.errors import NosceError
+from filelock import FileLock, Timeout
+
+from nosce.errors import NosceError, reason
 from nosce.record.faults import explained
 
 RECORD = "record.sqlite"
 BACKUPS = "backups"
 CACHE = "cache"
 """What the model has read of recent chats, from which their text can be had."""
+INDEX = "index"
+ERASING = "erasing"
+"""The erasures that have yet to be finished."""
 UNFINISHED = "unfinished"
 """The replies that are being written."""
 RESTORED = "restored"
 """Tells the window that the chats' ids, under which it keeps unsent text, no longer hold."""
+WINDOW = "window.ini"
 
+_STAMP = r"\d{8}T\d{6}\.\d{6}Z"
+_OWN = {
+    BACKUPS: rf"((daily|manual|replaced)-{_STAMP}|format-\d+(\.\d+)?)\.(sqlite|part)"
+    rf"|damaged-{_STAMP}",
+    CACHE: r"[0-9a-f]{16}\.(cache|\d+\.part)",
+    ERASING: r"[0-9a-f]{32}\.(json|part)",
+    INDEX: r"[0-9a-f]{32}\.lance",
+    UNFINISHED: r"[0-9a-f]{32}\.(jsonl|lock)",
+}
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
 _OPENING_SECONDS = 60
 _LEAVING_SECONDS = 1
+
+
+def own_files(home: Path, name: str) -> list[Path]:
+    """What Nosce has made in one of its folders, which may be a link, and hold the user's files."""
+    folder = home / name
+    if not (folder.exists() or folder.is_symlink()):
+        return []
+    return sorted(path for path in folder.iterdir() if re.fullmatch(_OWN[name], path.name))
+
+
+def clear(home: Path, name: str) -> None:
+    """Delete ``own_files``."""
+    for path in own_files(home, name):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def erasing_lock(home: Path, *, wait: bool = True) -> Iterator[None]:
+    """Held from the start of an erasure to its end. Take it before any other lock."""
+    try:
+        with FileLock(home / "erasing.lock", timeout=-1 if wait else 0):
+            yield
+    except Timeout:
+        raise
+    except OSError as error:
+        raise NosceError(f"Cannot change {error.filename or home}: {reason(error)}") from error
 
 
 def make_private(home: Path) -> None:

@@ -44,16 +44,20 @@ def upgrade(db: sqlite3.Connection, path: Path) -> None:
     if version:
         with FileLock(path.with_name("backups.lock")):
             _back_up(path, version)
-    steps = "\n".join(file.read_text(encoding="utf-8") for file in MIGRATIONS[version:])
     try:
-        db.executescript(
-            f"BEGIN IMMEDIATE;\n{steps}\nPRAGMA user_version={len(MIGRATIONS)};\nCOMMIT;"
-        )
+        begin_upgrade(db, version)
+        db.commit()
     except sqlite3.Error:
         db.rollback()
         raise
     if version:
         _log.info("Upgraded the record from format %d to %d", version, len(MIGRATIONS))
+
+
+def begin_upgrade(db: sqlite3.Connection, version: int) -> None:
+    """Apply the migrations after ``version``, in a transaction that is left open."""
+    steps = "\n".join(file.read_text(encoding="utf-8") for file in MIGRATIONS[version:])
+    db.executescript(f"BEGIN IMMEDIATE;\n{steps}\nPRAGMA user_version={len(MIGRATIONS)};")
 
 
 def _back_up(path: Path, version: int) -> None:

@@ -53,6 +53,11 @@ def plain(text: str) -> str:
     return " ".join(fold(text).replace("’", "'").split())
 
 
+def statement(text: str) -> str:
+    """The same for two wordings that differ only in case, spacing and final punctuation."""
+    return " ".join(fold(text).split()).rstrip(" .!?,;:。、")
+
+
 def words(text: str) -> list[str]:
     """The folded words. A run of an unspaced script is one word, its characters set apart."""
     found = _WORD.findall(fold(text).translate(_SEPARATORS))

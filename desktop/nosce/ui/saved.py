@@ -4,10 +4,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
+from nosce.record.folder import WINDOW
+
 
 class Saved(QSettings):
     def __init__(self, home: Path) -> None:
-        super().__init__(str(home / "window.ini"), QSettings.Format.IniFormat)
+        super().__init__(str(home / WINDOW), QSettings.Format.IniFormat)
 
     def drafts(self) -> dict[str, str]:
         self.beginGroup("drafts")

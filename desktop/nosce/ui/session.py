@@ -65,6 +65,7 @@ class Session(QObject):
         self.journal: Journal | None = None
         self.recall: memory.Recall | None = None
         self.memory_count: int | None = None
+        self.behind = 0
         self.tokens_per_second = 0.0
         self.loop_running = False
         self._loading: Job | None = None
@@ -136,7 +137,7 @@ class Session(QObject):
         """Refresh the views, index what is new, and learn from facts that were added or edited."""
         self.poll()
         if self.recall and self.recall.ready:
-            self.background.latest("index", lambda _: self.mind.recall.sync())
+            self.background.latest("index", lambda _: self.mind.recall.keep_up())
             self.background.latest(
                 "learn", lambda job: self.mind.update_profile(job.progress()), lambda _: self.poll()
             )
@@ -179,7 +180,7 @@ class Session(QObject):
             version = self.mind.record.value("PRAGMA data_version")
             if version != self._version:
                 self._version = version
-                self.background.latest("count", lambda _: self.mind.memories.count(), self._counted)
+                self.background.latest("count", self._count, self._counted)
                 self.record_changed.emit()
         if self.phase == "ready":
             self.info = self.mind.loaded or self.info
@@ -192,7 +193,7 @@ class Session(QObject):
     def _warm_up(self) -> None:
         def warm_up(job: Job) -> None:
             job.relay(partial(setattr, self, "recall"))(self.mind.recall)
-            self.mind.recall.warm_up()
+            self.mind.recall.keep_up()
             chat.Reader.of(self.mind.recall, until(job.cancel))
 
         def warmed(_: None) -> None:
@@ -203,8 +204,11 @@ class Session(QObject):
         self._warm_again = float("inf")
         self.background.run(warm_up, warmed)
 
-    def _counted(self, count: int) -> None:
-        self.memory_count = count
+    def _count(self, _: Job) -> tuple[int, int]:
+        return self.mind.memories.count(), self.recall.behind if self.recall else 0
+
+    def _counted(self, counts: tuple[int, int]) -> None:
+        self.memory_count, self.behind = counts
         self.status_changed.emit()
 
     def _progressed(self, progress: Progress) -> None:

@@ -8,6 +8,8 @@ from nosce.ui.widgets import label, tooltip
 from nosce.ui.words import counted
 
 _LONGEST_NAME = 40
+# So many are embedded before anyone could read of it.
+_FEW = 32
 
 
 class StatusBar(QStatusBar):
@@ -28,6 +30,8 @@ class StatusBar(QStatusBar):
         problem = session.recall.problem if session.recall else None
         if session.recall and session.recall.ready:
             recall = "Recall by meaning and keywords"
+            if session.behind > _FEW:
+                recall = f"{session.behind:,} not yet searchable by meaning"
         else:
             recall = "Recall by keywords only" if problem else "Starting the memory encoder…"
         count = session.memory_count

@@ -294,6 +294,7 @@ class Window(QMainWindow):
         if isinstance(splitter, QByteArray):
             self._splitter.restoreState(splitter)
         drafts = saved_drafts(saved, self.session.mind.home)
+        self._drafts_written = dict(drafts)
         chat_id, instructions = str(saved.value("chat", "")), str(saved.value("instructions", ""))
         self.chat.state.resume(chat_id or None, drafts, instructions)
         view = str(saved.value("view"))
@@ -310,5 +311,8 @@ class Window(QMainWindow):
         saved.setValue("view", self.view)
         saved.setValue("chat", self.chat.state.chat_id or "")
         saved.setValue("instructions", self.chat.state.new_chat_instructions)
-        saved.set_drafts(self.chat.state.unsent())
-        return saved.write()
+        self.chat.state.follow_saved(self._drafts_written, saved.drafts())
+        saved.set_drafts(unsent := self.chat.state.unsent())
+        if written := saved.write():
+            self._drafts_written = unsent
+        return written

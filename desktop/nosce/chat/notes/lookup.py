@@ -51,6 +51,10 @@ class Lookup:
         withheld = Retractions(memories.record, memories).withheld()
         self._exclude = {*exclude, *withheld, *(memory.id for memory in in_view)}
 
+    @property
+    def searched(self) -> bool:
+        return bool(self._found)
+
     def search(self, query: str) -> list[Hit]:
         if query not in self._found:
             self._found[query] = self._recall.search(

@@ -149,7 +149,8 @@ class ProfileLearner:
             message.text, _HITS, kinds=("message", "fact"), exclude=[message.id], wait=False
         )
         own = (hit for hit in hits if is_users(hit.memory))
-        return [(hit.memory, part) for hit in own for part in unlearnt(hit, entries, self.reader)]
+        told = ((hit.memory, part) for hit in own for part in unlearnt(hit, entries, self.reader))
+        return [(memory, part) for memory, part in told if not withdrawals_in(part, self.reader)]
 
 
 def unlearnt(hit: Hit, entries: Sequence[Entry], reader: Reader) -> list[str]:

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from nosce.errors import NosceError
 from nosce.memory import Memories, Memory
+from nosce.memory.repeats import Wording
+from nosce.memory.types import is_users
 from nosce.record import Record, row_id
 
 _PENDING = """
@@ -41,18 +43,16 @@ class Retractions:
         return [*dict.fromkeys(row["text"] for row in rows if str(row["message_id"]) == message_id)]
 
     def reach(self, message_id: str) -> list[Memory]:
-        """All that would be forgotten: the targets, the request, and what repeats either."""
-        reached = (each for id in self._named(message_id) for each in self._memories.reach(id))
-        return [*{memory.id: memory for memory in reached}.values()]
+        """All that would be forgotten: the targets, the request, and what came of either."""
+        return self._memories.reach(*self._with_restatements(message_id))
 
     def carry_out(self, message_id: str) -> list[Memory]:
-        with self._record.write():
-            forgotten: list[Memory] = []
-            for id in self._named(message_id):
-                if not self._memories.get(id).forgotten:
-                    forgotten += self._memories.forget(id)
-            self._drop(message_id)
-            return forgotten
+        forgotten: list[Memory] = []
+        for id in self._with_restatements(message_id):
+            if not self._memories.get(id).forgotten:
+                forgotten += self._memories.forget(id)
+        self._drop(message_id)
+        return forgotten
 
     def keep(self, message_id: str) -> None:
         """Call the request off."""
@@ -64,6 +64,17 @@ class Retractions:
         with self._record.write() as db:
             sql = "DELETE FROM retractions WHERE memory_id = ? AND text = ?"
             db.execute(sql, [row_id(memory_id), text])
+
+    def _with_restatements(self, message_id: str) -> list[str]:
+        """The request is about a fact, so the user's other tellings of it are offered too."""
+        *targets, request = self._named(message_id)
+        asked = [Wording(text) for text in self.asked_by(message_id)]
+        restating = (
+            other.id
+            for other in self._memories.alike(targets, self._memories.many(targets))
+            if is_users(other) and any(each.is_held_in(Wording(other.text)) for each in asked)
+        )
+        return [*dict.fromkeys([*targets, *restating, request])]
 
     def _named(self, message_id: str) -> list[str]:
         rows = self._record.all(_PENDING)

@@ -154,15 +154,15 @@ class Profile:
 
     def forget(self, message_id: str) -> list[Memory]:
         """Do as a message asked. The other entries from the same sources stay, as facts."""
+        sources = {memory.id for memory in self.retractions.reach(message_id)}
+        asked = self.retractions.asked_by(message_id)
         with self.record.write():
-            sources = {memory.id for memory in self.retractions.reach(message_id)}
-            kept = [entry for entry in self.entries() if entry.source.id in sources]
-            forgotten = self.retractions.carry_out(message_id)
-            for entry in kept:
-                fact = self.memories.add(entry.text, time=entry.time)
-                self.mark_read(fact)
-                self._set(entry.id, memory_id=row_id(fact.id), quote=fact.text)
-            return forgotten
+            for entry in self.entries():
+                if entry.source.id in sources and not _is_among(entry, asked):
+                    fact = self.memories.add(entry.text, time=entry.time)
+                    self.mark_read(fact)
+                    self._set(entry.id, memory_id=row_id(fact.id), quote=fact.text)
+        return self.retractions.carry_out(message_id)
 
     def insert(
         self,

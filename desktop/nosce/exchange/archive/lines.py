@@ -13,6 +13,7 @@ from nosce.errors import NosceError
 from nosce.exchange.archive.schema import Table, exported_tables, quoted
 from nosce.exchange.formats.common import shown, valid
 from nosce.exchange.report import Report
+from nosce.memory.deletion import Deletion
 from nosce.progress import OnProgress, Progress
 from nosce.record import now
 from nosce.record.upgrade import MIGRATIONS
@@ -47,12 +48,16 @@ class Seal:
 
 
 def dump(
-    db: sqlite3.Connection, write: Callable[[object], None], on_progress: OnProgress
+    db: sqlite3.Connection,
+    write: Callable[[object], None],
+    on_progress: OnProgress,
+    without: Deletion,
 ) -> tuple[Report, Seal]:
     """``db`` is in a transaction, so that every table is of one moment."""
     tables = exported_tables(db)
     total = sum(db.execute(f"SELECT count(*) FROM {quoted(t)}").fetchone()[0] for t in tables)
-    report, seal, done = Report(), Seal(), 0
+    dropped = {name: set(without.deleted.get(name, ())) for name in tables}
+    report, seal, done = Report(forgotten=len(dropped["memories"])), Seal(), 0
     write({"format": _FORMAT, "version": len(MIGRATIONS), "app": __version__, "time": now()})
     for table in tables.values():
         order = quoted(table.id) if table.id else quoted(*next(iter(table.unique), ())) or "rowid"
@@ -60,7 +65,11 @@ def dump(
         for values in db.execute(sql):
             if done % PROGRESS_ROWS == 0:
                 on_progress(Progress("Exporting", done, total))
-            row = dict(zip(table.columns, map(_encoded, values), strict=True))
+            row: Row = dict(zip(table.columns, map(_encoded, values), strict=True))
+            if changed := without.changed.get(table.name):
+                row |= changed.get(row[table.id or "memory_id"], {})
+            if not _stays(table, row, dropped):
+                continue
             line = {"table": table.name, "row": row}
             write(line)
             seal.add(line)
@@ -68,6 +77,17 @@ def dump(
             done += 1
     write({"rows": done})
     return report, seal
+
+
+def _stays(table: Table, row: Row, dropped: Mapping[str, set[int]]) -> bool:
+    """As the foreign keys would have it, were the ``dropped`` rows deleted. It adds to those."""
+    stays = not (table.id and row[table.id] in dropped[table.name])
+    for column, reference in table.references.items():
+        if row[column] in dropped[reference.table]:
+            row[column], stays = None, stays and reference.optional
+    if table.id and not stays:
+        dropped[table.name].add(row[table.id])
+    return stays
 
 
 def count(report: Report, table: str, row: Row) -> None:

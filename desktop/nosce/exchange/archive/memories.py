@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from nosce.errors import NosceError
+from nosce.exchange.archive.erased import ERASED, has_erased_origin
 from nosce.exchange.archive.lines import BadRow, Row
 from nosce.exchange.archive.rows import Rows
 from nosce.exchange.archive.schema import Table
@@ -94,11 +95,11 @@ class ChatRows(Rows):
             return False
         row = self.renumbered(row)
         inside = self.stage.children("memories", id)
-        erased = self._memories.was_erased
-        if source_id is not None and (
-            (has_own_id(source_id) and erased(source, source_id, None))
-            or (inside and all(is_erased(self._memories, each, source_id) for each in inside))
+        known = source_id is not None and has_own_id(source_id)
+        if (known and self._memories.was_erased(source, source_id, None)) or (
+            inside and all(self.stage.is_marked(ERASED, each["id"]) for each in inside)
         ):
+            self._report.erased += len(inside)
             raise StaysOut
         sign = _chat_sign(row.get("source"), source_id, row.get("time"))
         here = None if inside else self.stage.claim("chats", sign)
@@ -141,19 +142,14 @@ def _offered(row: Row) -> tuple[bytes, int, int | None]:
     return sign, row["id"], row["chat_id"]
 
 
-def is_erased(memories: Memories, memory: Row, chat_source_id: str | None) -> bool:
-    source, source_id = memory.get("source") or "", memory.get("source_id")
-    return source_id is not None and memories.was_erased(source, chat_source_id, source_id)
-
-
 class MemoryRows(Rows):
     """The home's pins and forgettings stand. So does its wording, unless the export's is later."""
 
     def __init__(
-        self, db: sqlite3.Connection, stage: Stage, table: Table, memories: Memories
+        self, db: sqlite3.Connection, stage: Stage, table: Table, memories: Memories, report: Report
     ) -> None:
         super().__init__(db, stage, table)
-        self._memories = memories
+        self._memories, self._report = memories, report
         self._newest_before = db.execute("SELECT coalesce(max(id), 0) FROM memories").fetchone()[0]
         self._fresh = db.execute(_SIGNS_OF_USE, [_SEED]).fetchone() is None
 
@@ -165,17 +161,15 @@ class MemoryRows(Rows):
         for column in ("kind", "text", "time", "source"):
             if row.get(column) is None:
                 raise BadRow(f"it has no {column}")
-        chat = self.stage.row("chats", row.get("chat_id"))
-        if chat:
-            self.stage.number(
-                "chats", chat["id"]
-            )  # A chat that stays out takes its messages along.
-        if is_erased(self._memories, row, chat.get("source_id")):
-            raise StaysOut
+        if chat := self.stage.row("chats", row.get("chat_id")):
+            self.stage.number("chats", chat["id"])  # One that stays out takes its messages along.
         row = self.renumbered(row)
         here = self._stating_the_same_belief(id) or self.stage.claim(
             "memories", _incoming_sign(self.stage, given), row.get("chat_id")
         )
+        if here is None and self.stage.is_marked(ERASED, id):
+            self._report.erased += 1
+            raise StaysOut
         if here is None:
             return self._add(row)
         seed = self._fresh and row["source"] == _SEED
@@ -194,7 +188,7 @@ class MemoryRows(Rows):
             for seed in self.db.execute(
                 "SELECT * FROM memories WHERE source = ?", [_SEED]
             ).fetchall():
-                if is_erased(self._memories, dict(seed), None):
+                if has_erased_origin(self._memories, self.stage, dict(seed)):
                     self.db.execute("DELETE FROM memories WHERE id = ?", [seed["id"]])
 
     def _stating_the_same_belief(self, id: int) -> int | None:

@@ -6,6 +6,7 @@ from contextlib import closing
 
 from nosce.errors import NosceError
 from nosce.exchange.archive.beliefs import BeliefRows, IterationRows, TrialRows
+from nosce.exchange.archive.erased import withhold_erased
 from nosce.exchange.archive.lines import PROGRESS_ROWS, BadRow, Row, check_header, count
 from nosce.exchange.archive.memories import ChatRows, MemoryRows, RevisionRows
 from nosce.exchange.archive.presets import PresetRows
@@ -40,7 +41,9 @@ def merge(
             stage.load(lines, tables, name, report)
         except sqlite3.OperationalError as error:
             raise NosceError(f"Cannot hold {name} in the temporary folder: {error}.") from error
+        erased = withhold_erased(memories, stage) if record.one("SELECT 1 FROM tombstones") else 0
         if get_property(record, stage.seal.name):
+            report.erased = erased
             report.known = sum(1 for _ in stage.rows("chats"))
             return report
         with record.write() as db:
@@ -58,7 +61,7 @@ def _merge_tables(
     report: Report,
     on_progress: OnProgress,
 ) -> None:
-    memory_rows = MemoryRows(db, stage, tables["memories"], memories)
+    memory_rows = MemoryRows(db, stage, tables["memories"], memories, report)
     special = {
         "chats": ChatRows(db, stage, tables["chats"], memories, report),
         "memories": memory_rows,

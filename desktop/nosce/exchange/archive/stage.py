@@ -3,7 +3,7 @@
 import hashlib
 import marshal
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from nosce.exchange.archive.lines import BadRow, Row, Seal, decode, is_header
@@ -88,6 +88,19 @@ class Stage:
         """Each with its place, in the file's order."""
         sql = "SELECT place, body FROM rows WHERE tbl = ? ORDER BY rowid"
         return ((place, marshal.loads(body)) for place, body in self.db.execute(sql, [table]))
+
+    def revise(self, table: str, change: Callable[[Row], Row | None]) -> None:
+        """Put in each row's place what ``change`` makes of it, if anything."""
+        for (number,) in self.db.execute(
+            "SELECT rowid FROM rows WHERE tbl = ?", [table]
+        ).fetchall():
+            [body] = self._first("SELECT body FROM rows WHERE rowid = ?", number) or ()
+            if (row := change(marshal.loads(body))) is None:
+                self.db.execute("DELETE FROM rows WHERE rowid = ?", [number])
+            else:
+                self.db.execute(
+                    "UPDATE rows SET body = ? WHERE rowid = ?", [marshal.dumps(row), number]
+                )
 
     def row(self, table: str, id: int | None) -> Row:
         found = self._first("SELECT body FROM rows WHERE tbl = ? AND id = ?", table, id)

@@ -25,6 +25,8 @@ WITH_TRIALS = 200
 """How many of the latest iterations come with their trials, unless all are asked for."""
 
 _LATEST, _BATCH = 25, 100
+_TITLE_END = " knows about itself · Nosce</title>".encode()
+_HEAD_BYTES = 2_000
 
 
 @dataclass(frozen=True)
@@ -38,15 +40,22 @@ class Written:
 
 
 def write_report(
-    study: Study, owner: str | None, path: Path, name: str = "", *, all_trials: bool = False
+    study: Study,
+    owner: str | None,
+    path: Path,
+    name: str = "",
+    *,
+    all_trials: bool = False,
+    overwrite: bool = False,
 ) -> Written:
     """Report on a model; with no ``owner``, on the one last tested.
 
     ``name`` is used for a model that has not been tested. ``path`` may be a folder. The file
-    appears whole or not at all, readable by its owner alone.
+    appears whole or not at all, readable by its owner alone. It replaces only an earlier report,
+    unless told to ``overwrite``.
     """
     try:
-        target = _target(path)
+        target = _target(path, overwrite)
         models = study.models()
         untested = Tested(owner or "", name, 0)
         model = next((each for each in models if owner in (each.owner, None)), untested)
@@ -112,12 +121,17 @@ def _when(time: str) -> str:
     return f"{moment.day} {moment:%b %Y, %H:%M}"
 
 
-def _target(path: Path) -> Path:
+def _target(path: Path, overwrite: bool) -> Path:
     target = Path(os.path.realpath(path / FILE_NAME if path.is_dir() else path))
     if target.exists() and not target.is_file():
         raise NosceError(f"{target} is not an ordinary file. Name a file to write.")
-    if target.exists() and target.stat().st_size and target.suffix.lower() not in (".html", ".htm"):
-        raise NosceError(f"{path} exists and is not an HTML page, so it was left as it is.")
+    if not overwrite and target.exists() and target.stat().st_size:
+        with target.open("rb") as file:
+            if _TITLE_END not in file.read(_HEAD_BYTES):
+                raise NosceError(
+                    f"{target} exists and is not one of Nosce's reports, so it was left as it is. "
+                    "Name another file, or give --force to replace it."
+                )
     return target
 
 

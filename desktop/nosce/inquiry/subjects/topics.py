@@ -124,7 +124,7 @@ class Shelf:
     def get(self, passage_id: int) -> Passage | None:
         row = self._record.one(
             "SELECT p.text AS passage, m.id, m.kind, '' AS text, time, source, source_id, chat_id,"
-            " role, speaker, pinned, forgotten"
+            " moment, role, speaker, pinned, forgotten"
             " FROM recallable_passages p JOIN memories m ON m.id = memory_id WHERE p.id = ?",
             [passage_id],
         )

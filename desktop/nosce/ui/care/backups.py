@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from nosce.progress import OnProgress
 from nosce.record import Backup, Backups
-from nosce.record.backups import REASONS
 from nosce.ui.lists import ListView, Rows
 from nosce.ui.memory.task import Task
 from nosce.ui.session import Session
@@ -88,4 +87,4 @@ class BackupsDialog(Dialog):
 
 def _line(backup: Backup) -> str:
     time = backup.time.astimezone()
-    return f"{time.day} {time:%b %Y, %H:%M}  ·  {REASONS[backup.reason]}  ·  {size(backup.size)}"
+    return f"{time.day} {time:%b %Y, %H:%M}  ·  {backup.description}  ·  {size(backup.size)}"

@@ -8,7 +8,6 @@ from nosce.errors import Cancelled, NosceError
 from nosce.ui.session import Session
 
 _FIRST_BACKUP_MS = 20_000
-# Erasing deletes the backups, so a new one may be due at any time.
 _LATER_BACKUPS_MS = 300_000
 _AFTER_A_FAILURE_MS = 3_600_000
 

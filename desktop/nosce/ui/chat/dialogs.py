@@ -57,7 +57,7 @@ class DeleteDialog(Dialog):
         super().__init__("Delete this chat?", parent)
         consequence = (
             f"“{wording.excerpt(chat.title, 80)}” will be erased from the disk, with whatever "
-            "Nosce remembers only from it. So will Nosce's backups, which hold copies. "
+            "Nosce remembers only from it. It is taken out of the backups too, which are kept. "
             "This cannot be undone."
         )
         self.cancel = button("Cancel", self.reject)

@@ -31,6 +31,16 @@ class Drafts(dict[str, str]):
     def put_back(self, place: str, text: str) -> None:
         self[place] = "\n\n".join(filter(None, [text, self.get(place)]))
 
+    def follow(self, written: dict[str, str], on_disk: dict[str, str]) -> bool:
+        """Forgetting, in any process, cuts the saved drafts. Returns whether it has cut these."""
+        cut = [
+            place
+            for place, text in written.items()
+            if self.get(place) == text != on_disk.get(place)
+        ]
+        self.update({place: on_disk.get(place, "") for place in cut})
+        return bool(cut)
+
     def savable(self) -> dict[str, str]:
         return {place: text for place, text in self.items() if text and place != PRIVATE}
 

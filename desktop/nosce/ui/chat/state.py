@@ -129,6 +129,10 @@ class ChatState(QObject):
             drafts.put_back(exchange.place, exchange.question)
         return drafts.savable()
 
+    def follow_saved(self, written: dict[str, str], on_disk: dict[str, str]) -> None:
+        if self._drafts.follow(written, on_disk):
+            self.draft_replaced.emit()
+
     def resume(self, chat_id: str | None, drafts: dict[str, str], instructions: str = "") -> None:
         self._drafts, self.new_chat_instructions = Drafts(drafts), instructions
         self.open(chat_id)
@@ -290,7 +294,9 @@ class ChatState(QObject):
             self.session.word_profile()
         if reply.tokens_per_second > 0:
             self.session.tokens_per_second = reply.tokens_per_second
-        if not reply.text and reply.finish == "length":
+        if reply.text and reply.id is None and exchange.place != PRIVATE:
+            self.told.emit(reply.notice or "")
+        elif not reply.text and reply.finish == "length":
             self.failed.emit("The model was still reasoning at the longest reply Settings allows.")
         elif not reply.text and reply.finish != "cancelled":
             self.failed.emit("The model gave an empty reply. Try putting it another way.")
@@ -331,17 +337,22 @@ class ChatState(QObject):
         # The streamed reply stays on show until a read that is sure to include the stored one.
         ended = self._exchange if self._exchange and self._exchange.ended else None
 
-        def read(_: Job) -> tuple[dict[str, Chat], Page]:
-            chats = {chat.id: chat for chat in map(mind.chats.find, wanted) if chat}
-            return chats, span.read(mind, chat_id) if chat_id and chat_id in chats else Page()
+        editing = self.editing if chat_id else None
 
-        def apply(found: tuple[dict[str, Chat], Page]) -> None:
-            chats, self.page = found
+        def read(_: Job) -> tuple[dict[str, Chat], Page, bool]:
+            chats = {chat.id: chat for chat in map(mind.chats.find, wanted) if chat}
+            page = span.read(mind, chat_id) if chat_id and chat_id in chats else Page()
+            return chats, page, bool(editing and mind.memories.withdrawn([editing.message]))
+
+        def apply(found: tuple[dict[str, Chat], Page, bool]) -> None:
+            chats, self.page, withdrawn = found
             self.chat = chats.get(chat_id or NEW)
             if ended is self._exchange:
                 self._exchange = None
                 if ended and ended.place == chat_id and ended.answer:
                     self.replied.emit()
+            if withdrawn and self.editing is editing:  # The edit is made of its text.
+                self.edit(None)
             if chat_id and not self.page.turns and not self.exchange:
                 self.open(None)
                 if chat_id in chats:  # Its messages are forgotten, not erased.

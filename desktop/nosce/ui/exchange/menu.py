@@ -22,6 +22,7 @@ class FileMenu(QMenu):
         self.addAction("Import a &folder…", self._import_folder)
         self.addSeparator()
         self.addAction("&Export everything…", self._export_everything)
+        self.addAction("Export everything, &with what is forgotten…", self._export_with_forgotten)
         self.addAction("Export &all chats as Messages JSONL…", self._export_chats)
         self._this_chat = self.addAction("Export this &chat…", self._export_chat)
         self.addSeparator()
@@ -43,10 +44,13 @@ class FileMenu(QMenu):
         if path := QFileDialog.getExistingDirectory(self._window, "Import a folder"):
             self._transfers.import_paths([Path(path)])
 
-    def _export_everything(self) -> None:
+    def _export_everything(self, *, forgotten: bool = False) -> None:
         kinds = {"Nosce export (*.zip)": "zip", "Nosce export, uncompressed (*.jsonl)": "jsonl"}
         if path := self._ask("Export everything", f"nosce-{date.today()}", kinds):
-            self._transfers.export(path)
+            self._transfers.export(path, forgotten=forgotten)
+
+    def _export_with_forgotten(self) -> None:
+        self._export_everything(forgotten=True)
 
     def _export_chats(self) -> None:
         if path := self._ask("Export all chats", f"chats-{date.today()}", {_MESSAGES: "jsonl"}):

@@ -51,9 +51,20 @@ class Transfers(Task):
             self._importing = True
             self._queue(work, _IMPORT_STOPPED)
 
-    def export(self, path: Path, chat_id: str | None = None, *, plain: bool = False) -> None:
+    def export(
+        self,
+        path: Path,
+        chat_id: str | None = None,
+        *,
+        plain: bool = False,
+        forgotten: bool = False,
+    ) -> None:
+        """The file dialog has asked before choosing a file that is there."""
+
         def work(on_progress: OnProgress) -> str:
-            report = self._mind.export(path, chat_id, on_progress, plain=plain)
+            report = self._mind.export(
+                path, chat_id, on_progress, plain=plain, forgotten=forgotten, overwrite=True
+            )
             return f"{report.summary('Exported')} The file is {path}"
 
         self._queue(work, _EXPORT_STOPPED)

@@ -87,7 +87,9 @@ class InquiryView(QFrame):
         self.report.setEnabled(False)
         self.notice.tell("Writing the report…")
         session.background.run(
-            lambda _: write_report(self._study, owner, path, name), self._reported, self._reported
+            lambda _: write_report(self._study, owner, path, name, overwrite=True),
+            self._reported,
+            self._reported,
         )
 
     def _iterations_page(self) -> QWidget:

@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, Signal
 
 from nosce.errors import NosceError
 from nosce.memory import Memory
-from nosce.ui.background import Job
 from nosce.ui.memory import wording
 from nosce.ui.session import Session
 
@@ -19,7 +18,10 @@ class Change:
 
 
 class Changes(QObject):
-    """Each runs in the background as one transaction. They are undone newest first."""
+    """Each runs in the background. They are undone newest first.
+
+    None is one transaction, which would keep other writers out while a reach is traced.
+    """
 
     made = Signal(str)
     """With what happened. It can be undone."""
@@ -35,11 +37,15 @@ class Changes(QObject):
     def pin(self, chosen: Sequence[Memory], pinned: bool) -> None:
         ids = [memory.id for memory in chosen if memory.pinned != pinned]
 
+        def set_all(value: bool) -> None:
+            with self._store.record.write():
+                for id in ids:
+                    self._store.pin(id, value)
+
         def pin() -> Change:
-            for id in ids:
-                self._store.pin(id, pinned)
+            set_all(pinned)
             summary = f"{'Pinned' if pinned else 'Unpinned'} {wording.memories(len(ids))}."
-            return Change(summary, lambda: [self._store.pin(id, not pinned) for id in ids])
+            return Change(summary, lambda: set_all(not pinned))
 
         self._make(pin)
 
@@ -71,10 +77,6 @@ class Changes(QObject):
             return
         change, self._undoing = self._done.pop(), True
 
-        def undo(_: Job) -> None:
-            with self._store.record.write():
-                change.undo()
-
         def ended(error: NosceError | None) -> None:
             self._undoing = False
             if error:
@@ -82,7 +84,7 @@ class Changes(QObject):
             else:
                 self.told.emit("Undone.")
 
-        self._session.change(undo, ended, ended)
+        self._session.change(lambda _: change.undo(), lambda _: ended(None), ended)
 
     def _each(
         self, ids: Sequence[str], act: Callable[[str], list[Memory]], *, forgotten: bool
@@ -92,11 +94,9 @@ class Changes(QObject):
         return list(reached), sum(map(len, reached.values()))
 
     def _make(self, work: Callable[[], Change]) -> None:
-        def make(_: Job) -> Change:
-            with self._store.record.write():
-                return work()
-
-        self._session.change(make, self._made, lambda error: self.failed.emit(str(error)))
+        self._session.change(
+            lambda _: work(), self._made, lambda error: self.failed.emit(str(error))
+        )
 
     def _made(self, change: Change) -> None:
         self._done.append(change)
