@@ -103,9 +103,9 @@ class Order(msgspec.Struct, frozen=True):
             same = mark and (mark.kind, mark.time) == (row["kind"], row["time"])
             if mark and same and (mark.kind in _REWORDED or mark.digests.intersection(digests)):
                 found.append((memory, mark.root))
-            elif anywhere and Wording(memory.text).is_telling:
+            elif anywhere:
                 marks = (by_words.get((row["kind"], row["time"], each)) for each in digests)
-                found += [(memory, mark.root) for mark in marks if mark]
+                found += [(memory, m.root) for m in marks if m and Wording(memory.text).is_telling]
         sql = "SELECT * FROM memories WHERE chat_id = ?"
         inside = (row for chat in self.chats_in(db) for row in db.execute(sql, [chat]))
         roots = [*map(memory_from, inside), *copies_in(db, self.copies)]
