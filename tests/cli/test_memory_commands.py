@@ -24,9 +24,9 @@ def test_pin_history_preview_and_erase(memory):
     assert not memory("pin", id, "--off")[1][0]["pinned"]
     _, [edited], _ = memory("edit", id, "My cat is Felix")
     assert [each["text"] for each in memory("history", id)[1]] == ["My cat is Tom"]
-    assert memory("forget", id, "--erase", "--preview")[1] == [edited]
+    assert memory("forget", id, "--erase", "--preview")[1] == [edited | {"alike": []}]
     assert edited in memory("list")[1]
-    assert memory("forget", id, "--erase")[1] == [edited]
+    assert memory("forget", id, "--erase")[1] == [edited | {"alike": []}]
     assert memory("list", "--forgotten")[1] == []
     assert "no memory" in memory("restore", id)[2]
 

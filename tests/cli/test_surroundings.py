@@ -40,6 +40,8 @@ def test_nor_is_a_reader_that_has_gone(arguments):
 def test_an_early_interrupt_is_quiet(module):
     code = (
         "import signal, sys\n"
+        # A shell's background job inherits an ignored SIGINT, which a terminal's does not.
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "sys.addaudithook(lambda event, about: event == 'import'"
         f" and about[0] == {module!r} and signal.raise_signal(signal.SIGINT))\n"
         "from nosce.__main__ import main; main()"

@@ -86,7 +86,7 @@ def test_old_trials_are_left_out_unless_asked_for(study, history, tmp_path, monk
 def test_a_bad_path_is_explained_and_nothing_is_lost(study, record, tmp_path):
     with pytest.raises(NosceError, match="No such file"):
         write_report(study, None, tmp_path / "missing" / "page.html")
-    with pytest.raises(NosceError, match="not an HTML page"):
+    with pytest.raises(NosceError, match="not one of Nosce's reports"):
         write_report(study, None, record.path)
     assert record.value("PRAGMA integrity_check") == "ok"
 
