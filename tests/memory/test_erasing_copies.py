@@ -151,3 +151,14 @@ def test_the_keyword_index_outlasts_thousands_of_erasures(record, memories):
             db.execute("DELETE FROM memories WHERE id = ?", [memories.add(f"n{number}").id])
             record.write_in_turns(scrub.merging_keywords(db))
     assert memories.count(containing="w7") == 1
+
+
+def test_the_same_words_at_the_same_time_in_another_chat_stay_in_a_backup(
+    record, memories, backups
+):
+    chats = [str(record.insert("chats", title="Pets")) for _ in range(2)]
+    for chat in chats:
+        memories.add(SECRET, "message", chat_id=chat, role="user", time="2026-03-01T10:00:00Z")
+    backup = backups.take(record)
+    memories.erase_chat(chats[0])
+    assert read(backup.path, "SELECT chat_id FROM memories") == [int(chats[1])]

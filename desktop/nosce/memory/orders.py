@@ -33,12 +33,16 @@ class Mark(msgspec.Struct, frozen=True):
 
 
 class Order(msgspec.Struct, frozen=True):
-    """``chat`` is the id and time of one that goes whole."""
+    """``chat`` is the id and time of one that goes whole.
+
+    ``twins`` are the time and digest of memories that stay, although one that goes has both too.
+    """
 
     id: str
     marks: list[Mark]
     copies: frozenset[Copy]
     chat: tuple[int, str | None] | None
+    twins: frozenset[tuple[str, str]] = frozenset()
 
     @classmethod
     def of(
@@ -57,7 +61,10 @@ class Order(msgspec.Struct, frozen=True):
             if root and chat_id is None:
                 copies |= content.copies
         chat = db.execute("SELECT id, time FROM chats WHERE id = ?", [chat_id]).fetchone()
-        return cls(uuid.uuid4().hex, marks, frozenset(copies), chat and (chat[0], chat[1]))
+        going, said = {m.id for m in marks}, {(m.time, d) for m in marks for d in m.digests}
+        staying = (row for row in _at_their_times(db, marks) if row["id"] not in going)
+        twins = frozenset(said.intersection((r["time"], copy_of(r["text"])[1]) for r in staying))
+        return cls(uuid.uuid4().hex, marks, frozenset(copies), chat and (chat[0], chat[1]), twins)
 
     def save(self, home: Path) -> None:
         path = self._path(home)
@@ -92,10 +99,8 @@ class Order(msgspec.Struct, frozen=True):
         """
         by_id = {mark.id: mark for mark in self.marks}
         by_words = {(m.kind, m.time, digest): m for m in self.marks for digest in m.digests}
-        times = json.dumps(list({mark.time for mark in self.marks}))
-        sql = "SELECT * FROM memories WHERE time IN (SELECT value FROM json_each(?))"
         found = []
-        for row in db.execute(sql, [times]).fetchall():
+        for row in _at_their_times(db, self.marks):
             memory, mark = memory_from(row), by_id.get(row["id"])
             if not (mark or anywhere):
                 continue
@@ -104,6 +109,7 @@ class Order(msgspec.Struct, frozen=True):
             if mark and same and (mark.kind in _REWORDED or mark.digests.intersection(digests)):
                 found.append((memory, mark.root))
             elif anywhere:
+                digests = [each for each in digests if (row["time"], each) not in self.twins]
                 marks = (by_words.get((row["kind"], row["time"], each)) for each in digests)
                 found += [(memory, m.root) for m in marks if m and Wording(memory.text).is_telling]
         sql = "SELECT * FROM memories WHERE chat_id = ?"
@@ -118,6 +124,11 @@ class Order(msgspec.Struct, frozen=True):
 
     def _path(self, home: Path) -> Path:
         return home / folder.ERASING / f"{self.id}.json"
+
+
+def _at_their_times(db: sqlite3.Connection, marks: Sequence[Mark]) -> list[sqlite3.Row]:
+    sql = "SELECT * FROM memories WHERE time IN (SELECT value FROM json_each(?))"
+    return db.execute(sql, [json.dumps(list({mark.time for mark in marks}))]).fetchall()
 
 
 def waiting_orders(home: Path) -> list[Order]:
