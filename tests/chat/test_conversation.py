@@ -80,3 +80,11 @@ def test_a_paste_that_cannot_fit_is_refused_not_cut(mind):
     with pytest.raises(PromptTooLong, match="too long"):
         mind.ask("word " * 5000)
     assert mind.chats.all() == []
+
+
+def test_a_title_goes_with_a_message_that_was_edited_and_then_forgotten(mind):
+    reply = mind.ask("My banjo is called Quixzarblot.")
+    mind.ask("Suggest a walk.", reply.chat_id)
+    mind.memories.edit(reply.question_id, "I sold it.")
+    mind.memories.forget(reply.question_id)
+    assert mind.chats.get(reply.chat_id).title == "Suggest a walk."
