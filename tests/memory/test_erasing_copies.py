@@ -162,3 +162,25 @@ def test_the_same_words_at_the_same_time_in_another_chat_stay_in_a_backup(
     backup = backups.take(record)
     memories.erase_chat(chats[0])
     assert read(backup.path, "SELECT chat_id FROM memories") == [int(chats[1])]
+
+
+@pytest.mark.parametrize("whole", [False, True], ids=["message", "chat"])
+def test_a_chat_that_was_imported_again_after_a_restore_goes_from_the_replaced_record(
+    home, backups, whole
+):
+    def bring_in(record, time):
+        chat = record.insert("chats", title="Safe", source="jsonl", source_id="7")
+        origin = {"source": "jsonl", "source_id": "1", "chat_id": str(chat)}
+        return Memories(record).add(SECRET, "message", role="user", time=time, **origin)
+
+    with closing(Record(home)) as record:
+        empty = backups.take(record)
+        record.insert("chats", title="Other", time="2026-02-01T10:00:00Z")
+        Memories(record).edit(bring_in(record, "2026-03-01T10:00:00Z").id, "I have no safe")
+    replaced = backups.restore(empty)
+    with closing(Record(home)) as record:
+        message, memories = bring_in(record, "2026-03-02T10:00:00Z"), Memories(record)
+        memories.erase_chat(message.chat_id) if whole else memories.erase(message.id)
+    assert read(replaced, "SELECT text FROM memories") == []
+    assert len(read(replaced, "SELECT title FROM chats")) == 2 - whole
+    assert holders(home, TRACE) == []

@@ -43,7 +43,7 @@ def _state(path):
     """What a user could see in a record or a backup."""
     queries = {
         "memories": "SELECT id, text, forgotten, chat_id, role FROM memories",
-        "titles": "SELECT id, coalesce(title, '') FROM chats",
+        "titles": "SELECT id, coalesce(title, ''), source_id FROM chats",
         "profile": "SELECT id, text, memory_id FROM profile",
         "revisions": "SELECT id, text, memory_id FROM revisions",
     }
@@ -226,11 +226,15 @@ class User:
                 continue
             touched = name == "record" or step in ("erase", "delete_chat")
             related = _related(old, secrets) if touched else set()
-            related |= {id for id, row in old["memories"].items() if chat and row[2] == chat}
+            # After a restore, the same file may have been imported again under another id.
+            origin = chat and before["record"]["titles"][chat][1]
+            chats = {id for id, row in old["titles"].items() if origin and row[1] == origin}
+            chats |= {chat} - {None}
+            related |= {id for id, row in old["memories"].items() if row[2] in chats}
             for table, rows in old.items():
                 for id, row in rows.items():
                     owner = {"memories": id, "titles": None}.get(table, row[-1])
-                    gone = table == "titles" and (id == chat or not row[0])
+                    gone = table == "titles" and (id in chats or not row[0])
                     if not (owner in related or gone or (touched and _holds(row[0], secrets))):
                         assert now[name][table].get(id) == row, (step, name, table, id)
 

@@ -6,6 +6,7 @@ It holds ids and hashes, and no text. A restore gives ids out again, so no id is
 import json
 import sqlite3
 import uuid
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,22 +15,31 @@ import msgspec
 from nosce.errors import NosceError
 from nosce.memory.reach import Content, Copy, copies_in, copy_of, distinct, trace
 from nosce.memory.repeats import Wording
+from nosce.memory.tombstones import by_origin
 from nosce.memory.types import Memory, memory_from
 from nosce.record import folder
 from nosce.record.copying import put_in_place
 
 # These are reworded with no history kept.
 _REWORDED = ("belief", "document")
+_WITH_CHAT = """
+    SELECT m.*, chats.source_id AS chat_source_id
+    FROM memories m LEFT JOIN chats ON chats.id = chat_id
+"""
 
 
 class Mark(msgspec.Struct, frozen=True):
-    """One memory, with a digest of each wording. From a ``root``, the reach is traced."""
+    """One memory, with a digest of each wording. From a ``root``, the reach is traced.
+
+    An imported message has an ``origin``, by which it is known again after another import.
+    """
 
     id: int
     kind: str
     time: str
     digests: frozenset[str]
     root: bool
+    origin: bytes | None = None
 
 
 class Order(msgspec.Struct, frozen=True):
@@ -56,8 +66,8 @@ class Order(msgspec.Struct, frozen=True):
         for content in (Content(db, memory) for memory in reached):
             number, root = int(content.memory.id), content.memory.id in root_ids
             digests = frozenset(copy_of(each.text)[1] for each in content.wordings)
-            for kind, time in db.execute("SELECT kind, time FROM memories WHERE id = ?", [number]):
-                marks.append(Mark(number, kind, time, digests, root))
+            for row in db.execute(f"{_WITH_CHAT} WHERE m.id = ?", [number]):
+                marks.append(Mark(number, row["kind"], row["time"], digests, root, _origin(row)))
             if root and chat_id is None:
                 copies |= content.copies
         chat = db.execute("SELECT id, time FROM chats WHERE id = ?", [chat_id]).fetchone()
@@ -90,7 +100,11 @@ class Order(msgspec.Struct, frozen=True):
         sql = "SELECT id FROM memories WHERE chat_id = ?"
         named = {mark.id for mark in self.marks}
         inside = [row[0] for chat in found for row in db.execute(sql, [chat])]
-        return found if not inside or named.intersection(inside) else []
+        found = found if not inside or named.intersection(inside) else []
+        again = Counter(m.chat_id for m, _ in self._imported_again(db)) if self.chat else {}
+        sql = "SELECT count(*) FROM memories WHERE chat_id = ? AND source_id IS NOT NULL"
+        whole = (chat for chat, n in again.items() if db.execute(sql, [chat]).fetchone()[0] == n)
+        return sorted({*found, *(int(chat) for chat in whole if chat)})
 
     def named_in(self, db: sqlite3.Connection, *, anywhere: bool) -> list[tuple[Memory, bool]]:
         """Each with whether it is a root. It reads a record of any format.
@@ -112,6 +126,7 @@ class Order(msgspec.Struct, frozen=True):
                 digests = [each for each in digests if (row["time"], each) not in self.twins]
                 marks = (by_words.get((row["kind"], row["time"], each)) for each in digests)
                 found += [(memory, m.root) for m in marks if m and Wording(memory.text).is_telling]
+        found += self._imported_again(db) if anywhere else []
         sql = "SELECT * FROM memories WHERE chat_id = ?"
         inside = (row for chat in self.chats_in(db) for row in db.execute(sql, [chat]))
         roots = [*map(memory_from, inside), *copies_in(db, self.copies)]
@@ -122,8 +137,22 @@ class Order(msgspec.Struct, frozen=True):
         roots = distinct(memory for memory, root in named if root)
         return distinct([*trace(db, roots), *(memory for memory, _ in named)])
 
+    def _imported_again(self, db: sqlite3.Connection) -> list[tuple[Memory, bool]]:
+        marks, found = {mark.origin: mark for mark in self.marks if mark.origin}, []
+        for row in db.execute(f"{_WITH_CHAT} WHERE m.source_id IS NOT NULL") if marks else ():
+            if (origin := _origin(row)) and (mark := marks.get(origin)):
+                content = Content(db, memory_from(row))
+                if mark.digests.intersection(copy_of(each.text)[1] for each in content.wordings):
+                    found.append((content.memory, mark.root))
+        return found
+
     def _path(self, home: Path) -> Path:
         return home / folder.ERASING / f"{self.id}.json"
+
+
+def _origin(row: sqlite3.Row) -> bytes | None:
+    known = row["chat_source_id"] is not None and row["source_id"] is not None
+    return by_origin(row["source"], row["chat_source_id"], row["source_id"]) if known else None
 
 
 def _at_their_times(db: sqlite3.Connection, marks: Sequence[Mark]) -> list[sqlite3.Row]:
