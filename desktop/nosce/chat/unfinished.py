@@ -20,7 +20,7 @@ from nosce.chat.store import Chats
 from nosce.errors import NosceError
 from nosce.memory import Memories, Memory
 from nosce.record import row_id
-from nosce.record.folder import UNFINISHED, own_files
+from nosce.record.folder import UNFINISHED, listed
 
 
 class _Head(msgspec.Struct):
@@ -79,10 +79,7 @@ class UnfinishedReplies:
 
     def recover(self) -> None:
         """Store each reply whose writer has gone, as interrupted. If that fails, it can wait."""
-        paths = []
-        with contextlib.suppress(OSError):
-            paths = own_files(self._record.home, UNFINISHED)
-        for path in (each for each in paths if each.suffix == ".jsonl"):
+        for path in listed(self._record.home, UNFINISHED, ".jsonl"):
             with contextlib.suppress(Timeout, OSError, NosceError):
                 with _lock(path), contextlib.suppress(msgspec.DecodeError, UnicodeError):
                     self._store(*_read(path))

@@ -65,7 +65,7 @@ class Order(msgspec.Struct, frozen=True):
         marks, copies, root_ids = [], set[Copy](), {root.id for root in roots}
         for content in (Content(db, memory) for memory in reached):
             number, root = int(content.memory.id), content.memory.id in root_ids
-            digests = frozenset(copy_of(each.text)[1] for each in content.wordings)
+            digests = frozenset(content.digests)
             for row in db.execute(f"{_WITH_CHAT} WHERE m.id = ?", [number]):
                 marks.append(Mark(number, row["kind"], row["time"], digests, root, _origin(row)))
             if root and chat_id is None:
@@ -118,7 +118,7 @@ class Order(msgspec.Struct, frozen=True):
             memory, mark = memory_from(row), by_id.get(row["id"])
             if not (mark or anywhere):
                 continue
-            digests = [copy_of(each.text)[1] for each in Content(db, memory).wordings]
+            digests = Content(db, memory).digests
             same = mark and (mark.kind, mark.time) == (row["kind"], row["time"])
             if mark and same and (mark.kind in _REWORDED or mark.digests.intersection(digests)):
                 found.append((memory, mark.root))
@@ -142,7 +142,7 @@ class Order(msgspec.Struct, frozen=True):
         for row in db.execute(f"{_WITH_CHAT} WHERE m.source_id IS NOT NULL") if marks else ():
             if (origin := _origin(row)) and (mark := marks.get(origin)):
                 content = Content(db, memory_from(row))
-                if mark.digests.intersection(copy_of(each.text)[1] for each in content.wordings):
+                if mark.digests.intersection(content.digests):
                     found.append((content.memory, mark.root))
         return found
 

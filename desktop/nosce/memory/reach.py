@@ -49,9 +49,13 @@ class Content:
         self.wordings = [Wording(text) for text in (memory.text, *earlier)]
 
     @property
+    def digests(self) -> list[str]:
+        return [copy_of(each.text)[1] for each in self.wordings]
+
+    @property
     def copies(self) -> set[Copy]:
         """None for "Thanks", or for a model's words, which it may say anew anywhere."""
-        if by_model(self.memory) or (self.memory.speaker and self.memory.kind == "message"):
+        if by_model(self.memory) or _is_a_speakers(self.memory):
             return set()
         return {copy_of(each.text) for each in self.wordings if each.is_telling}
 
@@ -73,9 +77,13 @@ def holding(db: sqlite3.Connection, table: str, copies: Collection[Copy]) -> lis
 
 
 def copies_in(db: sqlite3.Connection, copies: Collection[Copy]) -> list[Memory]:
-    """ "I live in Oslo" is another fact from another mouth."""
     found = map(memory_from, holding(db, "memories", copies))
-    return [each for each in found if not (each.speaker and each.kind == "message")]
+    return [each for each in found if not _is_a_speakers(each)]
+
+
+def _is_a_speakers(memory: Memory) -> bool:
+    """From another mouth, "I live in Oslo" is another fact."""
+    return bool(memory.speaker) and memory.kind == "message"
 
 
 def rests_on(memory: Memory, origin: Memory) -> bool:

@@ -183,13 +183,19 @@ class Memories:
 
         ``erase`` takes the forgotten ones among those too.
         """
-        named = reach.distinct(map(self.get, (id, *others)))
+        return self._trace((id, *others), to_erase)[1]
+
+    def _trace(self, ids: Sequence[str], to_erase: bool) -> tuple[list[Memory], list[Memory]]:
+        """These with their copies, and their ``reach``."""
+        named = reach.distinct(map(self.get, ids))
         with self.record.reading() as db:
-            found = reach.trace(db, reach.with_copies(db, named))[len(named) :]
+            roots = reach.with_copies(db, named)
+            found = reach.trace(db, roots)[len(named) :]
         if to_erase:
             found += (other for memory in named for other in self._companions(memory))
         found.sort(key=lambda memory: int(memory.id))
-        return reach.distinct([*named, *(each for each in found if to_erase or not each.forgotten)])
+        taken = (each for each in found if to_erase or not each.forgotten)
+        return roots, reach.distinct([*named, *taken])
 
     def alike(
         self, ids: Sequence[str], reached: Sequence[Memory], *, to_erase: bool = False
@@ -245,9 +251,8 @@ class Memories:
         self._check_no_transaction()
         if not ids:
             return []
-        newest, reached = erasing.newest_memory(self.record), self.reach(*ids, to_erase=True)
-        with self.record.reading() as db:
-            roots = reach.with_copies(db, self.many(ids))
+        newest = erasing.newest_memory(self.record)
+        roots, reached = self._trace(ids, to_erase=True)
         erasing.erase(self.record, roots, reached, newest, None, on_progress)
         return reached
 

@@ -46,12 +46,12 @@ def shown_title(db: sqlite3.Connection, chat: sqlite3.Row) -> str | None:
         sql = "SELECT text FROM memories WHERE chat_id = ? AND forgotten = ? AND +kind = 'message'"
         return (row[0] for row in db.execute(f"{sql} ORDER BY id", [chat["id"], forgotten]))
 
+    title: str | None = chat["title"]
     if gone := list(texts(forgotten=True)):
         sql = (
             "SELECT r.text FROM memories m CROSS JOIN revisions r ON r.memory_id = m.id"
             " WHERE chat_id = ? AND forgotten = 1"
         )
         gone += [row[0] for row in db.execute(sql, [chat["id"]])]
-    return (
-        title_without(chat["title"], gone, texts(forgotten=False) if gone else ()) or chat["name"]
-    )
+        title = title_without(title, gone, texts(forgotten=False))
+    return title or chat["name"]

@@ -69,10 +69,8 @@ class Backups:
 
     def all(self) -> list[Backup]:
         """Newest first, but for those from the future, whose true age is not known."""
-        found, paths = [], []
-        with contextlib.suppress(OSError):
-            paths = folder.own_files(self._home, folder.BACKUPS)
-        for path in (each for each in paths if each.suffix == ".sqlite"):
+        found = []
+        for path in folder.listed(self._home, folder.BACKUPS, ".sqlite"):
             with contextlib.suppress(OSError, ValueError):  # Thinned out this moment.
                 (why, _, stamp), about = path.stem.partition("-"), path.stat()
                 time = datetime.fromtimestamp(about.st_mtime, UTC)

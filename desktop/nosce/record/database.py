@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -150,10 +150,7 @@ class Record:
         if self.path.exists() and self.path.stat().st_size:
             return
         log = self.path.with_name(f"{self.path.name}-wal")
-        backups = []
-        with suppress(OSError):
-            backups = folder.own_files(self.home, folder.BACKUPS)
-        if any(each.suffix == ".sqlite" for each in backups) or (
+        if folder.listed(self.home, folder.BACKUPS, ".sqlite") or (
             log.exists() and log.stat().st_size
         ):
             cause = "it is missing or empty (to start afresh, move the whole data folder away)"

@@ -49,6 +49,13 @@ def own_files(home: Path, name: str) -> list[Path]:
     return sorted(path for path in folder.iterdir() if re.fullmatch(_OWN[name], path.name))
 
 
+def listed(home: Path, name: str, suffix: str) -> list[Path]:
+    """Those ``own_files`` with a suffix, for a caller that can do without an unreadable folder."""
+    with contextlib.suppress(OSError):
+        return [path for path in own_files(home, name) if path.suffix == suffix]
+    return []
+
+
 def clear(home: Path, name: str) -> None:
     """Delete ``own_files``."""
     for path in own_files(home, name):
