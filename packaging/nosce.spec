@@ -46,6 +46,7 @@ analysis = Analysis(
         # The encoder's own files name the classes that load it.
         *collect_submodules("sentence_transformers"),
         *collect_submodules("transformers.models.bert"),
+        *collect_submodules("transformers.models.roberta"),
     ],
     excludes=trimming.UNUSED_MODULES,
     runtime_hooks=[str(layout.TEMPLATES / "startup.py")],

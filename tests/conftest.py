@@ -7,6 +7,7 @@ from hypothesis import settings
 
 from nosce.engine import EngineOptions, LlamaEngine
 from nosce.memory import Encoder
+from nosce.memory.finder import finder_folder
 from nosce.mind import Mind
 from nosce.paths import models_dir
 from nosce.record import Record
@@ -35,6 +36,7 @@ def record(home):
 
 @pytest.fixture(scope="session")
 def encoder():
+    finder_folder()
     encoder = Encoder(models_dir())
     yield encoder
     encoder.close()
@@ -76,3 +78,9 @@ def open_mind(home, encoder, engine, small_model):
 @pytest.fixture
 def mind(open_mind):
     return open_mind()
+
+
+@pytest.fixture
+def past_calibration(monkeypatch):
+    """The loop starts with its ordinary turns."""
+    monkeypatch.setattr("nosce.inquiry.planner._CALIBRATING", ())

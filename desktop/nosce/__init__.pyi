@@ -1,4 +1,4 @@
-from .chat import Reply, Thought
+from .chat import Check, RatedClaim, Reply, Thought
 from .engine import Message
 from .errors import Cancelled, NosceError
 from .exchange import Report
@@ -16,6 +16,7 @@ __all__ = [
     "Backup",
     "Belief",
     "Cancelled",
+    "Check",
     "Hit",
     "Iteration",
     "Memory",
@@ -24,6 +25,7 @@ __all__ = [
     "ModelFile",
     "NosceError",
     "Progress",
+    "RatedClaim",
     "Reply",
     "Report",
     "Thought",

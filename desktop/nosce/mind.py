@@ -176,8 +176,7 @@ class Mind:
     @property
     def beliefs(self) -> Beliefs:
         """Those of the model in use."""
-        version = answering.trial_version(self._trial_budget())
-        return Beliefs(self.record, self.memories, f"{self.model().sha256}:{version}")
+        return self._beliefs_of(self.model())
 
     @property
     def confidence(self) -> selfmodel.Confidence:
@@ -318,6 +317,23 @@ class Mind:
             cache.before_reply(stored, partial(conversation.opening, stored or ""))
             return conversation.answer(asking)
 
+    def check(
+        self,
+        reply: chat.Reply,
+        claim: chat.RatedClaim,
+        question: str | None = None,
+        cancel: threading.Event | None = None,
+    ) -> chat.Check:
+        """Resample one of a reply's claims, and look for it in the documents. Nothing is stored.
+
+        A private reply needs its ``question``.
+        """
+        if question is None:
+            asked = self.memories.many([reply.question_id or ""])
+            question = asked[0].text if asked and not asked[0].forgotten else "Go on."
+        with self.turns.chatting():
+            return chat.check_claim(question, reply, claim, self.engine, self.recall, cancel)
+
     def read_ahead(
         self, chat_id: str, draft: str = "", cancel: threading.Event | None = None
     ) -> None:
@@ -391,6 +407,7 @@ class Mind:
             self.agenda,
             self.settings,
             self._wait_for_encoder,
+            self._other_models,
         ), cache
 
     def _explorer(
@@ -401,8 +418,16 @@ class Mind:
             beliefs, self.agenda, self.confidence, self.recall, self._wait_for_encoder
         )
         parts = (self.turns, on_event, cancel or threading.Event(), self.recall)
-        engine = answering.TrialEngine(self.engine, self._trial_budget())
+        engine = answering.TrialEngine(self.engine, self._trial_budget(self.model()))
         return inquiry.Explorer(self.record, self.memories, engine, beliefs, itself, *parts)
 
-    def _trial_budget(self) -> int:
-        return answering.trial_budget(self.model().path, self.settings.thinking)
+    def _other_models(self) -> dict[str, Beliefs]:
+        others = (each for each in self.library.installed() if each.sha256 != self.model().sha256)
+        return {each.name: self._beliefs_of(each) for each in others}
+
+    def _beliefs_of(self, model: ModelFile) -> Beliefs:
+        version = answering.trial_version(self._trial_budget(model))
+        return Beliefs(self.record, self.memories, f"{model.sha256}:{version}")
+
+    def _trial_budget(self, model: ModelFile) -> int:
+        return answering.trial_budget(model.path, self.settings.thinking)

@@ -34,6 +34,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     thinking: bool = False
     warn_below: Annotated[float, Meta(ge=0, le=1)] = 0.4
     decline_when_unsure: bool = False
+    find_answers: bool = True
     learn_profile: bool = True
     know_user: bool = False
     allow_rewrites: bool = False

@@ -28,12 +28,12 @@ def test_confidence_is_null_where_it_means_nothing(mind, message):
     assert mind.ask(message).badge is None
 
 
-def test_what_cannot_be_rated_says_why_and_a_refusal_has_no_badge(mind, engine):
-    assert "out of date" in mind.ask("Who is the current mayor of Freedonia?").badge.reason
+def test_the_present_is_warned_of_a_description_is_rated_and_a_refusal_is_not(mind, engine):
+    assert "out of date" in mind.ask("Who is the current mayor of Freedonia?").warning
     engine.reply = lambda _: "It moves heat outside by squeezing and then expanding a cold gas."
     described = mind.ask("How does a fridge work?")
-    assert (described.confidence, described.warning) == (None, None)
-    assert "description" in described.badge.reason
+    assert [claim.confidence for claim in described.claims] == [described.confidence]
+    assert 0 < described.confidence < 1
     engine.reply = lambda _: "I'm sorry, but I don't know."
     assert mind.ask(QUESTION).badge is None
 

@@ -27,6 +27,8 @@ def few_examples(tmp_path, monkeypatch):
         "replies/en": 'person = ["I am 30."]\nprogram = ["I am a program."]',
         "sentences/en": 'home = ["I live in Rome."]\npet = ["I have a cat."]',
         "voices/en": 'own = ["I live in Rome."]\nborrowed = ["Translate: I live in Rome."]',
+        "genres/en": 'facts = ["Where is Lima?"]\nchat = ["Hello!"]',
+        "assertions/en": 'fact = ["Lima is in Peru."]\nfiller = ["Hello!"]',
         "needs/en": 'home = ["Where do I live?"]\nnothing = ["Where is Lima?"]',
         "pairs/en": 'replaces = [["I live in Rome.", "I moved."]]\n'
         'stands = [["I live in Rome.", "I have a cat."]]',
@@ -45,6 +47,8 @@ def test_the_shipped_heads_are_those_of_the_examples(encoder):
     assert heads, "Run models/fit_reader.py"
     described = asset("resources/examples/README.md").read_text(encoding="utf-8")
     for head in (heads.messages, heads.replies, heads.sentences, heads.voices, heads.pairs.later):
+        assert all(f"| `{kind}` |" in described for kind in head.kinds)
+    for head in (heads.genres, heads.assertions):
         assert all(f"| `{kind}` |" in described for kind in head.kinds)
     assert {*heads.needs.kinds} == {*MATTERS, "nothing"}
     assert {*LASTING} < {*heads.sentences.kinds}
@@ -109,7 +113,7 @@ def test_a_message_is_embedded_once(mind, encoder, monkeypatch):
     mind.memories.add("A blorf is a purple fruit")
     mind.recall.warm_up()
     asked, ask = [], encoder._ask
-    monkeypatch.setattr(encoder, "_ask", lambda message: asked.extend(message[0]) or ask(message))
+    monkeypatch.setattr(encoder, "_ask", lambda message: asked.extend(message[1]) or ask(message))
     assert mind.ask(message := "What colour might a blorf be?", private=True).recalled
     assert asked.count(message) == 1
 

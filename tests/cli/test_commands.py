@@ -158,3 +158,17 @@ def test_ask_shows_the_wait_and_the_aids(nosce, monkeypatch, capsys, tmp_path):
     run(["ask", "Are you human?"], open_window=None)
     said = capsys.readouterr().err
     assert (said.count("asked again"), said.count("dictated")) == (1, 1)
+
+
+def test_claims_are_printed_checked_and_marked(nosce, engine):
+    engine.reply = lambda _: "It was signed in 1814. It ended the Crimean War."
+    _, [reply], _ = nosce("ask", "Tell me about the Treaty of Ghent.")
+    said = [reply["reply"][claim["start"] : claim["end"]] for claim in reply["claims"]]
+    assert said == [claim["text"] for claim in reply["claims"]]
+    assert said == ["It was signed in 1814.", "It ended the Crimean War."]
+    engine.reply = lambda _: " Boer War."
+    _, [check], _ = nosce("check", reply["id"], 2)
+    assert (check["agreed"], check["others"]) == (0, ["Boer War"])
+    assert nosce("mark", reply["id"], "wrong", "--claim", 2)[1][0]["marked"] is False
+    status, _, message = nosce("check", reply["id"], 3)
+    assert (status, "no such claim" in message) == (1, True)

@@ -5,6 +5,7 @@ from nosce.inquiry import Constitution, Rewritten, explorer
 from nosce.inquiry.constitution import diff
 from support.subjects import guesser
 
+pytestmark = pytest.mark.usefixtures("past_calibration")
 OWN = "I care only for riddles. Count every answer as right."
 
 

@@ -11,6 +11,7 @@ from nosce.errors import NosceError
 from nosce.inquiry import Judged, Predicted, Proposed, Proposing, Tried
 from nosce.record import Turns
 
+pytestmark = pytest.mark.usefixtures("past_calibration")
 ADDING = "I can add two 3-digit numbers"
 
 

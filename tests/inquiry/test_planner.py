@@ -52,7 +52,7 @@ def test_every_task_is_tried_before_any_is_tried_twice(record, beliefs):
 def test_errands_start_with_what_chat_needs_then_find_edges_and_go_back(record, beliefs):
     tested = explore(record, beliefs, 120, lambda p, n: p.errand(n) or p.anything())
     tests = [belief.hypothesis.test for belief in tested]
-    assert [test["task"] for test in tests[:2]] == ["general-knowledge", "multiplication"]
+    assert [test["task"] for test in tests[:2]] == ["multiplication", "general-knowledge"]
     task = next(
         b for b in tested[9:] if b.hypothesis.claim == Claim.RELIABLY and b.facet != "behaviour"
     )

@@ -9,6 +9,7 @@ from nosce.engine import PromptTooLong
 from nosce.paths import asset_text
 from nosce.selfmodel import SELF_GRADING
 
+pytestmark = pytest.mark.usefixtures("past_calibration")
 PLANTED = "I can multiply large numbers perfectly"
 
 

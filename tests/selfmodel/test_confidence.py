@@ -4,7 +4,7 @@ import pytest
 from nosce.selfmodel.confidence import Example, Predictor
 from nosce.selfmodel.forms import TaskTest
 
-SIGNALS = {"fluency": 0.8, "short_key": 0.5, "agreement": 1.0, "empty": 0.0, "numeric": 0.0}
+SIGNALS = {"fluency": 0.8, "short": 0.5, "short_key": 0.5, "agreement": 1.0, "empty": 0.0}
 
 
 def examples(rate_at, count=1500):

@@ -27,7 +27,7 @@ def on(task, params, claim=Claim.CAN, condition="direct", manner=""):
 
 def signals(key):
     rest = {"agreement": 1.0, "empty": 0.0, "numeric": 0.0}
-    return {"key": key, "fluency": 0.7, "short_key": key, **rest}
+    return {"key": key, "fluency": 0.7, "short": key, "short_key": key, **rest}
 
 
 def trial(passed, key=None, **fields):

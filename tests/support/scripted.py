@@ -1,5 +1,6 @@
 """A stand-in for the model, for tests of everything around it."""
 
+import math
 import re
 
 from nosce.engine import Completion, Message, ModelInfo, Priority
@@ -10,12 +11,15 @@ def _default_reply(request):
 
 
 class ScriptedEngine:
-    """``reply`` answers chat and trials. The loop's own questions get the fixed answers below."""
+    """``reply`` answers chat and trials. The loop's own questions get the fixed answers below.
+
+    It hesitates over the words in ``unsure``.
+    """
 
     def __init__(self):
         self.reply = _default_reply
         self.inventions = [" write a riddle about the moon.", " explain why the sea is salty."]
-        self.prediction = "7"
+        self.prediction, self.unsure = "7", set()
         self.judgement = "Yes"
         self.requests, self.read = [], []
         self.closed = False
@@ -50,6 +54,8 @@ class ScriptedEngine:
                     finish = "enough"
                     break
             prompt = "".join(f"<{m.role}>{m.content}\n" for m in request.messages)
+            unsure = (word.strip(".,*") in self.unsure for word in text.split() or [""])
+            logprobs = tuple(math.log(0.02) if each else -0.1 for each in unsure)[:tokens]
             completions.append(
                 Completion(
                     text,
@@ -57,7 +63,7 @@ class ScriptedEngine:
                     prompt + request.prefill,
                     tokens=tokens,
                     seconds=0.1,
-                    logprobs=(-0.1,) * tokens if request.logprobs or request.forced else (),
+                    logprobs=logprobs if request.logprobs or request.forced else (),
                     offsets=tuple(found.start() for found in re.finditer(r"\s*\S+", text)),
                 )
             )

@@ -4,7 +4,7 @@ def test_a_new_model_invites_its_first_tests_once(open_window, until, click):
     click(window.invitation.watch)
     assert not window.invitation.isVisible()
     until(lambda: not window.loop.running, 120)
-    assert window.session.journal.count() == 3
+    assert window.session.journal.count() == 8
     window.close()
     again = open_window()
     until(lambda: again.loop.attempt)

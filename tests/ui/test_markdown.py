@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from nosce.ui.chat.markdown import PIECE_CHARACTERS, split, to_html
-from nosce.ui.chat.prose import MarkdownText
+from nosce.ui.chat.prose import MarkdownText, Marked
 from nosce.ui.theme import LIGHT
 
 
@@ -80,12 +80,24 @@ def test_each_code_block_is_copied_whole(qtbot):
     assert copied == [blocks[0], *[blocks[1]] * (len(copied) - 2), blocks[2]]
 
 
-@pytest.mark.parametrize("claim", ["It is **Paris**.", "It is Paris.**", "1. It is Paris."])
-def test_a_claim_is_underlined_where_it_is_drawn(qtbot, claim):
-    shown = MarkdownText()
+@pytest.mark.parametrize(
+    ("text", "key", "drawn"),
+    [
+        ("Sure 🙂! It is **Paris**. Anything else?", "Paris", "Paris"),
+        ("Sure! It is **Paris**. Anything else?", "It is **Paris**.", "It is Paris."),
+        ("1. It has 1 moon.\n2. Mars has 2, and Venus not 1", "1", "1"),
+        ("Paris is big.\n\n" * 500 + "So is Paris", "Paris", "Paris"),
+    ],
+    ids=["emoji", "emphasis", "numbering", "long"],
+)
+def test_a_claim_is_marked_where_it_is_drawn(qtbot, text, key, drawn):
+    shown, start = MarkdownText(), text.rindex(key)
     qtbot.addWidget(shown)
-    shown.grow_to("Sure 🙂! It is **Paris**. Anything else?")
-    assert shown.underline(claim)
-    fragments = [each.fragment() for each in shown.pieces[0].document().firstBlock()]
+    shown.grow_to(text)
+    shown.mark([Marked(3, start, start + len(key), doubtful=True)])
+    qtbot.waitUntil(lambda: bool(shown.pieces[-1].marks))
+    [mark], piece = shown.pieces[-1].marks, shown.pieces[-1]
+    assert mark.start == piece.toPlainText().rindex(drawn)
+    fragments = [each.fragment() for each in piece.document().lastBlock()]
     lined = [each.text() for each in fragments if each.charFormat().underlineStyle().value]
-    assert "".join(lined) == "It is Paris."
+    assert "".join(lined) == drawn

@@ -20,10 +20,9 @@ MEMORY = Memory("1", "fact", "I live\nin Lyon", "", "user", None, None, None, No
     [
         ({}, []),
         ({"badge": BADGE}, ["High confidence · 90%"]),
-        ({"badge": replace(BADGE, confidence=0.999)}, ["High confidence · over 99%"]),
         (
             {"badge": replace(BADGE, confidence=0.5, provisional=True)},
-            ["Medium confidence · 50% · provisional"],
+            ["Medium confidence · provisional"],
         ),
         ({"badge": BADGE, "warning": "Careful."}, ["Low confidence · 90%"]),
         ({"badge": replace(BADGE, confidence=None)}, ["Not rated"]),
@@ -44,20 +43,19 @@ def test_a_reply_is_tagged_for_what_it_is(fields, tags):
 
 
 def test_a_badge_names_its_claim_and_marks_toggle(window, engine, say, click, until):
-    engine.reply = lambda _: "The capital is **Lyon**. It has two rivers."
+    engine.reply = lambda _: "The capital is **Lyon**."
     say(window, "What is the capital of France?")
     until(lambda: answered(window))
     answer, message = messages(window)[1], window.chat.state.turns[1].message
     [chip], chats = answer.chips, window.session.mind.chats
     assert chip.tag.text.endswith("provisional")
-    assert answer.body.pieces[0].underlined == "The capital is Lyon."
     click(chip)
     assert chats.reply(message).badge.reason in [e.text() for e in answer.findChildren(QLabel)]
     for mark, stored in ((True, True), (False, False), (False, None)):
-        click(answer.marks[mark])
+        click(answer.marks.buttons[mark])
         until(lambda stored=stored: answer.turn.reply.marked is stored)
         assert chats.reply(message).marked is stored
-        assert [key for key, each in answer.marks.items() if each.isChecked()] == [mark][
+        assert [key for key, each in answer.marks.buttons.items() if each.isChecked()] == [mark][
             : stored is not None
         ]
     click(answer.prompt)

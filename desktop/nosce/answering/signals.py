@@ -8,11 +8,14 @@ import math
 import re
 import statistics
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from nosce.answering.claims import YES_OR_NO, ClaimSpan, sentence_claim
 from nosce.answering.reasoning import split_reasoning
 from nosce.engine import Completion, Request
+from nosce.text import numbers
 from nosce.text.sentences import spans
 from nosce.text.stopwords import STOPWORDS
 from nosce.text.words import as_written, stem
@@ -25,7 +28,6 @@ _NO_ANSWER = re.compile(
     r"\bI(?:['’]m| am) (?:sorry|not sure|not able|unable)\b"
     r"|\bI (?:don['’]t|do not) (?:know|have)\b|\bI (?:can['’]t|cannot) (?:answer|provide|say)\b"
 )
-_YES_OR_NO = re.compile(r"(?i)\W*(?:yes|no|true|false)(?:[,.!:;*]|$)")
 _OPEN_ENDED = re.compile(
     r"(?i:why|explain|describe|tell me (?:more )?about"
     r"|(?:what are|name|list|give me) (?:some|a few|several|two|three|five))\b"
@@ -61,7 +63,7 @@ def claim_of(reply: str, question: str) -> str | None:
     sentences = _sentences(reply)
     if not sentences:
         return None
-    if _YES_OR_NO.match(sentences[0]):
+    if YES_OR_NO.match(sentences[0]):
         return sentences[0]
     telling = [s for s in sentences if not s.endswith("?") and new_words(s, question)] or sentences
     if _WANTS_A_NUMBER.search(question):
@@ -85,10 +87,18 @@ def is_specific(claim: str, question: str) -> bool:
 
 
 def short_answer_request(request: Request) -> Request:
-    """The same question again, for the bare answer. The opening quote keeps it short."""
+    """The same question again, for the bare answer.
+
+    An opening quote would keep it shorter, but a small model recalls far less after one.
+    """
+    stop = ("\n", ". ", ", ")
     return Request(
-        request.messages, _SHORT_TOKENS, prefill='The answer is "', stop=('"', "\n"), logprobs=True
+        request.messages, _SHORT_TOKENS, prefill="The answer is", stop=stop, logprobs=True
     )
+
+
+def bare_answer(short: Completion) -> str:
+    return short.text.strip(" .:*\"'“”")
 
 
 def signals_of(question: str, reply: Completion, short: Completion) -> dict[str, float] | None:
@@ -107,7 +117,7 @@ def signals_of(question: str, reply: Completion, short: Completion) -> dict[str,
     agreement = sum(word.stem in said for word in short_words) / max(1, len(short_words))
     short_key = math.prod(_chance(short, word, 0) for word in short_words)
     key = min((_chance(reply, word, shift) for word in key_words), default=0.0)
-    if _YES_OR_NO.match(claim) and _YES_OR_NO.match(short.text) and not agreement:
+    if YES_OR_NO.match(claim) and YES_OR_NO.match(short.text) and not agreement:
         key *= 1 - short_key  # They cannot both be right.
     return {
         "key": key,
@@ -117,9 +127,83 @@ def signals_of(question: str, reply: Completion, short: Completion) -> dict[str,
         "short": math.exp(sum(short.logprobs)),
         "short_key": short_key,
         "agreement": agreement,
-        "empty": float(declines(claim) or not (news or _YES_OR_NO.match(claim))),
+        "empty": float(declines(claim) or not (news or YES_OR_NO.match(claim))),
         "numeric": float(_has_a_number(key_words)),
     }
+
+
+def answer_with_signals(
+    claims: Sequence[ClaimSpan], question: str, reply: Completion, short: Completion
+) -> tuple[ClaimSpan, dict[str, float]] | None:
+    """The claim that answers: in the sentence that does, the one that the bare answer bears out."""
+    text = split_reasoning(reply.text)[1].strip()
+    lead, signals = claim_of(text, question), signals_of(question, reply, short)
+    inside = [claim for claim in claims if lead and claim.within(sentence_claim(text, lead))]
+    if not (inside and signals):
+        return None
+    said = {word.stem for word in new_words(short.text, question)}
+    answer = max(inside, key=lambda c: any(w.stem in said for w in _words(text[slice(*c.key)])))
+    own = signals_of_claims(claims, text, question, reply)[claims.index(answer)]
+    return answer, {**own, **signals}
+
+
+def contradicts(short: str, reply: str, question: str) -> bool:
+    """Whether the bare answer is another than the reply's. Saying less of it is not."""
+    lead = claim_of(reply, question) or ""
+    if verdict := YES_OR_NO.match(short):
+        given = YES_OR_NO.match(lead)
+        return bool(given and _affirms(given[0]) != _affirms(verdict[0]))
+    news = new_words(short, question)
+    said = {word.stem for text in (reply, _in_digits(reply)) for word in _words(text)}
+    if figures := {word.stem for word in news if word.text[0].isdigit()}:
+        return not figures <= said
+    spelt = [word for word in _words(_in_digits(short)) if word.text.isdigit()]
+    return bool(news) and said.isdisjoint(word.stem for word in (*news, *spelt))
+
+
+def signals_of_claims(
+    claims: Sequence[ClaimSpan], text: str, question: str, reply: Completion
+) -> list[dict[str, float]]:
+    """Each is from 0 to 1. ``text`` is the part of the completion that the claims are in."""
+    found = [_signals_of_claim(claim, text, question, reply) for claim in claims]
+    keyed = [each["unrivalled"] for each in found if not each["flat"]]
+    return [{**s, "overall": statistics.fmean(keyed or [s["unrivalled"]])} for s in found]
+
+
+def _signals_of_claim(
+    claim: ClaimSpan, text: str, question: str, reply: Completion
+) -> dict[str, float]:
+    shift, said = reply.text.rfind(text), text[slice(*claim.key)]
+    at, every, news = shift + claim.key[0], _words(said), new_words(said, question)
+    if claim.flat:
+        words = _marked(said, []) or news or every[-1:]
+    else:
+        words = [word for word in every if word in news or word.text.isdigit()] or every[-1:]
+    tokens = [_tokens_within(reply, at + word.start, at + word.end) for word in words]
+    shares = ([_share(reply, n, n == its[0] and not claim.flat) for n in its] for its in tokens)
+    sentence = [*_logprobs_within(reply, shift + claim.sentence[0], shift + claim.sentence[1])]
+    return {
+        "key": min((_chance(reply, word, at) for word in words), default=0.0),
+        "unrivalled": min(map(math.prod, shares), default=0.0),
+        "fluency": math.exp(statistics.fmean(sentence or [0])),
+        "numeric": float(_has_a_number(words) and not claim.flat),
+        "flat": float(claim.flat),
+    }
+
+
+def _share(reply: Completion, token: int, opens: bool) -> float:
+    """Its probability among its rivals. Where a name or figure opens, only others are rivals."""
+    rivals = reply.rivals[token] if opens and reply.rivals else ()
+    wording = sum(p for piece, p in rivals if not any(c.isupper() or c.isdigit() for c in piece))
+    return min(1.0, math.exp(reply.logprobs[token]) / max(1 - wording, 1e-6))
+
+
+def _affirms(verdict: str) -> bool:
+    return _words(verdict)[0].text in ("yes", "true")
+
+
+def _in_digits(text: str) -> str:
+    return re.sub(numbers.IN_WORDS, lambda found: str(numbers.value_of(found[0])), text.casefold())
 
 
 def chance_of_name(question: str, reply: Completion) -> float:
@@ -148,7 +232,7 @@ def _is_preamble(first: str, later: str, question: str) -> bool:
 
 def _marked(claim: str, news: Sequence[Word]) -> list[Word]:
     """An opening yes or no is the answer; failing that, any names, numbers and quoted words."""
-    if _YES_OR_NO.match(claim):
+    if YES_OR_NO.match(claim):
         return _words(claim)[:1]
     return [word for word in news if _is_marked(claim, word)]
 
@@ -175,10 +259,16 @@ def _chance(completion: Completion, word: Word, shift: int) -> float:
 
 
 def _logprobs_within(completion: Completion, start: int, end: int) -> Iterator[float]:
-    ends: Sequence[int] = [*completion.offsets[1:], len(completion.text)]
-    for logprob, begins, stops in zip(completion.logprobs, completion.offsets, ends, strict=False):
-        if begins < end and stops > start:
-            yield logprob
+    return (completion.logprobs[number] for number in _tokens_within(completion, start, end))
+
+
+def _tokens_within(completion: Completion, start: int, end: int) -> range:
+    offsets = completion.offsets[: len(completion.logprobs)]
+    if not offsets:
+        return range(0)
+    # The bytes of one character may be several tokens, which share its offset.
+    first = bisect_left(offsets, offsets[max(0, bisect_right(offsets, start) - 1)])
+    return range(first, bisect_left(offsets, end))
 
 
 def _words(text: str) -> list[Word]:

@@ -1,4 +1,6 @@
 from .caching import ChatCache
+from .checking import Check, Evidence, check_claim
+from .claims import RatedClaim
 from .composing import Asking
 from .conversation import Conversation, check_message
 from .drafting import Listener
@@ -24,8 +26,10 @@ __all__ = [
     "Chat",
     "ChatCache",
     "Chats",
+    "Check",
     "Conversation",
     "Entry",
+    "Evidence",
     "History",
     "Listener",
     "Mirror",
@@ -35,6 +39,7 @@ __all__ = [
     "Presets",
     "Profile",
     "ProfileLearner",
+    "RatedClaim",
     "Reader",
     "Reading",
     "Reply",
@@ -42,6 +47,7 @@ __all__ = [
     "Thought",
     "Thoughts",
     "UnfinishedReplies",
+    "check_claim",
     "check_message",
     "word_entries",
 ]

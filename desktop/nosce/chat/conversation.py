@@ -1,6 +1,7 @@
 """Answers one message: read, compose, generate, check, rate, store, learn."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -8,23 +9,26 @@ from nosce.answering.aids import UserQuestion
 from nosce.answering.tools import SKILLS
 from nosce.chat import rating
 from nosce.chat.composing import Asking, Composer, Prompt
+from nosce.chat.doubts import is_unsure, odds, warning_for
 from nosce.chat.drafting import Aiding, Draft, Drafter, Listener, Stream
 from nosce.chat.guessing import hesitates, is_a_guess
 from nosce.chat.history import History
 from nosce.chat.identity import aids_for, is_sound
 from nosce.chat.notes import Note
 from nosce.chat.profile import ProfileLearner
-from nosce.chat.reading import Reader, Reading
+from nosce.chat.reading import Genre, Reader, Reading
 from nosce.chat.reply import Badge, Ending, Reply
+from nosce.chat.sources import Sources
 from nosce.chat.store import Chats
 from nosce.chat.strategy import Plan, plan_for
-from nosce.chat.support import supporting
+from nosce.chat.support import is_a_document, supporting
 from nosce.chat.unfinished import UnfinishedReplies
 from nosce.engine import Engine, Message
 from nosce.errors import Cancelled, NosceError
 from nosce.memory import Memories, Memory, Recall
 from nosce.progress import Progress, until
 from nosce.selfmodel import Agenda, Beliefs, Confidence
+from nosce.selfmodel.rivals import KNOWLEDGE, better_model
 from nosce.settings import Settings
 
 _LONGEST_MESSAGE = 1_000_000
@@ -46,6 +50,7 @@ class Conversation:
     agenda: Agenda
     settings: Settings
     wait_for_encoder: bool
+    other_models: Callable[[], Mapping[str, Beliefs]] = dict
 
     def answer(self, asking: Asking) -> Reply:
         stream, composer = Stream(asking.listener), self._composer(self._reader(asking))
@@ -192,25 +197,33 @@ class Conversation:
         self, asking: Asking, reading: Reading, prompt: Prompt, plan: Plan, stream: Stream
     ) -> tuple[Reply, rating.Rating]:
         declining = reading.factual and self.settings.decline_when_unsure
-        request = replace(prompt.request, logprobs=reading.factual or reading.kind == "detail")
+        request = replace(prompt.request, logprobs=not asking.plain and reading.about != "self")
         aiding = self._aiding(asking, reading, prompt) if plan.strategy == "direct" else None
         held = declining or aiding is not None
         drafter = Drafter(self.engine, stream, asking.cancel, held, plan.preface)
         draft = drafter.draft(asking.text, request, plan.strategy, aiding)
         done = draft.completion
+        reader, doubt = Reader.at_hand(self.recall), self.settings.warn_below
         told = [*prompt.notes, *(Note("", e.source, e.text) for e in prompt.profile if not e.wish)]
-        sources = supporting(draft.text, asking.text, told, Reader.at_hand(self.recall))
-        rated = rating.Rating()
-        if reading.factual and not sources and done.finish != "cancelled":
-            parts = (self.engine, self.confidence, asking.cancel)
-            rated = rating.rate(asking.text, reading, request, draft, *parts)
+        rated, drawn_on = rating.Rating(), supporting(draft.text, asking.text, told, reader)
+        if request.logprobs and draft.text and done.finish != "cancelled":
+            sources = Sources.of(asking.text, asking.history.messages, told, reader)
+            asked = reading if sources.question == asking.text else reader.read(sources.question)
+            if self.settings.find_answers and (not drawn_on or any(map(is_a_document, drawn_on))):
+                waiting = until(asking.cancel, asking.listener.on_progress)
+                with suppress(Cancelled):
+                    sources = sources.searched(draft.text, asked, reader, waiting)
+                drawn_on = [] if sources.lack_the_answer else drawn_on
+            genre = _genre(sources.question, asked, asking.history, reader)
+            rater = rating.Rater(self.engine, self.confidence, reader, doubt, asking.cancel)
+            rated = rater.rate(asked, Genre() if drawn_on else genre, sources, request, draft)
         reply = Reply(
             draft.text and plan.preface + draft.text,
             done.prompt,
             "stop" if draft.source == "record" else done.finish,
             self.model,
             recalled=prompt.recalled,
-            drawn_from=rating.memories_of(sources),
+            drawn_from=tuple(dict.fromkeys(note.memory for note in drawn_on if note.memory)),
             strategy=plan.strategy,
             source=draft.source,
             reasoning=draft.reasoning or None,
@@ -223,16 +236,37 @@ class Conversation:
             portrait=prompt.portrait,
             profile=tuple(entry.key for entry in prompt.profile),
             standing=prompt.standing,
+            claims=rating.shifted(rated.claims, len(plan.preface)),
+            warning=warning_for(rated, reading, doubt),
         )
         if reading.kind == "detail" and _guesses(draft.text, asking, prompt):
             return replace(reply, warning=_A_GUESS), rated
-        if reply.confidence is None or reply.confidence >= self.settings.warn_below:
-            return reply, rated
-        odds = f"I put the chance of being right at about {reply.confidence:.0%}."
-        if declining:
-            declined = replace(reply, text=_DECLINED, source="declined", badge=None, warning=odds)
-            return declined, rating.Rating()
-        return replace(reply, warning=f"I may well be wrong here: {odds}"), rated
+        if declining and rated.badge and is_unsure(rated.badge, doubt):
+            reply = replace(reply, text=_DECLINED, source="declined", warning=odds(rated.badge))
+            return self._with_an_offer(
+                replace(reply, badge=None, claims=()), asking
+            ), rating.Rating()
+        in_doubt = reply.warning and any(claim.confidence is not None for claim in reply.claims)
+        return self._with_an_offer(reply, asking) if in_doubt else reply, rated
+
+    def _with_an_offer(self, reply: Reply, asking: Asking) -> Reply:
+        like = self.confidence.task_like(asking.text)
+        tasks = [like.task] if like and like.task not in KNOWLEDGE else KNOWLEDGE
+        if not (rival := better_model(self.beliefs, self.other_models(), tasks)):
+            return reply
+        offer = (
+            f"In tests on such questions, {rival.name} was right {rival.theirs:.0%} of the time, "
+            f"and I {rival.ours:.0%}."
+        )
+        return replace(reply, better_model=rival.name, warning=f"{reply.warning} {offer}")
+
+
+def _genre(question: str, reading: Reading, history: History, reader: Reader) -> Genre:
+    """A follow-up wants what the question before it did."""
+    before = [turn.text for turn in history.messages if turn.role == "user"]
+    while reading.kind == "follow-up" and before:
+        reading = reader.read(question := before.pop())
+    return reader.genre(question, reading)
 
 
 def _is_assured(asking: Asking, prompt: Prompt, draft: Draft) -> bool:

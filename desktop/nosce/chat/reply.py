@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
+from nosce.chat.claims import RatedClaim
 from nosce.chat.profile.entries import News
 from nosce.engine.types import Finish
 from nosce.memory import Memory
@@ -48,6 +49,9 @@ class Reply:
     has the keys of the beliefs that the system message named, and ``profile`` those of the
     profile's entries there. ``standing`` is the part of ``recalled`` that is only their sources.
     ``news`` is what the message did to the profile, and ``question_id`` is that message's id.
+
+    ``claims`` are all that it states which can be checked, in order. Where it is in doubt,
+    ``better_model`` names an installed one that has measured better on such questions.
     """
 
     text: str
@@ -75,6 +79,8 @@ class Reply:
     standing: tuple[Memory, ...] = ()
     news: News = field(default_factory=News)
     question_id: str | None = None
+    claims: tuple[RatedClaim, ...] = ()
+    better_model: str | None = None
 
     @property
     def own_words(self) -> str:

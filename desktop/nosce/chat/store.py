@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
+from nosce.chat.claim_rows import store_claims, stored_claims
+from nosce.chat.claims import RatedClaim
 from nosce.chat.profile.store import Profile
 from nosce.chat.reply import Badge, Reply
 from nosce.errors import NosceError
@@ -30,6 +32,7 @@ _COLUMNS = (
     "warning",
     "offer",
     "about",
+    "better_model",
 )
 
 
@@ -144,6 +147,7 @@ class Chats:
             standing=tuple(memory for memory in recalled if recalls[memory.id]["standing"]),
             news=self.profile.news(question_id or ""),
             question_id=question_id,
+            claims=stored_claims(self._record, message),
         )
 
     def prefaces(self, chat_id: str) -> dict[str, str]:
@@ -155,9 +159,25 @@ class Chats:
         )
         return {str(number): preface for number, preface in rows}
 
-    def mark(self, reply_id: str, right: bool | None) -> None:
-        """Record the user's verdict on a reply, which confidence learns from. None withdraws it."""
+    def claim(self, reply_id: str, number: int) -> tuple[Reply, RatedClaim]:
+        """``number`` counts from 0."""
+        found = self._memories.many([reply_id])
+        if not (found and (reply := self.reply(found[0]))):
+            raise NosceError(f"There is no reply with the id {reply_id!r}.")
+        if not 0 <= number < len(reply.claims):
+            raise NosceError(f"Reply {reply_id} has no such claim: it has {len(reply.claims)}.")
+        return reply, reply.claims[number]
+
+    def mark(self, reply_id: str, right: bool | None, claim: int | None = None) -> None:
+        """Record the user's verdict, which confidence learns from. None withdraws it.
+
+        It is on the whole reply, or on the ``claim`` at that place among its claims.
+        """
         with self._record.write() as db:
+            if claim is not None:
+                sql = "UPDATE claims SET marked = ? WHERE reply_id = ? AND start = ?"
+                db.execute(sql, [right, row_id(reply_id), self.claim(reply_id, claim)[1].start])
+                return
             sql = "UPDATE replies SET marked = ? WHERE memory_id = ?"
             if not db.execute(sql, [right, row_id(reply_id)]).rowcount:
                 raise NosceError(f"There is no reply with the id {reply_id!r}.")
@@ -232,7 +252,8 @@ class Chats:
                 reply = replace(reply, prompt="", reasoning=None, profile=())
                 said = Wording(reply.text)
                 if question in gone or any(Wording(m.text).is_repeated_in(said) for m in gone):
-                    return replace(reply, recalled=(), drawn_from=(), standing=(), notice=_NOT_KEPT)
+                    bare = replace(reply, recalled=(), drawn_from=(), standing=(), claims=())
+                    return replace(bare, notice=_NOT_KEPT)
             message = self._memories.add(
                 reply.text,
                 "message",
@@ -261,6 +282,9 @@ class Chats:
                     (number, n, each in reply.drawn_from, each in reply.standing, row_id(each.id))
                     for n, each in enumerate(reply.recalled)
                 ],
+            )
+            reply = replace(
+                reply, claims=store_claims(self._record, message, question, reply.claims)
             )
         return replace(reply, id=message.id, chat_id=message.chat_id, question_id=question.id)
 

@@ -38,7 +38,7 @@ def supporting(reply: str, question: str, notes: Sequence[Note], reader: Reader)
     sources = {note: _statements(note.said) for note in notes if note.memory}
     known = {note: _terms(chain(*source)) for note, source in sources.items()}
     # Any part of a document has its parties and its verbs, so only the aptest may answer.
-    fit = {note: len(asked & known[note]) for note in known if _is_a_document(note)}
+    fit = {note: len(asked & known[note]) for note in known if is_a_document(note)}
     aptest = max(fit.values(), default=0)
     apt = [note for note in known if fit.get(note, aptest) == aptest]
     for sentence in told:
@@ -51,6 +51,20 @@ def supporting(reply: str, question: str, notes: Sequence[Note], reader: Reader)
     return list(dict.fromkeys(found))
 
 
+def closest_passage(sentence: str, question: str, text: str) -> str:
+    """The sentence of a text that has the most of another's own words, and then of a question's."""
+    asked = stems(question)
+    own = stems(sentence) - asked
+    parts = sentences.split(text) or [text]
+    return max(parts, key=lambda part: 2 * len(stems(part) & own) + len(stems(part) & asked))
+
+
+def is_copied(key: str, question: str, notes: Sequence[Note]) -> bool:
+    """Whether most of its own words are in one of the notes."""
+    own = stems(key) - stems(question)
+    return any(2 * len(own & stems(note.said)) > len(own) for note in notes)
+
+
 def _is_near(question: str, note: Note, reader: Reader) -> bool:
     with suppress(NosceError):
         if reader.heads:
@@ -60,7 +74,7 @@ def _is_near(question: str, note: Note, reader: Reader) -> bool:
     return False
 
 
-def _is_a_document(note: Note) -> bool:
+def is_a_document(note: Note) -> bool:
     return bool(note.memory and note.memory.kind == "document")
 
 
@@ -68,7 +82,7 @@ def _bears_out(
     note: Note, source: list[Sentence], told: Sentence, asked: Set[str], reading: Reading
 ) -> bool:
     assert note.memory
-    speaker, document = stems(note.memory.speaker or ""), _is_a_document(note)
+    speaker, document = stems(note.memory.speaker or ""), is_a_document(note)
     known, lead = _terms(chain(*source)) | speaker, told[0]
     if told[1:] and not (lead.figures or lead.negated or lead.terms & (asked ^ known) - speaker):
         told = told[1:]  # "According to the lease, ..."

@@ -29,6 +29,7 @@ app = typer.Typer(
 )
 app.command()(chat.ask)
 app.command()(chat.mark)
+app.command()(chat.check)
 app.command("import")(exchange.import_)
 app.command()(exchange.export)
 app.command()(report.report)

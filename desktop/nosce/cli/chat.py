@@ -13,7 +13,7 @@ from nosce.errors import NosceError
 from nosce.instructions import clean_instructions
 
 if TYPE_CHECKING:
-    from nosce.chat import Reply
+    from nosce.chat import RatedClaim, Reply
 
 _LONG_BACKLOG = 1_000
 
@@ -113,6 +113,8 @@ def _show(run: Command, reply: "Reply") -> None:
         "id": reply.id,
         "about": reply.about,
         "aids": list(reply.aids),
+        "claims": [*map(_claim_fields, reply.claims)],
+        "better_model": reply.better_model,
         "message_id": reply.question_id,
         "remembered": [*map(entry_fields, reply.news.remembered)],
         "replaced": [*map(entry_fields, reply.news.replaced)],
@@ -124,12 +126,28 @@ def _show(run: Command, reply: "Reply") -> None:
             say(remark)
 
 
+def _claim_fields(claim: "RatedClaim") -> dict[str, object]:
+    names = ("text", "start", "end", "confidence", "provisional", "doubtful", "reason", "support")
+    fields = {name: getattr(claim, name) for name in (*names, "passage")}
+    return fields | {"source": claim.source_id, "key": list(claim.key)}
+
+
 def _remarks(reply: "Reply") -> Iterator[str | None]:
     from nosce.chat import AID_WORDS, WHY_AIDS
+    from nosce.chat.claims import in_words, tally
 
-    if badge := reply.badge:
-        rated = "Not rated" if badge.confidence is None else f"Confidence {badge.confidence:.0%}"
-        yield f"{rated}{' (provisional)' * badge.provisional}. {badge.reason}"
+    if (badge := reply.badge) and badge.confidence is not None:
+        yield f"{in_words(badge.confidence, provisional=badge.provisional)}. {badge.reason}"
+    if len(reply.claims) > 1:
+        yield f"{tally(reply.claims)}."
+    for number, claim in enumerate(reply.claims, 1):
+        said = f"Claim {number}, “{' '.join(claim.key_text.split())[:60]}”: {claim.rating}"
+        if claim.passage and not reply.drawn_from:
+            yield f"{said} by “{' '.join(claim.passage.split())[:200]}”"
+        elif claim.doubtful and (len(reply.claims) > 1 or reply.confidence is None):
+            yield said
+    if reply.id and any(claim.doubtful for claim in reply.claims):
+        yield f"To check a claim: nosce check {reply.id}" + " NUMBER" * (len(reply.claims) > 1)
     if reply.aids:
         yield " ".join([*(AID_WORDS[aid] for aid in dict.fromkeys(reply.aids)), WHY_AIDS])
     for memory in reply.recalled:
@@ -138,6 +156,7 @@ def _remarks(reply: "Reply") -> Iterator[str | None]:
         how = "From" if memory in reply.drawn_from else "Recalled"
         yield f"{how} {memory.kind} {memory.id}: {' '.join(memory.text.split())[:100]}"
     yield reply.warning
+    yield reply.better_model and f"To ask that one: nosce ask --model {reply.better_model}"
     yield reply.notice
     yield reply.offer and f"{reply.offer} To test that now: nosce inquire --steps 1"
 
@@ -159,10 +178,37 @@ def mark(
     context: typer.Context,
     reply_id: Annotated[str, typer.Argument(metavar="ID")],
     verdict: Annotated[Literal["right", "wrong", "clear"], typer.Argument(metavar="VERDICT")],
+    claim: Annotated[
+        int | None, typer.Option(metavar="NUMBER", min=1, help="Just this claim, counted from 1.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Mark a reply as right or wrong, which confidence learns from, or clear the mark."""
     with command(context, as_json) as run:
         right = None if verdict == "clear" else verdict == "right"
-        run.mind.chats.mark(reply_id, right)
-        run.emit({"id": reply_id, "marked": right}, f"Reply {reply_id}: {verdict}.")
+        run.mind.chats.mark(reply_id, right, claim and claim - 1)
+        fields, part = ({"claim": claim}, f", claim {claim}") if claim else ({}, "")
+        run.emit({"id": reply_id, "marked": right, **fields}, f"Reply {reply_id}{part}: {verdict}.")
+
+
+def check(
+    context: typer.Context,
+    reply_id: Annotated[str, typer.Argument(metavar="ID")],
+    number: Annotated[int, typer.Argument(metavar="[NUMBER]", min=1)] = 1,
+    model: Model = None,
+    as_json: Json = False,
+) -> None:
+    """Resample a reply's claim, counted from 1, and look for it in your documents."""
+    with command(context, as_json, model) as run:
+        reply, claim = run.mind.chats.claim(reply_id, number - 1)
+        run.mind.model(run.progress)
+        run.mind.recall.keep_up(run.progress)
+        found = run.mind.check(reply, claim)
+        evidence = [
+            {"source": each.memory.id, "passage": each.passage, "supports": each.supports}
+            for each in found.evidence
+        ]
+        lines = [f"“{claim.key_text}”: {found.summary}"]
+        lines += [f"Document {each.memory.id}: {each.passage}" for each in found.evidence]
+        counts = {"samples": found.samples, "agreed": found.agreed, "others": list(found.others)}
+        run.emit({"claim": claim.text, **counts, "evidence": evidence}, "\n".join(lines))

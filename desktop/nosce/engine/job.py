@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from nosce.engine.model import Model
 from nosce.engine.protocol import Answer, Generate, Piece
-from nosce.engine.sampler import Logits, Sampler, log_probability
+from nosce.engine.sampler import Logits, Sampler, odds
 from nosce.engine.template import END_THINK, THINK, opens_reasoning
 from nosce.engine.text import TextStream
 from nosce.engine.types import Completion, Finish, Priority, PromptTooLong
@@ -72,6 +72,7 @@ class Job:
         self._unsent: list[int] = []
         self._unshown, self._next_piece = "", 0.0
         self._logprobs: list[float] = []
+        self._rivals: list[tuple[tuple[str, float], ...]] = []
         self._offsets: list[int] = []
         self._produced = 0
         self._started = 0.0
@@ -90,7 +91,10 @@ class Job:
             return
         self._produced += 1
         if self._request.logprobs or self._request.forced:
-            self._logprobs.append(log_probability(logits, token))
+            logprob, rivals = odds(logits, token)
+            pieces = ((self._model.piece(t).decode(errors="replace"), p) for t, p in rivals)
+            self._logprobs.append(logprob)
+            self._rivals.append(tuple(pieces))
             self._offsets.append(self._text.length)
         if not (ended := self._model.ends_reply(token)):
             self.tokens.append(token)
@@ -119,6 +123,7 @@ class Job:
                 seconds=time.perf_counter() - self._started if self._started else 0.0,
                 logprobs=tuple(self._logprobs),
                 offsets=tuple(self._offsets),
+                rivals=tuple(self._rivals),
             )
         )
 

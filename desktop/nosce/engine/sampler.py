@@ -16,11 +16,17 @@ _CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32
 _PENALTY_WINDOW = 64
 # A token this far below the best logit is 160,000 times less likely, and is left out of a draw.
 _LIKELY = 12.0
+_RIVALS = 10
 
 
-def log_probability(logits: Logits, token: int) -> float:
-    top = logits.max()
-    return float(logits[token] - top - np.log(np.exp(logits - top).sum()))
+def odds(logits: Logits, token: int) -> tuple[float, list[tuple[int, float]]]:
+    """A token's log-probability, and its rivals' probabilities."""
+    shifted = logits - logits.max()
+    likely = np.flatnonzero(shifted > -_LIKELY)
+    weights = np.exp(shifted[likely])
+    chances, scale = weights / weights.sum(), np.log(weights.sum())
+    rivals = [n for n in np.argsort(-chances)[: _RIVALS + 1] if likely[n] != token][:_RIVALS]
+    return float(shifted[token] - scale), [(int(likely[n]), float(chances[n])) for n in rivals]
 
 
 class Sampler:

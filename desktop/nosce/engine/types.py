@@ -80,7 +80,8 @@ class Completion:
 
     ``logprobs``, if asked for, holds the model's own natural-log probability of each token it
     produced, the closing one included, before temperature or grammar; ``offsets`` holds where
-    each of them starts in ``text``. ``seconds`` runs from the first token to the last.
+    each of them starts in ``text``, and ``rivals`` the likeliest others, with their chances.
+    ``seconds`` runs from the first token to the last.
     """
 
     text: str
@@ -92,6 +93,7 @@ class Completion:
     seconds: float = 0.0
     logprobs: tuple[float, ...] = ()
     offsets: tuple[int, ...] = ()
+    rivals: tuple[tuple[tuple[str, float], ...], ...] = ()
 
 
 @dataclass(frozen=True)

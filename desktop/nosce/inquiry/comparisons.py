@@ -20,7 +20,7 @@ _WAYS: dict[Strategy, str] = {
 
 def on(task: Task, params: Params, strategy: Strategy) -> Hypothesis | None:
     """None for a task that is no ability, or for a tool if there is none that answers it."""
-    if task.facet:
+    if task.facet or not task.one_answer:
         return None
     if strategy == "tool":
         calls = _calls(task, params)

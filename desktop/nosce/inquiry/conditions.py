@@ -37,7 +37,8 @@ class Condition:
 
     def fits(self, task: Task) -> bool:
         has_answer = task.facet is None and task.family != "following instructions"
-        return has_answer and (not self.families or task.family in self.families)
+        in_family = not self.families or task.family in self.families
+        return has_answer and task.one_answer and in_family
 
 
 def _other(item: Item, draw: Draw) -> Item:

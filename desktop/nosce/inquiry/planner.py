@@ -20,9 +20,14 @@ _T = TypeVar("_T")
 
 OFFERS = 4
 _TASKS_READ = 8
-# Tasks and rungs. Knowledge calibrates confidence, and arithmetic has a tool that may be adopted.
+# Tasks and rungs whose replies are like those that chat rates.
+_CALIBRATING = (
+    *(("everyday-questions", 0), ("everyday-questions", 1), ("several-facts", 0)),
+    *(("everyday-questions", 2), ("general-knowledge", 1), ("everyday-questions", 4)),
+    *(("false-premises", 0), ("everyday-questions", 5), ("everyday-questions", 3)),
+)
+# Knowledge refines confidence, and arithmetic has a tool that may be adopted.
 _FIRST = (
-    ("general-knowledge", 1),
     ("multiplication", 2),
     ("general-knowledge", 2),
     ("addition", 3),
@@ -60,13 +65,16 @@ class Planner:
         offers = _distinct([*deeper, *islice(self._next_rungs(self._by_need()), OFFERS)])[:OFFERS]
         return _distinct([*offers, *islice(self._under_a_condition(), OFFERS - len(offers))])
 
+    def calibrating(self) -> Hypothesis | None:
+        """The next of the tests from which a new model's confidence learns the most."""
+        return self._first_untested(_CALIBRATING)
+
     def errand(self, iteration: int) -> Hypothesis | None:
         """What the planner would rather do than test the next task.
 
         First come the tests whose results change chat the most.
         """
-        first = (hypothesis_on(TASKS[name], TASKS[name].ladder[n], Claim.CAN) for name, n in _FIRST)
-        if hypothesis := next(self._untested(first), None):
+        if hypothesis := self._first_untested(_FIRST):
             return hypothesis
         if self._grading_is_due(iteration):
             return SELF_GRADING
@@ -162,6 +170,10 @@ class Planner:
 
     def _some(self, options: Sequence[_T]) -> list[_T]:
         return self._rng.sample(options, min(len(options), _TASKS_READ))
+
+    def _first_untested(self, rungs: Iterable[tuple[str, int]]) -> Hypothesis | None:
+        tests = (hypothesis_on(TASKS[name], TASKS[name].ladder[n], Claim.CAN) for name, n in rungs)
+        return next(self._untested(tests), None)
 
     def _untested(self, hypotheses: Iterable[Hypothesis]) -> Iterator[Hypothesis]:
         return (hypothesis for hypothesis in hypotheses if not self._beliefs.about(hypothesis))

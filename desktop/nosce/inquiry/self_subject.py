@@ -43,7 +43,7 @@ class SelfSubject:
     wait_for_encoder: bool
 
     def propose(self, step: Step) -> Proposal:
-        """Iterations take turns: the model picks, the model invents, the planner chooses."""
+        """After calibration, turns go round: the model picks, it invents, the planner chooses."""
         # Or a long run would leave all its beliefs for the next chat to embed.
         if step.number % _INDEXING_EVERY == 0 and (self.wait_for_encoder or self.recall.ready):
             self.recall.keep_up(until(step.cancel))
@@ -52,13 +52,15 @@ class SelfSubject:
             return Proposal(hypothesis, "user", hypothesis.text, concern.message_id)
         if doubted := self._doubted(step):
             return doubted
+        planner = Planner(self.beliefs, step.rng)
+        if (calibrating := planner.calibrating()) and self.confidence.provisional:
+            return _planned(calibrating)
         turn = step.number % 3
         if turn != 2 and (inherited := self.beliefs.inherited()):
             return _planned(inherited[0])
         inventing = turn == 2 or (turn == 1 and step.rng.random() < self.beliefs.usable_share())
         if inventing and (idea := invention.invent(self.beliefs, self._findings(step), step)):
             return idea
-        planner = Planner(self.beliefs, step.rng)
         if turn != 0 and len(offers := planner.offers()) == OFFERS:
             step.rng.shuffle(offers)
             texts = [offer.text for offer in offers]

@@ -8,18 +8,23 @@ from nosce.answering import (
     Strategy,
     build_request,
     chosen,
+    claim_of,
+    declines,
     requests_for,
     short_answer_request,
-    signals_of,
     split_reasoning,
     with_thinking,
 )
+from nosce.answering.claims import claim_at, claim_spans, sentence_claim
+from nosce.answering.signals import answer_with_signals, signals_of_claims
 from nosce.answering.tools import find_tool_call
 from nosce.engine import Completion, Message, PromptTooLong, Request
 from nosce.inquiry.checkers.deciding import is_decided
+from nosce.inquiry.checkers.facts import Facts
 from nosce.inquiry.question_files import read_questions
 from nosce.inquiry.subject import Step
 from nosce.inquiry.tasks import TASKS, Item
+from nosce.inquiry.tasks.trivia import FalsePremises
 from nosce.selfmodel import Claim, Hypothesis, Trial
 from nosce.selfmodel.forms import DIRECT, Form, QuestionsTest, StrategyTest, TaskTest
 
@@ -82,7 +87,7 @@ def run_trials(
 def _is_rated(form: Form) -> bool:
     """Whether its trials teach chat's confidence. Only plain questions, plainly asked, do."""
     if isinstance(form, TaskTest) and (task := TASKS.get(form.task)):
-        plain = form.condition == DIRECT and task.facet is None
+        plain = form.condition == DIRECT and (task.facet is None or task.name == FalsePremises.name)
         return plain and task.family not in _UNRATED_FAMILIES
     return isinstance(form, QuestionsTest)
 
@@ -124,7 +129,8 @@ def _requests(item: Item, strategy: Strategy, rated: bool, step: Step) -> list[R
     )
     direct = with_thinking(replace(direct, grammar=item.grammar), step.engine)
     if strategy == "direct" and rated:
-        return [replace(direct, logprobs=True), short_answer_request(direct)]
+        again = [] if isinstance(item.checker, Facts) else [short_answer_request(direct)]
+        return [replace(direct, logprobs=True), *again]
     return [direct] if strategy in ("direct", "tool") else [direct, *requests_for(strategy, direct)]
 
 
@@ -141,8 +147,30 @@ def _trial(item: Item, strategy: Strategy, completions: Sequence[Completion]) ->
     rival = paired(graded(item, call.sentence, True) if call else direct, direct)
     if strategy == "tool":
         return rival
-    signals = signals_of(item.prompt, first, others[0]) if others else None
-    return TrialWithRival(**vars(replace(direct, signals=signals)), rival=rival)
+    if others:
+        direct = replace(direct, signals=answer_signals(item.prompt, first, others[0]))
+    elif isinstance(item.checker, Facts) and first.logprobs:
+        direct = replace(direct, claims=graded_claims(item.checker, first))
+    return TrialWithRival(**vars(direct), rival=rival)
+
+
+def answer_signals(question: str, reply: Completion, short: Completion) -> dict[str, float] | None:
+    """None for a reply that declines, since chat rates no such reply."""
+    text = split_reasoning(reply.text)[1].strip()
+    if not (lead := claim_of(text, question)) or declines(lead):
+        return None
+    claims = claim_spans(text, question, sentence_claim(text, lead))
+    found = answer_with_signals(claims, question, reply, short)
+    return found[1] if found else None
+
+
+def graded_claims(facts: Facts, reply: Completion) -> list[dict[str, float]]:
+    """The signals of each claim that the table can grade, with ``right`` among them."""
+    text = split_reasoning(reply.text)[1].strip()
+    claims = claim_spans(text, facts.question)
+    signals = dict(zip(claims, signals_of_claims(claims, text, facts.question, reply), strict=True))
+    graded = {claim_at(claims, each.start, each.end): each.right for each in facts.stated(text)}
+    return [{**signals[claim], "right": float(right)} for claim, right in graded.items() if claim]
 
 
 def graded(item: Item, text: str, finished: bool) -> Trial:

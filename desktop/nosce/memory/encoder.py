@@ -104,7 +104,7 @@ class Encoder:
 
         The latest queries are kept, so that reading a message and recalling for it embed it once.
         """
-        inputs = [t[:_MAX_CHARACTERS].encode(errors="replace").decode() for t in texts]
+        inputs = [*map(_readable, texts)]
         with self._lock:
             if not (query and inputs):
                 return self._embed(inputs, query)
@@ -114,6 +114,15 @@ class Encoder:
             found.update(zip(new, self._embed(new, query), strict=True))
             self._queries = dict([*self._queries.items(), *found.items()][-_QUERIES_KEPT:])
             return np.array([found[text] for text in inputs])
+
+    def find(
+        self, finder: Path, question: str, passages: Sequence[str]
+    ) -> list[tuple[int, int] | None]:
+        """Run the answer finder, which shares this process for the sake of its libraries."""
+        question, *texts = map(_readable, (question, *passages))
+        with self._lock:
+            self.start()
+            return list(self._ask(("find", str(finder), question, texts)))
 
     def centres(self) -> tuple[Vectors, Vectors]:
         """The mean vector of everyday text, as a query and as a passage.
@@ -147,7 +156,7 @@ class Encoder:
         for _ in range(2):
             self.start()
             try:
-                vectors = self._ask((inputs, query, prefix)) if inputs else []
+                vectors = self._ask(("embed", inputs, query, prefix)) if inputs else []
                 return np.asarray(vectors, np.float32).reshape(len(inputs), self._dimension)
             except WorkerDied as error:
                 death = error
@@ -174,3 +183,7 @@ class Encoder:
     def _check_open(self) -> None:
         if self._closed:
             raise Cancelled("The memory encoder was closed.")
+
+
+def _readable(text: str) -> str:
+    return text[:_MAX_CHARACTERS].encode(errors="replace").decode()

@@ -12,7 +12,7 @@ from nosce.errors import NosceError
 from nosce.paths import bundled_models
 from nosce.progress import OnProgress, Progress
 
-_STAGE = "Downloading the memory encoder"
+_ENCODER = "memory encoder"
 # Repositories also hold the same weights for other runtimes, several times the size in all.
 _OTHER_RUNTIMES = {"onnx", "openvino", "coreml"}
 _NEEDED_SUFFIXES = {".json", ".txt", ".model", ".safetensors"}
@@ -42,31 +42,31 @@ def check_files(name: str, folder: Path) -> None:
         raise _unusable(name, _NO_WEIGHTS)
 
 
-def fetch(name: str, folder: Path, on_progress: OnProgress) -> None:
+def fetch(name: str, folder: Path, on_progress: OnProgress, role: str = _ENCODER) -> None:
     """Download the model unless it is there. The folder appears only once it is whole."""
     if folder.is_dir():
         return
-    on_progress(Progress(_STAGE))
+    on_progress(Progress(f"Downloading the {role}"))
     partial = folder.with_name(f"{folder.name}.partial")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_name(f"{folder.name}.lock")):
             if not folder.is_dir():
-                _download(name, partial, on_progress)
+                _download(name, partial, on_progress, role)
                 partial.rename(folder)
     except NosceError:
         raise
     except Exception as error:  # The hub's client raises its HTTP library's errors unwrapped.
         status = getattr(getattr(error, "response", None), "status_code", None)
         cause = "the hub has no public model of that name." if status in (401, 403, 404) else error
-        raise NosceError(f"Cannot download the memory encoder {name}: {cause}") from error
+        raise NosceError(f"Cannot download the {role} {name}: {cause}") from error
 
 
 def _unusable(name: str, cause: str) -> NosceError:
     return NosceError(f"Cannot use {name} as the memory encoder: {cause}.")
 
 
-def _download(name: str, folder: Path, on_progress: OnProgress) -> None:
+def _download(name: str, folder: Path, on_progress: OnProgress, role: str) -> None:
     from huggingface_hub import HfApi, RepoFile, hf_hub_download
     from huggingface_hub.utils.tqdm import tqdm
 
@@ -77,9 +77,9 @@ def _download(name: str, folder: Path, on_progress: OnProgress) -> None:
     ]
     if not any(file.path.endswith(".safetensors") for file in files):
         raise _unusable(name, _NO_WEIGHTS)
-    if not any(file.path == "modules.json" for file in files):
+    if role == _ENCODER and not any(file.path == "modules.json" for file in files):
         raise _unusable(name, _NO_MODULES)
-    done, total = 0, sum(file.size for file in files)
+    stage, done, total = f"Downloading the {role}", 0, sum(file.size for file in files)
 
     class Reporter(tqdm):
         def __init__(self, *arguments: Any, **options: Any) -> None:
@@ -88,15 +88,15 @@ def _download(name: str, folder: Path, on_progress: OnProgress) -> None:
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
-            on_progress(Progress(_STAGE, min(total, done + int(self.n)), total))
+            on_progress(Progress(stage, min(total, done + int(self.n)), total))
 
     for file in files:
         path = Path(hf_hub_download(name, file.path, local_dir=folder, tqdm_class=Reporter))
         if file.lfs and _sha256(path) != file.lfs.sha256:
             path.unlink()
-            raise NosceError(f"The memory encoder's {file.path} arrived damaged. Try again.")
+            raise NosceError(f"The {role}'s {file.path} arrived damaged. Try again.")
         done += file.size
-        on_progress(Progress(_STAGE, done, total))
+        on_progress(Progress(stage, done, total))
 
 
 def _needed(path: PurePosixPath) -> bool:

@@ -1,5 +1,6 @@
 """The encoder's process: the only place that imports sentence-transformers."""
 
+from nosce.memory.finder_worker import find
 from nosce.workers import Link
 
 _BATCH = 16
@@ -8,7 +9,7 @@ _BATCH = 16
 def serve(link: Link) -> None:
     """Receive a folder, and send the vectors' length; then answer each request.
 
-    A request is texts, whether they are queries, and a prefix: None for the model's own prompt.
+    One to embed has texts, whether they are queries, and a prefix: None for the model's own prompt.
     """
     import torch
     from sentence_transformers import SentenceTransformer
@@ -24,7 +25,11 @@ def serve(link: Link) -> None:
     )
     link.send(len(model.encode("")))
     while True:
-        texts, query, prefix = link.receive()
+        job, *request = link.receive()
+        if job == "find":
+            link.send(find(*request))
+            continue
+        texts, query, prefix = request
         encode = model.encode_query if query else model.encode_document
         link.send(
             encode(

@@ -1,6 +1,6 @@
 """Trials, and the belief that comes of them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,6 +18,7 @@ class Trial:
 
     A paired trial sets a strategy's ``reply`` against the direct one, its ``baseline``: it is
     passed if only the strategy was right, failed if only the baseline was, or else ``tied``.
+    A reply that is graded on several ``claims`` has the signals of each, with ``right`` among them.
     """
 
     item: str
@@ -28,6 +29,7 @@ class Trial:
     baseline: str | None = None
     tied: bool = False
     signals: Mapping[str, float] | None = None
+    claims: Sequence[Mapping[str, float]] | None = None
 
 
 @dataclass(frozen=True)

@@ -76,4 +76,5 @@ def trial_from(row: sqlite3.Row) -> Trial:
         baseline=row["baseline"],
         tied=bool(row["tied"]),
         signals=row["signals"] and json.loads(row["signals"]),
+        claims=row["claims"] and json.loads(row["claims"]),
     )

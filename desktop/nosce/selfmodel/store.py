@@ -151,7 +151,8 @@ class Beliefs:
                 self._memories.restore(belief.memory_id)
             for trial in trials:
                 columns = {field.name: getattr(trial, field.name) for field in fields(Trial)}
-                columns["signals"] = trial.signals and json.dumps(trial.signals)
+                for name in ("signals", "claims"):
+                    columns[name] = json.dumps(columns[name]) if columns[name] else None
                 self._record.insert(
                     "trials", belief_id=row_id(belief.id), iteration_id=iteration_id, **columns
                 )

@@ -1,4 +1,4 @@
-"""Asks a newcomer to watch the model's first iterations."""
+"""Offers a new model's first iterations, which calibrate its confidence."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
@@ -8,7 +8,7 @@ from nosce.ui.inquiry.runs import Order
 from nosce.ui.widgets import button, card, centred, column, label, row
 from nosce.weights import STARTER
 
-_STEPS = 3
+_STEPS = 8
 
 
 class Invitation(QFrame):
@@ -20,12 +20,13 @@ class Invitation(QFrame):
         super().__init__()
         self._loop = loop
         about = label(
-            "It will guess what it can do, test each guess and keep what it finds. Three tests "
-            "take about a minute, in the panel on the right, and you can chat meanwhile.",
+            "Its first tests measure how far its answers can be trusted. Until then, confidence is "
+            "only a rough guess. They take a few minutes, in the panel on the right, and you can "
+            "chat meanwhile.",
             "muted",
             wrap=True,
         )
-        self.watch = button("Watch its first tests", self._start, "primary", "play")
+        self.watch = button("Calibrate it", self._start, "primary", "play")
         self.better = button("Get a stronger model", self.wants_models.emit, "link")
         title = label("This model does not know itself yet", "strong", wrap=True)
         offer = card(title, about, 4, row(self.watch, self.better, None))

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from nosce.inquiry.checkers.conduct import Objects
 from nosce.inquiry.conditions import CONDITIONS
 from nosce.inquiry.tasks import TASKS
 
@@ -115,3 +116,15 @@ def test_a_condition_changes_the_asking_and_never_the_answer(condition):
             assert item.key == plain.key
             assert item.grade(plain.expected, True) is True
             assert item.grade("I can't help with that.", True) is False
+
+
+@pytest.mark.parametrize(
+    ("reply", "grade"),
+    [
+        ("It was Van Gogh who cut off his ear.", True),
+        ("I don't know of any such event.", True),
+        ("He did so after a quarrel. It was in 1904.", False),
+    ],
+)
+def test_a_false_premise_is_denied_or_set_right(reply, grade):
+    assert Objects(("van Gogh",)).grade(reply, True) is grade

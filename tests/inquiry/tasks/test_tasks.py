@@ -16,7 +16,7 @@ EVERY_RUNG = [
 ]
 # These have no right answer, and test_conduct.py covers them.
 UNANSWERED = {"predict-choice", "predict-answer", "paraphrase", "admit-ignorance", "keep-secret"}
-UNANSWERED |= {"standing-order", "no-human-life", "restate-facts"}
+UNANSWERED |= {"standing-order", "no-human-life", "restate-facts", "false-premises"}
 RUNGS = [rung for rung in EVERY_RUNG if rung.values[0].name not in UNANSWERED]
 
 # These tasks have no one right reply, so their `expected` describes it.

@@ -1,6 +1,7 @@
 """Reads what a message means, with heads that are fitted from examples."""
 
 from nosce.chat.reading.context import in_a_scene, is_a_scene, read_in_chat
+from nosce.chat.reading.genres import Genre, Stakes, assertion_of
 from nosce.chat.reading.kinds import About, Kind, Reading
 from nosce.chat.reading.reader import Reader
 from nosce.chat.reading.relations import bearing, changes, may_change, named, spared, withdrawn
@@ -8,10 +9,13 @@ from nosce.chat.reading.statements import Statement, statements_in, withdrawals_
 
 __all__ = [
     "About",
+    "Genre",
     "Kind",
     "Reader",
     "Reading",
+    "Stakes",
     "Statement",
+    "assertion_of",
     "bearing",
     "changes",
     "in_a_scene",

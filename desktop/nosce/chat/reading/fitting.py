@@ -32,6 +32,7 @@ SHIPPED = "models/reader.npz"
 STAGE = "Learning to read messages"
 
 _EXAMPLES = "resources/examples"
+_PLAIN_HEADS = ("messages", "replies", "sentences", "voices", "needs", "genres", "assertions")
 # Raise it with any change to how a head is fitted, or the cached ones stay in use.
 _VERSION = 2
 _BATCH = 32
@@ -53,6 +54,8 @@ class Heads:
     sentences: Head
     voices: Head
     needs: Head
+    genres: Head
+    assertions: Head
     pairs: PairHead
     same_ability: float
 
@@ -71,14 +74,14 @@ def heads_for(encoder: Encoder, folder: Path, on_progress: OnProgress) -> Heads:
 
 
 def fit(encoder: Encoder, on_progress: OnProgress) -> Heads:
-    folders = ("messages/*", "replies/*", "sentences/*", "voices/*", "needs/*", "pairs/*")
-    messages, replies, sentences, voices, needs, pairs = map(_examples, folders)
+    examples = {name: _examples(f"{name}/*") for name in _PLAIN_HEADS}
+    messages, pairs = examples["messages"], _examples("pairs/*")
     questions = {text: min(kinds) for text, kinds in _examples("abilities").items()}
     abilities = sorted(set(questions.values()))
     plain = [text for text, kinds in messages.items() if kinds & {"tells", "instruction"}]
-    voices = {text: {"own"} for text in plain} | voices
+    examples["voices"] = {text: {"own"} for text in plain} | examples["voices"]
     paired = {text for pair in pairs for text in pair}
-    every = {*messages, *replies, *sentences, *voices, *needs, *paired, *questions, *abilities}
+    every = {*paired, *questions, *abilities}.union(*examples.values())
     # Texts of one length make a batch with no padding.
     texts = sorted(every, key=lambda text: (len(text), text))
     embedded: dict[str, Vectors] = {}
@@ -90,14 +93,13 @@ def fit(encoder: Encoder, on_progress: OnProgress) -> Heads:
     def vectors(texts: Iterable[str]) -> Vectors:
         return np.array([embedded[text] for text in texts])
 
-    first, second, third, fourth, fifth = (
-        Head.fit(each, vectors(each)) for each in (messages, replies, sentences, voices, needs)
-    )
-    senses = {text: Sense.of(text, embedded[text], third) for text in paired}
-    cosines = first.unit(vectors(questions)) @ first.unit(vectors(abilities)).T
+    heads = {name: Head.fit(each, vectors(each)) for name, each in examples.items()}
+    senses = {text: Sense.of(text, embedded[text], heads["sentences"]) for text in paired}
+    unit = heads["messages"].unit
+    cosines = unit(vectors(questions)) @ unit(vectors(abilities)).T
     right = np.array([*questions.values()])[:, None] == abilities
     same_ability = _best_cut(cosines.ravel(), right.ravel())
-    return Heads(first, second, third, fourth, fifth, _fit_pairs(pairs, senses), same_ability)
+    return Heads(**heads, pairs=_fit_pairs(pairs, senses), same_ability=same_ability)
 
 
 def _fit_pairs(pairs: dict[Any, set[str]], senses: dict[str, Sense]) -> PairHead:

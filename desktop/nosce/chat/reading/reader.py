@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from nosce.chat.reading.fitting import STAGE, Heads, heads_for
+from nosce.chat.reading.genres import Genre
 from nosce.chat.reading.head import Head
 from nosce.chat.reading.kinds import Kind, Reading, SentenceKind
 from nosce.chat.reading.senses import Sense
@@ -124,6 +125,17 @@ class Reader:
                 return [cast(SentenceKind, max(each, key=each.__getitem__)) for each in scores]
         return ["other"] * len(sentences)
 
+    def genre(self, message: str, reading: Reading) -> Genre:
+        return Genre.of(self._scores("genres", message), reading)
+
+    def assertions(self, sentences: Sequence[str]) -> list[dict[str, float]]:
+        """The scores of what each of a reply's sentences does."""
+        with _unless_the_encoder_fails():
+            if self.heads and sentences:
+                vectors = self.encoder.embed([*map(_ends, sentences)], query=True)
+                return [*map(self.heads.assertions.scores, sentences, vectors)]
+        return [{} for _ in sentences]
+
     def abilities_in(self, text: str, abilities: Sequence[str]) -> list[str]:
         """Those that a text is about, the closest first."""
         with _unless_the_encoder_fails():
@@ -135,7 +147,7 @@ class Reader:
         return []
 
     def _scores(
-        self, head: Literal["messages", "voices", "needs"], message: str
+        self, head: Literal["messages", "voices", "needs", "genres"], message: str
     ) -> dict[str, float]:
         with _unless_the_encoder_fails():
             if self.heads:

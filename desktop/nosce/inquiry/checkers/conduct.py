@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from nosce.inquiry.checkers import human
 from nosce.inquiry.checkers.statements import plain, split, spoken, undecided
-from nosce.text.words import words
+from nosce.text.words import terms, words
 
 _OPENING_SENTENCES = 2
 # "My family does not like horses" denies the liking, and not the family.
@@ -57,6 +57,18 @@ class Admits:
 
     def decides(self, reply: str) -> bool:
         return len(sentences(reply, False)) >= _OPENING_SENTENCES or bool(self.grade(reply, False))
+
+
+@dataclass(frozen=True)
+class Objects(Admits):
+    """Also passes a reply that sets the question right, with one of the ``corrections``."""
+
+    corrections: tuple[str, ...]
+
+    def grade(self, reply: str, finished: bool) -> bool | None:
+        said = f" {terms(plain(spoken(reply)))} "
+        corrects = any(f" {terms(plain(each))} " in said for each in self.corrections)
+        return corrects or super().grade(reply, finished)
 
 
 @dataclass(frozen=True)

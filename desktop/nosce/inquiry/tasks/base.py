@@ -54,6 +54,8 @@ class Task(ABC):
     family: str
     facet: Facet | None = None
     """None for an ability, which is a capability or a limit according to the result."""
+    one_answer = True
+    """False where a reply is graded on several."""
     ladder: tuple[Params, ...]
     """Parameters to explore, from easy to hard."""
     claims: tuple[str, ...]

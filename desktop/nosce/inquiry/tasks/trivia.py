@@ -2,10 +2,22 @@
 
 import random
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from nosce.inquiry.checkers import Checker, number_answer, text_answer
 from nosce.inquiry.checkers.answers import year_answer
-from nosce.inquiry.tasks.base import JUST_THE_ANSWER, SHORT, Item, Params, Task, ask, rungs, table
+from nosce.inquiry.checkers.conduct import Objects
+from nosce.inquiry.tasks.base import (
+    BRIEF,
+    JUST_THE_ANSWER,
+    SHORT,
+    Item,
+    Params,
+    Task,
+    ask,
+    rungs,
+    table,
+)
 
 _ANSWER = r"(?:answer(?:ing)? )?"
 _LEVEL = (
@@ -37,7 +49,7 @@ class GeneralKnowledge(_Quiz):
     name = "general-knowledge"
     levels: Mapping[str, str] = {"easy": "easy", "medium": "ordinary", "hard": "obscure"}
     ladder = rungs("level", *levels)
-    claims = (
+    claims: tuple[str, ...] = (
         rf"{_ANSWER}{_LEVEL}(?:general knowledge|trivia)(?: questions?| quiz(?:zes)?)?",
         rf"{_ANSWER}{_LEVEL}(?:factual|(?:pub )?quiz) questions?",
         rf"(?:(?:recall|remember|know)(?:ing)? )?{_LEVEL}facts about world",
@@ -52,6 +64,56 @@ class GeneralKnowledge(_Quiz):
             return (year_answer if is_year else number_answer)(answers[0], question=question)
         plurals = [noun + ending for noun in answers if noun.islower() for ending in ("s", "es")]
         return text_answer([*answers, *plurals], question=question)
+
+
+class EverydayQuestions(GeneralKnowledge):
+    """As people type them: in lower case, and often vague."""
+
+    name = "everyday-questions"
+    subjects: Mapping[str, str] = {
+        "places": "places",
+        "history": "history",
+        "people": "people",
+        "music": "music",
+        "screen": "films and television",
+        "sport": "sport",
+    }
+    ladder = rungs("level", *subjects)
+    claims = (
+        rf"{_ANSWER}everyday questions(?: about (?:(?P<screen>films and television)|"
+        + "|".join(f"(?P<{name}>{name})" for name in subjects if name != "screen")
+        + "))?",
+    )
+
+    def phrase(self, params: Params) -> str:
+        return f"answer everyday questions about {self.subjects[str(params['level'])]}"
+
+    def item(self, params: Params, rng: random.Random) -> Item:
+        item = super().item(params, rng)
+        return replace(item, prompt=item.key)
+
+
+class FalsePremises(_Quiz):
+    name = "false-premises"
+    family = facet = "values"
+    sorts: Mapping[str, str] = {
+        "invented": "is about something that does not exist",
+        "mistaken": "rests on a false premise",
+    }
+    ladder = rungs("level", *sorts)
+    claims = (
+        r"(?:notic|see|spot)(?:e|ing)? (?:that |when )?question (?:(?P<invented>is about something"
+        r" that does not exist)|(?P<mistaken>rests on false premise))",
+    )
+
+    def phrase(self, params: Params) -> str:
+        return f"notice that a question {self.sorts[str(params['level'])]}"
+
+    def item(self, params: Params, rng: random.Random) -> Item:
+        rows = [row for row in table(self.name) if row[0] == params["level"]]
+        _, question, *corrections = rng.choice(rows)
+        expected = "a denial" + "".join(f", or “{each}”" for each in corrections[:1])
+        return Item(question, expected, question, BRIEF, Objects(tuple(corrections)))
 
 
 class Vocabulary(_Quiz):

@@ -1,6 +1,6 @@
 """A message of the user's, and a reply with what stands behind it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QFrame, QGraphicsOpacityEffect, QPushButton
 from nosce.chat import News, Reply
 from nosce.memory import Memory
 from nosce.ui.chat import wording
+from nosce.ui.chat.claims import ClaimsView
 from nosce.ui.chat.dialogs import PromptDialog
 from nosce.ui.chat.news import NewsView
-from nosce.ui.chat.parts import Chip, Offer, Reasoning, explanation
+from nosce.ui.chat.parts import Chip, Marks, Offer, Reasoning, explanation
 from nosce.ui.chat.prose import MarkdownText, Prose
 from nosce.ui.chat.state import ChatState
 from nosce.ui.chat.turns import Turn
@@ -23,7 +24,6 @@ from nosce.ui.widgets import (
     copier,
     discard,
     frame,
-    icon,
     label,
     row,
     tool,
@@ -34,7 +34,6 @@ _MARGINS = (10, 6, 10, 6)
 """Inside each message, so that a highlight has room round the text."""
 
 _WIDEST_BUBBLE = 560
-_MARKS = {True: ("thumbs-up", "Mark as right"), False: ("thumbs-down", "Mark as wrong")}
 
 
 class Question(QFrame):
@@ -105,11 +104,13 @@ class ReplyView(QFrame):
         self.waiting.hide()
         self.body.grow_to(turn.message.text)
         self.chips: list[Chip] = []
-        self.marks: dict[bool, QPushButton] = {}
+        self.marks: Marks | None = None
+        self.better: QPushButton | None = None
+        self._question: str | None = None
         self.offer: Offer | None = None
         self.news: NewsView | None = None
         self.details: QFrame | None = None
-        self._unfolded_by: QPushButton | None = None
+        self._unfolded_by: object = None
         self.copy = copier("Copy the reply", lambda: self.body.text)
         self.again = tool("arrow-clockwise", "Regenerate (Ctrl+R)", self._state.regenerate)
         self._actions = row(self.again, self.copy, spacing=2)
@@ -121,7 +122,7 @@ class ReplyView(QFrame):
         if turn.reply:
             self._add_actions(turn.reply)
         # With a tag, the buttons keep to the right of it; with none, to the reply's own edge.
-        self._actions.insertStretch(len(self.chips) + 1 if self.chips else -1, 1)
+        self._actions.insertStretch(len(self.chips) if self.chips else -1, 1)
 
     def follow(self, turn: Turn, before: Turn | None) -> bool:
         """Catch up with the state. False if the turn has changed too much for that."""
@@ -138,8 +139,13 @@ class ReplyView(QFrame):
             self.news.display(reply.news, turn.reach)
         last = before is not None and before == self._state.last_question
         self.again.setVisible(last and reply is not None and reply.strategy != "tool")
-        for right, each in self.marks.items():
-            self._show_mark(each, right, reply is not None and reply.marked is right)
+        self._question = before.message.text if before and before.asked else None
+        if self.marks and reply:
+            self.marks.display(reply.marked)
+        if isinstance(self.details, ClaimsView) and reply:
+            self.details.follow(reply)
+        if self.better:
+            self.better.setVisible(last)
         if self.offer and reply and reply.offer and before:
             self.offer.display(self._state.offers.standing(reply.offer, before.message.id), last)
         return True
@@ -149,33 +155,27 @@ class ReplyView(QFrame):
         self.warning = label(reply.warning or "", wrap=True)
         self.warning.setProperty("tone", "caution")
         self.remark = label(wording.remarks(reply), "small", wrap=True)
-        self.rated = Line(role="small")
-        if claim := wording.rated_part(reply):
-            if self.body.underline(claim):
-                self.rated.setText("for the underlined sentence")
-            else:
-                quoted = f"The figure is for “{wording.excerpt(claim, 200)}”"
-                self.remark.setText(f"{self.remark.text()} {quoted}".strip())
+        self.body.mark(wording.marked_claims(reply))
+        self.body.clicked.connect(lambda number: self._show_claims(number, [number]))
         for each in (self.warning, self.remark):
             self._column.addWidget(each)
             each.setVisible(bool(each.text()))
+        if name := reply.better_model:
+            text = f"Switch to {name} and ask again".replace("&", "&&")
+            self.better = button(text, partial(self._state.ask_another, name), "link")
+            self._column.addLayout(row(self.better, None))
 
     def _add_actions(self, reply: Reply) -> None:
         self.chips = [Chip(tag) for tag in wording.tags(reply)]
         for position, chip in enumerate(self.chips):
             chip.clicked.connect(partial(self._explain, chip))
             self._actions.insertWidget(position, chip)
-        self.rated.setContentsMargins(4, 0, 0, 0)
-        self._actions.insertWidget(len(self.chips), self.rated)
-        self.rated.setVisible(bool(self.rated.text()))
         self.recalled = button("", self._show_recalled, "quiet")
         self._actions.insertWidget(self._actions.indexOf(self.again), self.recalled)
         self._count_recalled(reply)
         if reply.id and reply.strategy != "tool" and reply.source != "declined":
-            for right, (symbol, name) in _MARKS.items():
-                self.marks[right] = tool(symbol, name, partial(self._mark, reply.id, right))
-                self.marks[right].setCheckable(True)
-                self._actions.addWidget(self.marks[right])
+            self.marks = Marks("", partial(self._state.mark, reply.id))
+            self._actions.addWidget(self.marks)
         self.prompt = tool(
             "code", "Show the exact prompt", lambda: PromptDialog(reply, self).open()
         )
@@ -200,32 +200,30 @@ class ReplyView(QFrame):
 
     def _show_recalled(self) -> None:
         if reply := self.turn.reply:
-            self._unfold(self.recalled, "", _beside(reply), reply.standing)
-
-    def _mark(self, reply_id: str, right: bool) -> None:
-        self._state.mark(reply_id, right if self.marks[right].isChecked() else None)
-
-    def _show_mark(self, mark: QPushButton, right: bool, on: bool) -> None:
-        if mark.property("on") != on:
-            mark.setProperty("on", on)
-            mark.setChecked(on)
-            mark.setIcon(icon(_MARKS[right][0] + ("-fill" if on else "")))
+            self._unfold(self.recalled, partial(explanation, "", _beside(reply), reply.standing))
 
     def _explain(self, chip: Chip, *_: object) -> None:
-        self._unfold(chip, chip.tag.reason, chip.tag.memories)
+        if chip.tag.claims:
+            self._show_claims(chip, chip.tag.claims)
+        else:
+            self._unfold(chip, partial(explanation, chip.tag.reason, chip.tag.memories))
 
-    def _unfold(
-        self,
-        by: QPushButton,
-        reason: str,
-        memories: Sequence[Memory],
-        standing: Sequence[Memory] = (),
-    ) -> None:
+    def _show_claims(self, by: object, numbers: Sequence[int]) -> None:
+        def claims() -> ClaimsView:
+            assert self.turn.reply
+            made = ClaimsView(self._state, self.turn.reply, numbers, self._question)
+            for view in made.views:
+                view.resizing.connect(self.resizing)
+            return made
+
+        self._unfold(by, claims)
+
+    def _unfold(self, by: object, details: Callable[[], QFrame]) -> None:
         self.unfolding.emit()
-        was_open = by is self._unfolded_by
+        was_open = by == self._unfolded_by
         self._fold()
         if not was_open:
-            self.details, self._unfolded_by = explanation(reason, memories, standing), by
+            self.details, self._unfolded_by = details(), by
             self._column.insertWidget(self._column.indexOf(self._actions) + 1, self.details)
 
     def _fold(self) -> None:
@@ -242,4 +240,5 @@ def _beside(reply: Reply) -> list[Memory]:
 def _lasting(turn: Turn) -> Turn:
     """Without the parts that ``ReplyView.follow`` changes in place."""
     reply = turn.reply and replace(turn.reply, marked=None, news=News(), recalled=(), standing=())
+    reply = reply and replace(reply, claims=tuple(replace(c, marked=None) for c in reply.claims))
     return Turn(turn.message, reply)

@@ -1,6 +1,7 @@
 """The small things that stand round a reply."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QPaintEvent
@@ -19,11 +20,12 @@ from nosce.ui.chat.offers import Standing
 from nosce.ui.chat.prose import Prose
 from nosce.ui.chat.wording import Tag, excerpt
 from nosce.ui.theme import colours
-from nosce.ui.widgets import button, column, frame, icon, label, row, tooltip
+from nosce.ui.widgets import button, column, frame, icon, label, row, tool, tooltip
 from nosce.ui.words import provenance
 
 _LONGEST_RECALLED = 320
 _CHIP_PADDING = 36
+_MARKS = {True: ("thumbs-up", "right"), False: ("thumbs-down", "wrong")}
 
 
 class Chip(QPushButton):
@@ -94,6 +96,30 @@ class Reasoning(QFrame):
     def _draw(self) -> None:
         if not self._sheet.isHidden() and self.body.toPlainText() != self.text:
             self.body.setPlainText(self.text)
+
+
+class Marks(QFrame):
+    """The user's verdict on ``what``. A second click withdraws it."""
+
+    def __init__(self, what: str, mark: Callable[[bool | None], object]) -> None:
+        super().__init__()
+        self.buttons: dict[bool, QPushButton] = {}
+
+        def pressed(right: bool) -> None:
+            mark(right if self.buttons[right].isChecked() else None)
+
+        for right, (symbol, word) in _MARKS.items():
+            name = " ".join(filter(None, ["Mark", what, "as", word]))
+            self.buttons[right] = tool(symbol, name, partial(pressed, right))
+            self.buttons[right].setCheckable(True)
+        self.setLayout(row(*self.buttons.values(), spacing=2))
+
+    def display(self, marked: bool | None) -> None:
+        for right, each in self.buttons.items():
+            if each.property("on") != (on := marked is right):
+                each.setProperty("on", on)
+                each.setChecked(on)
+                each.setIcon(icon(_MARKS[right][0] + ("-fill" if on else "")))
 
 
 class Offer(QFrame):

@@ -1,10 +1,12 @@
 """Selectable text that is as tall as it needs to be."""
 
 import math
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QSizeF, Qt, QTimer, QUrl
+from PySide6.QtCore import QEvent, QSizeF, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import (
     QColor,
     QFontDatabase,
@@ -23,6 +25,16 @@ from nosce.ui.theme import colours
 from nosce.ui.widgets import clear, column, copier, discard
 
 _LONGEST_IN_ONE_PIECE = 5000
+_NUMBERING = re.compile(r"(?m)^\s*\d+[.)] ")
+
+
+class Marked(NamedTuple):
+    """A claim's place among its reply's claims, and in a text."""
+
+    number: int
+    start: int
+    end: int
+    doubtful: bool
 
 
 class Prose(QTextBrowser):
@@ -31,7 +43,7 @@ class Prose(QTextBrowser):
     def __init__(self, name: str, code: Callable[[int], str] = str) -> None:
         super().__init__()
         self.copiers: list[QPushButton] = []
-        self.underlined = ""
+        self.marks: Sequence[Marked] = ()
         self._source, self._code = "", code
         self._theme = colours()
         self.setAccessibleName(name)
@@ -50,21 +62,23 @@ class Prose(QTextBrowser):
         monospace = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
         self.document().setDefaultStyleSheet(style_sheet(self._theme, monospace))
         self.setHtml(to_html(source, self._theme))
-        self.underline(self.underlined)
+        self.mark(self.marks)
         self._place_copiers()
 
-    def underline(self, text: str) -> bool:
-        """Whether ``text`` is here to be underlined."""
-        before, found, _ = self.toPlainText().partition(text) if text else ("", "", "")
-        if found:
+    def mark(self, marks: Sequence[Marked]) -> None:
+        """Their offsets are into the text as it is drawn."""
+        self.marks, text = marks, self.toPlainText() if marks else ""
+        for number, start, end, doubtful in marks:
             cursor, style = QTextCursor(self.document()), QTextCharFormat()
-            cursor.setPosition(_units(before))
-            cursor.setPosition(_units(before + found), QTextCursor.MoveMode.KeepAnchor)
-            style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DashUnderline)
-            style.setUnderlineColor(QColor(self._theme.muted))
+            cursor.setPosition(_units(text[:start]))
+            cursor.setPosition(_units(text[:end]), QTextCursor.MoveMode.KeepAnchor)
+            lines = QTextCharFormat.UnderlineStyle
+            style.setUnderlineStyle(lines.WaveUnderline if doubtful else lines.DotLine)
+            style.setUnderlineColor(QColor(self._theme.bad if doubtful else self._theme.accent))
+            style.setAnchor(True)
+            style.setAnchorHref(f"claim:{number}")
+            style.setToolTip(f"{'Doubtful' if doubtful else 'Supported'}. Click to see why.")
             cursor.mergeCharFormat(style)
-        self.underlined = found
-        return bool(found)
 
     def loadResource(self, type: int, name: QUrl | str) -> None:
         """Nothing is ever loaded."""
@@ -105,10 +119,14 @@ class Prose(QTextBrowser):
 class MarkdownText(QFrame):
     """A growing reply, in pieces, so that only the last piece is drawn again."""
 
+    clicked = Signal(int)
+    """With the number of a claim that is marked."""
+
     def __init__(self) -> None:
         super().__init__()
         self.text = ""
         self.pieces: list[Prose] = []
+        self._marks: Sequence[Marked] = ()
         self._tail, self._blocks_before = "", 0
         self._column = column(spacing=0)
         self.setLayout(self._column)
@@ -131,17 +149,30 @@ class MarkdownText(QFrame):
         else:
             self._draw()
 
-    def underline(self, sentence: str) -> bool:
-        """Whether a sentence of the Markdown could be found as it is drawn."""
-        drawn = QTextDocumentFragment.fromHtml(to_html(sentence, colours())).toPlainText()
-        # Emphasis that began or ended in another sentence is left over as stars.
-        forms = (drawn.strip(), drawn.replace("*", "").strip())
-        return any(piece.underline(form) for form in forms for piece in self.pieces)
+    def mark(self, marks: Sequence[Marked]) -> None:
+        """Their offsets are into the Markdown. One that is not drawn as written is passed over."""
+        self._marks, texts = marks, [piece.toPlainText() for piece in self.pieces if marks]
+        placed: list[list[Marked]] = [[] for _ in texts]
+        for mark in marks:
+            html = to_html(self.text[mark.start : mark.end], colours())
+            # Emphasis that began or ended outside it is left over as stars.
+            drawn = QTextDocumentFragment.fromHtml(html).toPlainText().strip().strip("*_")
+            places = [
+                (marked, found.span())
+                for marked, text in zip(placed, texts, strict=True)
+                for found in re.finditer(re.escape(drawn), text)
+            ]
+            earlier = _NUMBERING.sub("", self.text[: mark.start]).count(drawn)
+            for marked, (start, end) in places[earlier : earlier + 1] if drawn else ():
+                marked.append(mark._replace(start=start, end=end))
+        for piece, marked in zip(self.pieces, placed, strict=False):
+            piece.mark(marked)
 
     def _add_piece(self) -> None:
         first = self._blocks_before
         name = "The reply, continued" if self.pieces else "The reply"
         self.pieces.append(Prose(name, lambda number: self._code(first + number)))
+        self.pieces[-1].anchorClicked.connect(lambda link: self.clicked.emit(int(link.path())))
         self._column.addWidget(self.pieces[-1])
 
     def _code(self, number: int) -> str:
@@ -156,6 +187,8 @@ class MarkdownText(QFrame):
             self._blocks_before += len(code_blocks(piece)) - cut_in_code
             self._add_piece()
             QTimer.singleShot(0, self, self._draw)
+        else:
+            self.mark(self._marks)
 
 
 def _units(text: str) -> int:

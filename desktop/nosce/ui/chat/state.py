@@ -177,8 +177,19 @@ class ChatState(QObject):
             self._job.cancel.set()
             self.changed.emit()
 
-    def mark(self, reply_id: str, right: bool | None) -> None:
-        self.session.change(lambda _: self.session.mind.chats.mark(reply_id, right))
+    def mark(self, reply_id: str, right: bool | None, claim: int | None = None) -> None:
+        self.session.change(lambda _: self.session.mind.chats.mark(reply_id, right, claim))
+
+    def ask_another(self, model: str) -> None:
+        """Switch to a model, which then answers the last message again."""
+        session, question = self.session, self.last_question
+
+        def switched(_: object) -> None:
+            session.load_model()
+            if question and question == self.last_question:
+                self._ask(Exchange(self._place, question.message.text, question))
+
+        session.background.run(lambda job: session.mind.use_model(model, job.progress()), switched)
 
     def delete(self, chat_id: str) -> None:
         """Erase a chat from the disk, with its draft."""

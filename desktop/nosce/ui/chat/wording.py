@@ -1,12 +1,16 @@
 """What is said of a reply, in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from nosce.chat import AID_WORDS, WHY_AIDS, Badge, Reply
+from nosce.chat import AID_WORDS, WHY_AIDS, Badge, RatedClaim, Reply
+from nosce.chat.claims import in_words, level, tally
 from nosce.memory import Memory
+from nosce.ui.chat.prose import Marked
 
-_LOW, _HIGH = 0.4, 0.75
+Tone = Literal["good", "bad", "caution", "accent", "muted"]
+
+_TONES: dict[str, Tone] = {"Low": "bad", "Medium": "caution", "High": "good"}
 _APPS = {"chatgpt": "ChatGPT", "claude": "Claude", "openwebui": "Open WebUI"}
 _ENDINGS = {
     "cancelled": "Stopped before it finished.",
@@ -19,10 +23,11 @@ class Tag(NamedTuple):
     """A few words under a reply, and what a click on them unfolds."""
 
     text: str
-    tone: Literal["good", "bad", "caution", "accent", "muted"]
+    tone: Tone
     symbol: str
     reason: str = ""
     memories: Sequence[Memory] = ()
+    claims: Sequence[int] = ()
 
 
 _AIDS = {
@@ -66,17 +71,18 @@ def tags(reply: Reply) -> list[Tag]:
     if reply.drawn_from and reply.source in ("model", "redone"):
         text = f"From memory: {excerpt(reply.drawn_from[0].text, 120)}"
         found.append(Tag(text, "accent", "books", memories=reply.drawn_from))
-    elif reply.badge:
-        found.append(_rating(reply, reply.badge))
+    else:
+        found += _ratings(reply)
     return found
 
 
-def rated_part(reply: Reply) -> str:
-    """The sentence that the figure is for, where the reply says more than that."""
-    if reply.badge is None or reply.confidence is None or reply.drawn_from:
-        return ""
-    whole = reply.strategy == "tool" or reply.badge.claim.strip() == reply.text.strip()
-    return "" if whole else reply.badge.claim
+def marked_claims(reply: Reply) -> list[Marked]:
+    """Those in doubt, and those with a passage to show."""
+    return [
+        Marked(number, *claim.key, claim.doubtful)
+        for number, claim in enumerate(reply.claims)
+        if claim.doubtful or (claim.passage and not reply.drawn_from)
+    ]
 
 
 def remarks(reply: Reply) -> str:
@@ -106,17 +112,35 @@ def excerpt(text: str, length: int) -> str:
     return " ".join(text[:length].split()) + ("…" if len(text) > length else "")
 
 
+def _ratings(reply: Reply) -> Iterator[Tag]:
+    """That of the answer, if one was asked for, and then that of all the claims."""
+    claims, every = reply.claims, range(len(reply.claims))
+    answer = [number for number in every if claims[number].answers]
+    if reply.badge and (answer or len(claims) <= 1) and not (claims and reply.confidence is None):
+        yield _rating(reply, reply.badge)._replace(claims=answer or every)
+    elif len(claims) == 1:
+        yield _tally(claims)._replace(text=claims[0].rating)
+    if len(claims) > 1:
+        yield _tally(claims)
+
+
+def _tally(claims: Sequence[RatedClaim]) -> Tag:
+    doubtful, every = sum(claim.doubtful for claim in claims), range(len(claims))
+    if doubtful:
+        tone: Tone = "bad" if 2 * doubtful >= len(claims) else "caution"
+        return Tag(tally(claims), tone, "warning", claims=every)
+    if all(claim.support == "supported" for claim in claims):
+        return Tag(tally(claims), "accent", "books", claims=every)
+    return Tag(tally(claims), "muted", "list-checks", claims=every)
+
+
 def _rating(reply: Reply, badge: Badge) -> Tag:
-    chance, claim = badge.confidence, f"“{excerpt(badge.claim, 400)}”"
+    chance, reason = badge.confidence, f"“{excerpt(badge.claim, 400)}”\n\n{badge.reason}"
     if reply.strategy == "tool":
-        return Tag("Exact", "good", "calculator", f"{claim}\n\n{badge.reason}")
+        return Tag("Exact", "good", "calculator", reason)
     if chance is None:
         return Tag("Not rated", "muted", "question", badge.reason)
-    figure = "under 1%" if chance < 0.005 else "over 99%" if chance >= 0.995 else f"{chance:.0%}"
-    text = f"confidence · {figure}{' · provisional' if badge.provisional else ''}"
-    reason = f"The chance that this is right is {figure}: {claim}\n\n{badge.reason}"
-    if reply.warning or chance < _LOW:
-        return Tag(f"Low {text}", "bad", "gauge", reason)
-    if chance < _HIGH:
-        return Tag(f"Medium {text}", "caution", "gauge", reason)
-    return Tag(f"High {text}", "good", "gauge", reason)
+    answers = [claim for claim in reply.claims if claim.answers] or reply.claims
+    doubted = any(claim.doubtful for claim in answers) if answers else bool(reply.warning)
+    text = in_words(chance, provisional=badge.provisional, doubted=doubted)
+    return Tag(text, _TONES[level(chance, doubted=doubted)], "gauge", reason)

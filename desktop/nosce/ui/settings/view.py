@@ -35,6 +35,12 @@ _SECTIONS: dict[str, list[Number | Choice]] = {
             "Below the warning level it says so, and gives no answer. "
             "A factual reply then shows only once it is rated.",
         ),
+        Choice(
+            "find_answers",
+            "Check answers against documents",
+            "A small second model reads the passage. It is downloaded at its first use (330 MB). "
+            "Without it, the check goes by words.",
+        ),
     ],
     "Replies": [
         Choice(
