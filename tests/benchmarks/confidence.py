@@ -1,10 +1,10 @@
 """How well confidence separates right replies from wrong ones, on a file of questions.
 
-    nosce inquire --minutes 10
+    nosce inquire --steps 8
     python tests/benchmarks/confidence.py QUESTIONS.jsonl OUTPUT_FOLDER
 
 It works on a copy of the home. Each line of the file has ``kind``, ``question`` and ``answers``.
-The model's outputs are kept in the folder, and a second run only reports on them again.
+The model's outputs are kept in the folder, so a run that is stopped goes on from there.
 """
 
 import argparse
@@ -18,14 +18,14 @@ from pathlib import Path
 import numpy as np
 
 from nosce.answering import short_answer_request, trial_request
-from nosce.engine import Message, Request
 from nosce.mind import Mind
+from nosce.paths import home_dir
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from support.asking import ask_all, use_a_copy_of_the_home
+from support.asking import ask_all, nosce, use_a_copy_of_the_home
 
 RESAMPLES = 2000
-SIGNALS = ("confidence", "short answer's probability", "asking the model")
+SIGNALS = ("confidence", "short answer's probability")
 
 
 def folded(text):
@@ -47,26 +47,11 @@ def is_right(reply, answers):
     return False
 
 
-def baselines(questions, replies):
-    """The short answer's probability, and the model's own word on the reply that it gave."""
+def short_answers(questions):
+    """The probability of each one's bare answer."""
     shorts = [short_answer_request(trial_request(question, 1)) for question in questions]
-    asked = [
-        Request(
-            (
-                *trial_request(question, 1).messages,
-                Message("assistant", reply),
-                Message("user", "Is your answer correct? Say Yes or No."),
-            ),
-            1,
-            forced=word,
-        )
-        for question, reply in zip(questions, replies, strict=True)
-        for word in ("Yes", "No")
-    ]
     with Mind() as mind:
-        chances = [math.exp(sum(done.logprobs)) for done in mind.engine.generate(shorts + asked)]
-    short, yes, no = chances[: len(shorts)], *(chances[len(shorts) + n :: 2] for n in (0, 1))
-    return [[p, y / (y + n)] for p, y, n in zip(short, yes, no, strict=True)]
+        return [math.exp(sum(done.logprobs)) for done in mind.engine.generate(shorts)]
 
 
 def auroc(right, scores, kinds=None):
@@ -92,17 +77,16 @@ def with_interval(measure, rows):
     return f"{measure(rows):.3f} ({low:.2f} to {high:.2f})"
 
 
-def report(items, replies, plain, peers):
-    right, plain_right = (
-        np.array([is_right(a["reply"], i["answers"]) for a, i in zip(asked, items, strict=True)])
-        for asked in (replies, plain)
+def report(items, replies, peers):
+    right = np.array(
+        [is_right(r["reply"], i["answers"]) for r, i in zip(replies, items, strict=True)]
     )
     kinds = np.array([item["kind"] for item in items])
-    scores = np.array([[r["confidence"], *p] for r, p in zip(replies, peers, strict=True)], float)
+    scores = np.array([[r["confidence"], p] for r, p in zip(replies, peers, strict=True)], float)
     rated = np.flatnonzero(~np.isnan(scores[:, 0]))
     by_model = np.array([n for n in rated if replies[n]["strategy"] != "tool"])
     print(f"Carry a confidence: {len(rated)} of {len(items)}; {len(by_model)} not from a tool")
-    print(f"Right: {right.sum()}; with --plain: {plain_right.sum()}")
+    print(f"Right: {right.sum()}")
     error = with_interval(lambda rows: calibration_error(right[rows], scores[rows, 0]), rated)
     print(f"Calibration error: {error}")
     print(f"Mean confidence {scores[rated, 0].mean():.3f}, accuracy {right[rated].mean():.3f}\n")
@@ -111,14 +95,13 @@ def report(items, replies, plain, peers):
         def area(picked, column):
             return auroc(right[picked], scores[picked, column], kinds[picked] if within else None)
 
-        cells = [with_interval(lambda p, c=column: area(p, c), rows) for column in range(3)]
+        cells = [with_interval(lambda p, c=column: area(p, c), rows) for column in range(2)]
         gain = with_interval(lambda picked: area(picked, 0) - area(picked, 1), rows)
         print(f"| {name} | {right[rows].sum()} of {len(rows)} | {' | '.join(cells)} | {gain} |")
 
     print(f"| AUROC | Right | {' | '.join(SIGNALS)} | gain on the short answer |")
     row("Pooled", rated)
     row("Pooled, without tools", by_model)
-    row("Pooled, even-numbered lines", rated[rated % 2 == 1])
     row("Within kinds", rated, within=True)
     for kind in dict.fromkeys(kinds[rated]):
         row(kind, rated[kinds[rated] == kind])
@@ -139,11 +122,10 @@ def main():
     items = [json.loads(line) for line in options.questions.read_text("utf-8").splitlines()]
     questions = [" ".join(item["question"].split()) for item in items]
     with use_a_copy_of_the_home():
-        replies = kept(options.folder / "replies.json", lambda: ask_all(questions))
-        plain = kept(options.folder / "plain.json", lambda: ask_all(questions, "--plain"))
-        texts = [reply["reply"] for reply in replies]
-        peers = kept(options.folder / "peers.json", lambda: baselines(questions, texts))
-    report(items, replies, plain, peers)
+        nosce(home_dir(), "settings", "max_reply_tokens", 96)
+        replies = ask_all(questions, "--private", log=options.folder / "replies.jsonl")
+        peers = kept(options.folder / "short.json", lambda: short_answers(questions))
+    report(items, replies, peers)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What the badge adds to a paragraph-long reply, as a share of that reply's own time."""
+"""What rating adds to a paragraph-long reply, as a share of that reply's own time."""
 
 import statistics
 import sys
@@ -35,9 +35,9 @@ def main():
                 question, private=True, on_text=lambda _, t=times: t.append(time.perf_counter())
             )
             replying, rating = times[-1] - times[0], time.perf_counter() - times[-1]
-            if reply.confidence is not None:
+            if reply.claims:
                 shares.append(rating / replying)
-            print(f"{len(times) - 1} tokens in {replying:.2f} s, then {rating:.2f} s for the badge")
+            print(f"{replying:.2f} s, then {rating:.2f} s for {len(reply.claims)} claims")
     print(f"Added: median {statistics.median(shares):.0%}, most {max(shares):.0%}")
 
 
