@@ -243,9 +243,8 @@ class Conversation:
             return replace(reply, warning=_A_GUESS), rated
         if declining and rated.badge and is_unsure(rated.badge, doubt):
             reply = replace(reply, text=_DECLINED, source="declined", warning=odds(rated.badge))
-            return self._with_an_offer(
-                replace(reply, badge=None, claims=()), asking
-            ), rating.Rating()
+            declined = replace(reply, badge=None, claims=())
+            return self._with_an_offer(declined, asking), rating.Rating()
         in_doubt = reply.warning and any(claim.confidence is not None for claim in reply.claims)
         return self._with_an_offer(reply, asking) if in_doubt else reply, rated
 

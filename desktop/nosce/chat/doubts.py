@@ -18,8 +18,8 @@ def warning_for(rating: Rating, reading: Reading, doubt: float) -> str | None:
         first = first[:_LONGEST_QUOTED] + "…" * (len(first) > _LONGEST_QUOTED)
         parts.append(f"I gave two different answers: “{first}”, then “{rating.other_answer}”.")
     if badge and is_unsure(badge, doubt):
-        parts.append(f"I may well be wrong here{':' if not badge.provisional else '.'}")
-        parts += [] if badge.provisional else [odds(badge)]
+        ending = "." if badge.provisional else f": {odds(badge)}"
+        parts.append(f"I may well be wrong here{ending}")
     elif doubt and len(claims) > 1 and 2 * len(unsure) >= len(claims):
         parts.append(f"Much of this may be wrong: {tally(claims)}.")
     if claims and all(claim.support == "beyond" for claim in claims):

@@ -32,12 +32,14 @@ def finding_for(
     answer: str, question: str, notes: Sequence[Note], encoder: Encoder, on_progress: OnProgress
 ) -> Finding | None:
     """None where the finder cannot tell, or no document has any of the answer's own words."""
+    if YES_OR_NO.match(answer) or declines(answer):
+        return None
     asked = stems(question)
     own = stems(answer) - asked
     sharing = [note for note in notes if is_a_document(note) and own & stems(note.said)]
     sharing.sort(key=lambda note: -len((own | asked) & stems(note.said)))
     texts = [_around(answer, question, note.said) for note in sharing[:_MOST_READ]]
-    if YES_OR_NO.match(answer) or declines(answer) or not _is_english(" ".join(texts)):
+    if not _is_english(" ".join(texts)):
         return None
     if (spans := find_answers(question, texts, encoder, on_progress)) is None:
         return None

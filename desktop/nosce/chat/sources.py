@@ -42,8 +42,7 @@ class Sources:
         asked = (turn for turn in earlier[-_TURNS_BACK:] if turn.role == "user")
         pastes = [(_UNSTORED, paste), *((turn, _apart(turn.text, reader)[1]) for turn in asked)]
         pasted = [Note("", replace(turn, kind="document"), text) for turn, text in pastes if text]
-        sure = (note.memory for note in notes if note.memory and note.relevance >= SURE)
-        given = bool(paste) or any(memory.kind == "document" for memory in sure)
+        given = bool(paste) or any(is_a_document(n) and n.relevance >= SURE for n in notes)
         return cls(question, [*pasted, *notes], given)
 
     @property
