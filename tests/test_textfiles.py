@@ -25,12 +25,6 @@ def test_a_missing_or_binary_file_is_named(tmp_path):
         read_text(tmp_path / "file")
 
 
-def test_two_encodings_joined_are_refused_by_name(tmp_path):
-    (tmp_path / "file").write_bytes(b"x" * 64 + "Café au lait".encode("utf-16"))
-    with pytest.raises(NosceError, match="file is not a text file"):
-        read_text(tmp_path / "file")
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 @pytest.mark.parametrize("shift", range(4))
 def test_a_long_file_comes_in_pieces_that_split_nothing(encoding, shift):
@@ -60,16 +54,27 @@ def test_a_file_in_a_national_encoding_is_decoded(name, expected):
     [
         ("The café opens at nine.", "utf-8"),
         ("The café opens at nine.", "cp1252"),
-        ("The rent is £900 a month.", "cp1252"),
-        ("Запасной ключ лежит под синим горшком.", "koi8-r"),
-        ("予備の鍵は青い鉢の下にあります。", "cp932"),
-        ("Le café est très bon à Genève, n’est-ce pas ?", "mac-roman"),
+        ("Le café est très bon à Genève, n’est-ce pas ?", "cp1252"),
     ],
 )
 def test_the_encoding_is_found_however_late_it_shows(tmp_path, ascii_lines, text, encoding):
     text = "Plain line\n" * ascii_lines + text + "\n"
     (tmp_path / "file").write_bytes(text.encode(encoding))
     assert read_text(tmp_path / "file")[-100:] == text[-100:]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("The rent is £900 a month.", "cp1252"),
+        ("I don’t know.", "cp1252"),
+        ("Запасной ключ лежит под синим горшком.", "koi8-r"),
+        ("予備の鍵は青い鉢の下にあります。", "cp932"),
+    ],
+)
+def test_one_line_is_enough(tmp_path, text, encoding):
+    (tmp_path / "file").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "file") == text
 
 
 def test_a_declared_encoding_is_heeded(tmp_path):

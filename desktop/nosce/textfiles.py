@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
@@ -15,10 +14,14 @@ MAX_CHARACTERS = 100_000_000
 """Of a file that is read whole."""
 
 _CHUNK_BYTES = 1 << 16
-_BEYOND_ASCII = re.compile(rb"[\x80-\xff]")
-_DECLARED = re.compile(rb"(?:charset|coding)\s*[=:]", re.IGNORECASE)
-# On a line or two chardet's scores are noise, and "£900" would be read as DOS Greek.
-_HEAD_START = {"cp1252": 0.02}
+# Among all that chardet knows, a short Western line is often taken for Mac Roman or rarer pages.
+_IN_USE = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le"),
+    *("utf-32", "utf-32-be", "utf-32-le"),
+    *(f"cp{page}" for page in (850, 866, 874, *range(1250, 1259))),
+    *(f"iso8859-{part}" for part in (1, 2, 5, 7)),
+    *("koi8-r", "koi8-u", "big5hkscs", "cp932", "cp949", "euc_jis_2004", "gb18030"),
+)
 
 
 class NotText(NosceError):
@@ -47,33 +50,19 @@ def read_text(path: Path, most: int = MAX_CHARACTERS) -> str:
 
 
 def _decoded(chunks: Iterator[bytes], name: object) -> Iterator[str]:
-    """chardet judges by the start of what it is given, so that is where the ASCII ends."""
+    """The file may be too big to hold, so chardet is shown the first chunks that are not ASCII."""
+    import chardet
+
     for number, chunk in enumerate(chunks):
         # Zeros after the start are damage to one part, which a reader may be able to step over.
         if chunk.isascii() and (number or b"\0" not in chunk[:256]):
             yield chunk.decode("ascii")
             continue
         ahead = next(chunks, b"")
-        encoding = _encoding(chunk + ahead)
-        if encoding is None:
+        found = chardet.detect(chunk + ahead, prefer_superset=True, include_encodings=_IN_USE)
+        if (encoding := found["encoding"]) is None:
             raise NotText(name)
-        try:
-            yield from codecs.iterdecode(chain([chunk, ahead], chunks), encoding, "replace")
-        except UnicodeError as error:  # A byte-order mark in the middle of other text.
-            raise NotText(name) from error
-
-
-def _encoding(data: bytes) -> str | None:
-    import chardet
-
-    first = None if _DECLARED.search(data, 0, 1024) else _BEYOND_ASCII.search(data)
-    # The step splits no character of UTF-16. A terminal's colour codes would pass for binary.
-    sample = data[first.start() // 64 * 64 if first else 0 :].replace(b"\x1b[", b"  ")
-    guesses = chardet.detect_all(
-        sample, ignore_threshold=True, prefer_superset=True, compat_names=False
-    )
-    best = max(guesses, key=lambda g: g["confidence"] + _HEAD_START.get(g["encoding"] or "", 0))
-    return best["encoding"]
+        yield from codecs.iterdecode(chain([chunk, ahead], chunks), encoding, "replace")
 
 
 def _within_limit(pieces: Iterator[str], path: Path, most: int) -> Iterator[str]:

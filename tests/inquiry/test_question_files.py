@@ -37,7 +37,7 @@ def read(tmp_path):
         "Expected\tNotes\tPROMPT\n{1}\teasy, short\t{0}\n2.5\t\t{2}\n",
         "sep=;\nQuestions;Answer(s)\n{0};{1}\n{2};2,5\n",
         "My quiz,,\nSaved today,,\n,,\n,Question,Answer\n,{0},{1}\n,,\n\n,{2},2.5\n",
-        "```csv\nQ,A\n{0},{1}\nWhat\u00a0is 5 / 2?,\x1b[32m2.5\x1b[0m\n```\n",
+        "```csv\nQ,A\n{0},{1}\nWhat\u00a0is 5 / 2?,2.5\n```\n",
         "My quiz\n\n{0},{1}\n{2},2.5\n",
         "question,answer,expected_answer\n{0},Hugo,{1}\n{2},3,2.5\n",
         "Q,A\n{0},{1}\nQ,A\n{2},2.5\nwho  wrote émile,rousseau\n",
@@ -49,6 +49,10 @@ def read(tmp_path):
 def test_layouts(read, layout, encoding):
     text = layout.format(TWO[0].text, "Rousseau", TWO[1].text)
     assert read(text.encode(encoding)) == TWO
+
+
+def test_a_terminals_colours_are_not_part_of_an_answer(read):
+    assert read(f"Q,A\n{TWO[0].text},Rousseau\n{TWO[1].text},\x1b[32m2.5\x1b[0m\n") == TWO
 
 
 def test_quoted_cells_and_alternatives(read):
