@@ -40,6 +40,7 @@ def test_any_other_idea_waits_for_the_user_with_no_rule_added(mind, engine):
     assert (done.belief.grade, done.status) == ("user-judged", "open")
     assert done.belief.hypothesis.test == {"skill": "write a wedding speech"}
     assert [each.prompt for each in mind.verdicts.waiting()] == [t.prompt for t in done.trials]
+    assert all(trial.prompt.startswith("Write ") for trial in done.trials)
 
 
 @pytest.mark.parametrize(("good", "finding"), [(True, "I can"), (False, "I cannot")])

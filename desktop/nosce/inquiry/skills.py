@@ -35,8 +35,11 @@ def items(form: SkillTest, count: int, seen: Collection[str], step: Step) -> lis
     rule = RULES.get(form.rule or "")
     if form.rule and not rule:
         return []
-    opening, (before, after) = rule.opening if rule else "", QUOTED.split("{}")
+    before, after = QUOTED.split("{}")
     skill = form.skill.removeprefix(before).removesuffix(after)
+    # Unless it starts on the skill's verb, a model often does the thing instead of asking for it.
+    verb = skill.split()[0].capitalize() if skill == form.skill else ""
+    opening = (rule.opening if rule else "") or verb
     given = words.stems(f"{skill} {opening}")
 
     def matter(request: str) -> str:
