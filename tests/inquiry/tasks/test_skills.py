@@ -113,6 +113,8 @@ CALL = JsonLike({"tool": "pay", "arguments": {"dollars": 5, "note": None}})
         (InLanguage("de", "Was koche ich heute?"), "You could make a vegetable soup.", False),
         (InLanguage("de", "Was koche ich heute?"), "Was koche ich heute?", False),
         (BRIEFLY, "Summary: Ada leaves at 2:35 PM.", True),
+        (Summary("Ada needs identification.", ["Ada"], 12), "Ada needs ID.", True),
+        (BRIEFLY, "Ada leaves for the USA at 14:35.", False),
         (BRIEFLY, "Ada leaves for Oslo.", False),
         (BRIEFLY, "Ada leaves for Bergen at 14:35.", False),
         (BRIEFLY, "Ada leaves at 14:35 with 3 bags.", False),

@@ -1,7 +1,7 @@
 """Checkers for work on a given text: summaries, answers from it, corrections and JSON."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from nosce.inquiry.checkers.conduct import Admits, sentences
@@ -55,11 +55,16 @@ class Summary:
             word
             for sentence in sentences(summary, True)
             for found in [*as_written(sentence.rpartition(": ")[2])][1:]
-            if found[0][0].isupper()
+            if found[0][0].isupper() and not _abbreviates(found[0], known)
             for word in words(found[0])
         }
         figures = {word for word in words(plain(summary)) if word.isdigit()}
         return {word for word in named | {*_said(" ".join(figures)).split()} if word not in known}
+
+
+def _abbreviates(word: str, known: Collection[str]) -> bool:
+    """As "ID" does "identification"."""
+    return word.isupper() and any(each.startswith(word.lower()) for each in known)
 
 
 @dataclass(frozen=True)
