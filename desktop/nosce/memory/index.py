@@ -128,6 +128,8 @@ class VectorIndex:
                 "DELETE FROM embeddings_to_unindex WHERE embedding_id = ?",
                 [(number,) for number in removed],
             )
+        if total:
+            on_progress(Progress("Indexing memories", total, total))
 
     def _embeddings_after(self, last: int) -> list[sqlite3.Row]:
         return self._record.all(
