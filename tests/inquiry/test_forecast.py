@@ -6,6 +6,7 @@ from nosce.inquiry.conditions import hypothesis_on
 from nosce.inquiry.forecasting import Forecaster
 from nosce.inquiry.tasks import TASKS
 from nosce.selfmodel import Claim, Forecast, Tally
+from nosce.selfmodel.forms import SkillTest
 from support.history import History, owner_of, scored
 
 
@@ -70,3 +71,8 @@ def test_an_iteration_has_its_forecast_before_any_trial(mind, engine):
         events[kinds.index("Predicted")].forecast == done.forecast == mind.journal.last().forecast
     )
     assert done.surprise
+
+
+def test_a_constraint_starts_from_its_own_guess(history):
+    forms = [SkillTest("write one", rule) for rule in ("palindrome", None, "haiku")]
+    assert [each.rate for each in Forecaster(history.beliefs).of(forms)] == [0.05, 0.5, 0.8]

@@ -8,7 +8,9 @@ from nosce.inquiry import interpret, method_of
 from nosce.inquiry.conditions import CONDITIONS, hypothesis_on
 from nosce.inquiry.matching import as_nosce_words_it
 from nosce.inquiry.meaning import Meaning
+from nosce.inquiry.rules import RULES
 from nosce.inquiry.tasks import TASKS, match_claim
+from nosce.inquiry.tasks.base import table
 from nosce.paths import asset_text
 from nosce.selfmodel import Claim
 from nosce.text.languages import languages_in
@@ -90,11 +92,10 @@ def test_none_of_its_first_statements_is_put_to_a_test(reader):
 
 
 def test_every_task_has_examples_and_a_first_guess(reader):
-    from nosce.inquiry.tasks.base import table
-
     assert TASKS.keys() <= reader.claim("anything").keys()
     guesses = {name: len(row) for name, *row in table("difficulty")}
-    assert guesses == {task.name: len(task.ladder) for task in TASKS.values()}
+    rungs = {task.name: len(task.ladder) for task in TASKS.values()}
+    assert guesses == rungs | dict.fromkeys(RULES, 1)
 
 
 @pytest.mark.parametrize("claim", [Claim.CAN, Claim.RELIABLY, Claim.CANNOT, Claim.NOT_RELIABLY])

@@ -93,6 +93,7 @@ def _described(form: Form, owner: str) -> tuple[float, Traits]:
             start += _HINDRANCE * (form.facet == "behaviour")
             traits |= {form.condition: 0.6, f"{form.condition} {task.name}": 0.5}
     elif isinstance(form, SkillTest):
+        [start] = _guesses().get(form.rule or "", [0.0])
         stems = words.stems(form.skill)
         traits |= {f"word {stem}": 0.6 / math.sqrt(len(stems)) for stem in stems}
         traits[f"rule {form.rule}"] = 0.8
