@@ -51,13 +51,13 @@ def read_text(path: Path, most: int = MAX_CHARACTERS) -> str:
 
 def _decoded(chunks: Iterator[bytes], name: object) -> Iterator[str]:
     """The file may be too big to hold, so chardet is shown the first chunks that are not ASCII."""
-    import chardet
-
     for number, chunk in enumerate(chunks):
         # Zeros after the start are damage to one part, which a reader may be able to step over.
         if chunk.isascii() and (number or b"\0" not in chunk[:256]):
             yield chunk.decode("ascii")
             continue
+        import chardet
+
         ahead = next(chunks, b"")
         found = chardet.detect(chunk + ahead, prefer_superset=True, include_encodings=_IN_USE)
         if (encoding := found["encoding"]) is None:
