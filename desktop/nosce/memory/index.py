@@ -27,6 +27,7 @@ APPROXIMATE_FROM = 2**14
 BRIEF_ROWS = 4_096
 """So many changes are applied for a caller that will not wait."""
 
+_INDEXING = "Indexing memories"
 _BATCH = 4_096
 _BRIEF_WAIT_SECONDS = 1
 _BUSY = "The memory index is being rebuilt."
@@ -116,7 +117,7 @@ class VectorIndex:
             table.delete(indexed[start : start + _BATCH])
         done = 0
         while batch := self._embeddings_after(last):
-            on_progress(Progress("Indexing memories", min(done, total), total))
+            on_progress(Progress(_INDEXING, min(done, total), total))
             ids, kinds, blobs = zip(*batch, strict=True)
             table.add(ids, kinds, unpack(blobs))
             last, done = ids[-1], done + len(ids)
@@ -129,7 +130,7 @@ class VectorIndex:
                 [(number,) for number in removed],
             )
         if total:
-            on_progress(Progress("Indexing memories", total, total))
+            on_progress(Progress(_INDEXING, total, total))
 
     def _embeddings_after(self, last: int) -> list[sqlite3.Row]:
         return self._record.all(
