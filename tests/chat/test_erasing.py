@@ -62,6 +62,14 @@ def test_a_title_follows_its_message(mind):
     assert mind.chats.get(first.chat_id).title == "Where is my safe?"
 
 
+def test_a_title_has_no_code_fence_and_still_follows_its_message(mind):
+    first = mind.ask("```python\nif a:\n    b\n```\nwhy?")
+    assert mind.chats.get(first.chat_id).title == "if a: b why?"
+    mind.ask("Suggest a walk", first.chat_id)
+    mind.memories.forget(first.question_id)
+    assert mind.chats.get(first.chat_id).title == "Suggest a walk"
+
+
 @pytest.mark.parametrize(("title", "stays"), [("Walks and work", True), ("Safe 739146", False)])
 def test_a_given_title_goes_only_if_it_tells_the_text(mind, title, stays):
     first = mind.ask("Suggest walks")

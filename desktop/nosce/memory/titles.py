@@ -1,5 +1,6 @@
 """A chat's title, which often repeats one of its messages."""
 
+import re
 import sqlite3
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -9,11 +10,18 @@ from nosce.text import words
 
 _LENGTH = 48
 _OPENING = 500
+_FENCE = re.compile(r"^ *(`{3,}|~{3,})[^\s`]* *\r?$", re.MULTILINE)
 
 
 def title_for(message: str) -> str:
-    title = textwrap.shorten(message[:_OPENING], _LENGTH, placeholder="…")
-    return message.strip()[:_LENGTH] if title == "…" else title
+    opening = _unfenced(message)
+    title = textwrap.shorten(opening, _LENGTH, placeholder="…")
+    return opening[:_LENGTH] if title == "…" else title
+
+
+def _unfenced(message: str) -> str:
+    """Its opening, without the lines that mark code."""
+    return _FENCE.sub("", message[:_OPENING]).strip() or message.strip()[:_OPENING]
 
 
 def title_without(title: str | None, gone: Sequence[str], kept: Iterable[str]) -> str | None:
@@ -23,7 +31,8 @@ def title_without(title: str | None, gone: Sequence[str], kept: Iterable[str]) -
     start, said = words.terms(title), Wording(title).telling_words
 
     def opens(text: str) -> bool:
-        return bool(start) and words.terms(text[:_OPENING]).startswith(start)
+        openings = map(words.terms, (text[:_OPENING], _unfenced(text)))
+        return bool(start) and any(each.startswith(start) for each in openings)
 
     opening = any(map(opens, gone))
     told = frozenset().union(*(said & Wording(text).tokens for text in gone))
