@@ -71,11 +71,23 @@ def test_it_goes_with_its_message_and_its_chat(mind, write, home):
 def test_a_detached_file_is_read_no_more_and_a_newer_one_replaces_its_namesake(mind, write):
     chat = mind.ask("Have a look.", attach=[write("lease.md", LEASE)]).chat_id
     newer = mind.ask(RENT, chat, attach=[write("lease.md", LEASE.replace("940", "990"))])
+    assert "This lease.md takes the place of the earlier one." in newer.notice
     for prompt in (newer.prompt, mind.ask("Are you sure of the rent?", chat).prompt):
         assert ("990" in prompt, "940" in prompt) == (True, False)
     for file in mind.chats.attachments.of_chat(chat):
         mind.chats.attachments.detach(chat, file.document.id)
     assert "Ferrets" not in mind.ask("What about pets?", chat).prompt
+
+
+def test_namesakes_that_come_together_are_told_apart(mind, write):
+    files = [write("a/quote.txt", "Alder asks 900."), write("b/quote.txt", "Birch asks 700.")]
+    reply = mind.ask("Which is cheaper?", attach=files)
+    assert reply.notice == "I read all of quote.txt. I read all of quote (2).txt."
+
+
+def test_a_file_with_scanned_pages_is_not_said_to_be_read_whole(mind, write):
+    reply = mind.ask("What is this?", attach=[write("scan.pdf", pdf(b"A cover page", b""))])
+    assert reply.notice.startswith("I read the text of scan.pdf. scan.pdf: 1 of 2 pages")
 
 
 def test_of_a_long_file_it_reads_what_bears_on_each_message(mind, book):

@@ -171,6 +171,15 @@ def test_librechat_follows_the_last_branch(here):
     assert here.chats() == [["Ask", "Retry"]]
 
 
+@pytest.mark.parametrize("escaped", [False, True])
+def test_librechats_citation_marks_are_dropped(here, escaped):
+    [chat] = exports.librechat(RETRIED)
+    text = "\ue203Tea is a leaf.\ue204 \ue202turn0search0"
+    chat["messages"][-1]["text"] = text.encode("unicode_escape").decode() if escaped else text
+    here.read(lines(chat))
+    assert here.chats()[0][-1] == "Tea is a leaf."
+
+
 def test_librechats_tree_may_be_deep(here):
     turns = exports.librechat(TURNS * 3000)[0]["messages"]
     assert here.read(as_tree(turns[:150])).messages == 150

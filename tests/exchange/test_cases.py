@@ -43,6 +43,13 @@ def test_each_gives_its_chats_once(here, name):
     assert here.messages()[0].role == "user"
 
 
+def test_a_chat_whose_title_makes_its_file_hidden_is_read(here, tmp_path):
+    (folder := tmp_path / "Drive").mkdir()
+    (folder / ".NET help").write_bytes((CASES / "chats/aistudio.json").read_bytes())
+    (folder / ".DS_Store").write_bytes(b"\0\0\0\1Bud1")
+    assert (here.read(folder).passed_over, here.chats()) == ([], [TULIPS])
+
+
 def test_a_timestamp_dates_its_message_and_tells_alike_chats_apart(here):
     text = (CASES / "chats/timestamp-key.jsonl").read_text("utf-8")
     here.read(f"{text}\n{text.replace('2021', '2022')}")

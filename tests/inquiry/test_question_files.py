@@ -194,6 +194,8 @@ def test_a_missing_file(tmp_path):
         (("20.07.1969",), "It is July 20, 1969.", "It is July 20, 1968."),
         (("b",), 'It is "B".', 'It is "C".'),
         (("Mumbai", "Bombay"), "It is Bombay.", "It is Delhi."),
+        (("Seven (7)",), "There are 7 days.", "There are 8 days."),
+        (("Canberra (Australia)",), "It is Canberra.", "It is Sydney, Australia."),
         (("12", "a dozen"), "A dozen.", "Eleven."),
     ],
 )

@@ -150,6 +150,12 @@ def test_a_web_page_as_people_write_it(read):
     assert found.left_out == (*PICTURE, "1 embedded object was left out.")
 
 
+def test_a_pages_fractions_and_filled_fields(read):
+    page = """<p>1<sup>1</sup>&frasl;<sub>2</sub> cups for <input value="Ann"><input type=hidden
+        value=No><select><option>tea<option selected>soup</select><input type=checkbox checked>"""
+    assert read("a.html", page).text == "1 1⁄2 cups for Ann soup [x]"
+
+
 def test_a_page_that_is_laid_out_in_a_table_keeps_its_headings(read):
     assert read("a.htm", "<table><td>Menu<td><h1>News</h1>None").text == "Menu\n\n# News\n\nNone"
 
@@ -222,6 +228,8 @@ def test_every_passage_of_a_table_says_whose_each_value_is(read, suffix, columns
         ("Saved,2024-05-01\nName,Town,May\nAnn,Oslo,3", "Name: Ann; Town: Oslo; May: 3"),
         (",Town,Job\nAnn,Oslo,Vet", "Ann; Town: Oslo; Job: Vet"),
         ("Names\nAnn\nBob", "Bob"),
+        ('Part,Size\nbolt,"M8\nnut,M6', "Part: nut; Size: M6"),
+        ('Part,Size\nbolt,"M8\nnut,"M6, long"', "Part: nut; Size: M6, long"),
     ],
 )
 def test_separated_values(read, data, last):

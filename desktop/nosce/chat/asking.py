@@ -16,7 +16,8 @@ class Asking:
     """With ``replacing``, it takes the place of that message and all after it.
 
     ``instructions`` are this chat's own. Those for all chats are in the settings. ``files`` come
-    with this message. ``begun`` is a reply to it that was cut off, and is to go on.
+    with this message, and take the place of the chat's ``outdated`` ones. ``begun`` is a reply to
+    it that was cut off, and is to go on.
     """
 
     text: str
@@ -31,3 +32,4 @@ class Asking:
     instructions: str = ""
     files: Sequence[Attachment] = ()
     begun: Reply | None = None
+    outdated: Sequence[str] = ()

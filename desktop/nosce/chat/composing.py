@@ -184,6 +184,7 @@ class Composer:
             parts = (self.engine, self.chats, asking.cancel, [e.source for e in head.entries])
             history, fitted = fitting(asking.history.folded(fitted.turns, ask, *parts))
         notices = files.notices
+        notices += [f"This {name} takes the place of the earlier one." for name in asking.outdated]
         notices += _left_out(history, fitted.turns, len(notes) - fitted.notes, asking.private)
         if head.left_out:
             notices.append(f"{head.left_out} entries of your profile did not fit, unless recalled.")

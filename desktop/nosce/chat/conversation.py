@@ -13,7 +13,7 @@ from nosce.chat.composing import Composer, Prompt
 from nosce.chat.doubts import is_unsure, odds, warning_for
 from nosce.chat.drafting import Aiding, Draft, Drafter, Listener, Stream
 from nosce.chat.files import Attachment, read_in_parts
-from nosce.chat.files.attachment import superseding
+from nosce.chat.files.attachment import distinct, superseding
 from nosce.chat.guessing import hesitates, is_a_guess
 from nosce.chat.history import History
 from nosce.chat.identity import aids_for, is_sound
@@ -136,15 +136,16 @@ class Conversation:
 
     def _with_named_files(self, asking: Asking, reader: Reader) -> Asking:
         """The chat's own files come before those in memory that have the same name."""
-        files = [*{file.text: file for file in asking.files}.values()]
+        files = distinct(asking.files)
         earlier = [f for f in superseding(asking.history.files, files) if f not in files]
         here = {file.name.casefold() for file in (*files, *earlier)}
         named = [] if asking.plain else self.chats.attachments.named_in(asking.text)
         named = [file for file in named if file.name.casefold() not in here]
         wanted = named if named and reader.scope(asking.text) != "aside" else []
-        return replace(
-            asking, files=[*files, *wanted], history=replace(asking.history, files=earlier)
-        )
+        texts = {file.text for file in (*files, *earlier)}
+        outdated = [file.name for file in asking.history.files if file.text not in texts]
+        history = replace(asking.history, files=earlier)
+        return replace(asking, files=[*files, *wanted], outdated=outdated, history=history)
 
     def next_turn(self, chat_id: str, text: str) -> str:
         """How a message would be put to the model now, with its notes. Nothing is stored."""

@@ -14,9 +14,10 @@ _READ = 600
 _TOKENS = 16
 _MOST_WORDS = 6
 _GRAMMAR = '# title\nroot ::= [^ \\t\\r\\n"*#`] [^\\t\\r\\n"*#`]{1,79}'
+# When in doubt, a model writes in the language of the last.
 _EXAMPLES = (
-    ("my sourdough keeps coming out flat and dense, what am i doing wrong", "Flat sourdough"),
     ("Kannst du mir eine Kündigung für meine Wohnung schreiben?", "Kündigung der Wohnung"),
+    ("my sourdough keeps coming out flat and dense, what am i doing wrong", "Flat sourdough"),
 )
 
 

@@ -37,10 +37,15 @@ class File:
     open: Callable[[], IO[bytes]]
     chosen: bool = False
 
+    @property
+    def hidden(self) -> bool:
+        """It may be a chat all the same, since some apps name a file after its title."""
+        return PurePosixPath(self.name).name.startswith(".") and not self.chosen
+
 
 @contextmanager
 def files_in(path: Path) -> Iterator[list[File]]:
-    """The files that are not hidden, in order of name. They can be opened until the block ends."""
+    """In order of name, bar those in hidden folders. They can be opened until the block ends."""
     pair = (jan.MESSAGES, jan.THREAD)
     with ExitStack() as stack:
         try:
@@ -85,7 +90,7 @@ def _on_disk(path: Path, name: str) -> File:
 
 def _wanted(name: str) -> bool:
     path = PurePosixPath(name)
-    return not (path.name.startswith(".") or "__MACOSX" in path.parts)
+    return not (path.name.startswith("._") or "__MACOSX" in path.parts)
 
 
 def _walk(folder: Path) -> list[File]:

@@ -49,8 +49,10 @@ def import_path(
         companions = {file.name for file in threads.values()}
         for file in files:
             if file.name not in companions:
-                readings.append(Reading(file, partial(tick, done), threads.get(file.name)))
-                _store(record, memories, readings[-1], on_progress)
+                reading = Reading(file, partial(tick, done), threads.get(file.name))
+                _store(record, memories, reading, on_progress)
+                if reading.recognised or not file.hidden:
+                    readings.append(reading)
             done += file.size
     for reading in readings:
         if reading.recognised or reading.damaged:

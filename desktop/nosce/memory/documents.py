@@ -140,8 +140,9 @@ def _add_folder(
         folders.note_folder(record, folder, mounts)
     # A folder that was moved has taken its documents with it.
     if report.moved:
+        lost = folders.missing(record)
         for other in folders.known_folders(record):
-            if is_gone(str(other)) and not stored.under(other):
+            if is_gone(str(other)) and {stored.ids[each] for each in stored.under(other)} <= lost:
                 folders.drop_folder(record, other)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import Self
 
@@ -61,6 +61,19 @@ def superseding(earlier: Sequence[Attachment], new: Sequence[Attachment]) -> lis
     """A file that is attached again takes the place of its namesake."""
     again = {file.name for file in new}
     return [*(file for file in earlier if file.name not in again), *new]
+
+
+def distinct(files: Sequence[Attachment]) -> list[Attachment]:
+    """Each text once. Namesakes are numbered, so that a reply can tell them apart."""
+    found: dict[str, Attachment] = {}
+    for file in {file.text: file for file in files}.values():
+        path, name, number = PurePath(file.name), file.name, 1
+        while name in found:
+            number += 1
+            name = f"{path.stem} ({number}){path.suffix}"
+        renamed = replace(file, document=replace(file.document, speaker=name))
+        found[name] = file if number == 1 or file.stored else renamed
+    return [*found.values()]
 
 
 def names(message: str, name: str) -> bool:

@@ -47,7 +47,8 @@ class InParts:
         names = " and ".join(file.name for file in self.files)
         if self.done < self.total:
             return f"I read {self.done} of the {self.total} parts of {names}."
-        return f"I read all of {names}, in {self.total} parts."
+        much = "the text" if any(file.left_out for file in self.files) else "all"
+        return f"I read {much} of {names}, in {self.total} parts."
 
     @property
     def listing(self) -> str:

@@ -46,7 +46,10 @@ class Shown:
 
     @property
     def notices(self) -> list[str]:
-        said = [f"I read all of {file.name}." for file in (*self.earlier, *self.whole)]
+        said = [
+            f"I read {'the text' if file.left_out else 'all'} of {file.name}."
+            for file in (*self.earlier, *self.whole)
+        ]
         for file, its in self._excerpts.items():
             part = sum(each.end - each.start for each in its) / len(file.text)
             much, places = f"{part:.0%}" if part >= 0.01 else "under 1%", where(its)

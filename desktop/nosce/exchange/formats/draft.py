@@ -51,7 +51,7 @@ class Draft:
             self._turns += 1
             try:
                 if not isinstance(turn, dict):
-                    raise BadMessage(f"it is {shown(turn)}, not an object")
+                    raise BadMessage(f"it is {shown(turn)}")
                 before = len(self._messages) + self.left_out.total()
                 read(self, turn)
                 self.left_out["blanks"] += len(self._messages) + self.left_out.total() == before

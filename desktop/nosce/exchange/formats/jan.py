@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from nosce.exchange.formats.common import Chat, Object, label, part
+from nosce.exchange.formats.common import Chat, Object, label, objects, part
 from nosce.exchange.formats.draft import THINKING, Draft
 
 SOURCE = "jan"
@@ -34,6 +34,9 @@ def read(entry: Object) -> Chat:
     shown = _on_show(turns, part(entry, "metadata").get("activeRootId"))
     draft.left_out["versions"] = len(turns) - len(shown)
     draft.read(shown, _turn)
+    draft.count(
+        "instructions", *(each.get("instructions") for each in objects(entry, "assistants"))
+    )
     return draft.chat(entry["id"], entry.get("title"), entry.get("created"))
 
 

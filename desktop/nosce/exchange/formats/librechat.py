@@ -2,7 +2,7 @@
 
 import re
 
-from nosce.exchange.formats.common import Chat, Object, listed, objects
+from nosce.exchange.formats.common import Chat, Object, listed, objects, part
 from nosce.exchange.formats.draft import THINKING, Draft
 
 SOURCE = "librechat"
@@ -10,6 +10,8 @@ TREE = "messagesTree"
 
 _PARENT = "parentMessageId"
 _THINKING = re.compile(r"\A\s*:::thinking\b.*?(?::::\s*|\Z)", re.DOTALL)
+# A source's anchor, and the marks around a passage. Models write them as characters or as escapes.
+_CITATION = re.compile(r" ?(?:\ue202|\\ue202)turn\d+[a-z]+\d+|[\ue200-\ue206]|\\ue20[0-6]")
 
 
 def fits(entry: Object) -> bool:
@@ -27,6 +29,7 @@ def read(entry: Object) -> Chat:
             link = {_PARENT: turn.get("messageId")}
             waiting += [{**child, **link} for child in objects(turn, "children")[::-1]]
     draft.read(draft.on_show(turns, "messageId", _PARENT, None), _turn)
+    draft.count("instructions", part(entry, "options").get("promptPrefix"))
     return draft.chat(entry.get("conversationId"), entry.get("title"))
 
 
@@ -37,6 +40,6 @@ def _turn(draft: Draft, turn: Object) -> None:
     text = draft.text(turn.get("content")) or draft.text(turn.get("text"))
     role = "user" if turn.get("isCreatedByUser") else "assistant"
     if role == "assistant":
-        text = draft.without(_THINKING, draft.without(THINKING, text))
+        text = _CITATION.sub("", draft.without(_THINKING, draft.without(THINKING, text)))
     draft.count("attachments", turn.get("files"), turn.get("attachments"))
     draft.add(role, text, turn.get("messageId"), turn.get("createdAt"))

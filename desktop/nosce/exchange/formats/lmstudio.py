@@ -36,6 +36,7 @@ def read(entry: Object) -> Chat:
     )
     draft.read(dated, partial(_turn, Counter()))
     draft.count("instructions", entry.get("systemPrompt"))
+    draft.count("unknown", entry.get("notes"))
     return draft.chat(entry.get("createdAt"), entry.get("name"), entry.get("createdAt"))
 
 

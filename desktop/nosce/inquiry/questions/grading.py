@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import partial
+from itertools import chain
 
 from nosce.inquiry.checkers import Checker, number_answer, text_answer
 from nosce.inquiry.checkers.answers import letter_answer, year_answer
@@ -15,7 +16,7 @@ from nosce.inquiry.checkers.dates import date_answer
 from nosce.inquiry.checkers.options import LETTERS, option_answer
 from nosce.inquiry.questions.fields import as_number
 from nosce.inquiry.tasks.base import WORKED, Item
-from nosce.text import dates
+from nosce.text import dates, numbers
 
 _YEAR = r"(?:1[0-9]{3}|20[0-9]{2})"
 # Figures that are no quantity: in a name ("the Apollo 11 mission"), a date, or a year.
@@ -77,7 +78,7 @@ class _AnyOf:
 
 def _checkers(question: Question) -> Iterator[Checker]:
     texts = []
-    for answer in question.answers:
+    for answer in chain.from_iterable(map(_forms, question.answers)):
         if number := as_number(re.sub(r"^[$€£] ?| ?[%€]$", "", answer), "."):
             yield from _number_checkers(number, question.text)
         elif re.fullmatch("[A-Za-z]", answer):
@@ -87,6 +88,15 @@ def _checkers(question: Question) -> Iterator[Checker]:
             yield from (date_answer(day, question=question.text) for day in days(answer))
     if texts:
         yield text_answer(texts, question=question.text)
+
+
+def _forms(answer: str) -> list[str]:
+    """A remark in brackets is optional, and "Seven (7)" is a number."""
+    if not (found := re.fullmatch(r"(.*\S) \((.+)\)", answer)):
+        return [answer]
+    spelt = re.fullmatch(numbers.IN_WORDS, found[1].casefold())
+    same = spelt and str(numbers.value_of(found[1])) == found[2]
+    return [answer, found[2] if same else found[1]]
 
 
 def _number_checkers(number: str, question: str) -> Iterator[Checker]:

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -28,7 +29,19 @@ def read(path: Path) -> Pieces:
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    """A quote that is never closed stays as text, and does not swallow the rows below it."""
+    parse = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    lines, at = io.StringIO(text).readlines(), 0
+    while at < len(lines):
+        reader = parse(lines[number] for number in range(at, len(lines)))
+        row, end = next(reader), at + reader.line_num
+        try:
+            if end > at + 1:
+                next(parse(lines[at:end], strict=True))
+        except csv.Error:
+            row, end = next(parse([lines[at]], quoting=csv.QUOTE_NONE)), at + 1
+        yield row
+        at = end
 
 
 def _fit(sample: str, separator: str) -> int:

@@ -17,7 +17,7 @@ _HEADINGS = {f"h{level}" for level in range(1, 7)}
 _BLOCKS = {
     *("p", "div", "section", "article", "aside", "main", "nav", "header", "footer", "address"),
     *("blockquote", "figure", "figcaption", "details", "summary", "form", "fieldset", "legend"),
-    *("dl", "dt", "dd", "li", "hr", "center", "caption", "option", "textarea", "hgroup"),
+    *("dl", "dt", "dd", "li", "hr", "center", "caption", "textarea", "hgroup"),
 }
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _SPACE = re.compile(r"\s+")
@@ -85,7 +85,10 @@ class Pages:
             self._objects += node.tag in _OBJECTS
             return f" {node.attributes.get('alt') or ''} "
         if node.tag == "sup" and node.text().lstrip("-−").isdecimal():
-            return f"^{node.text()}"
+            numerator = node.next and node.next.text().startswith(("⁄", "/"))
+            return f"{' ' if numerator else '^'}{node.text()}"
+        if node.tag in ("input", "select"):
+            return f" {_filled_in(node)} "
         if node.tag in ("del", "s", "strike") and node.text().strip():
             return f"~~{layout.one_line(node.text())}~~"
         if node.tag == "math":
@@ -131,6 +134,16 @@ class Pages:
                     spanned |= {column + n: [] if n else blocks for n in range(width)}
         cells = [[row.get(n, []) for n in range(max(row, default=-1) + 1)] for row in grid]
         return [*captions, *layout.table(cells)]
+
+
+def _filled_in(field: LexborNode) -> str:
+    if field.tag == "select":
+        chosen = field.css("option[selected]") or field.css("option")[:1]
+        return ", ".join(option.text() for option in chosen)
+    kind = (field.attributes.get("type") or "").lower()
+    if kind in ("checkbox", "radio"):
+        return "[x]" if "checked" in field.attributes else "[ ]"
+    return "" if kind in ("hidden", "password") else field.attributes.get("value") or ""
 
 
 def _children(node: LexborNode) -> Iterator[LexborNode]:

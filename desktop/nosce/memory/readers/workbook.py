@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from fnmatch import filter as matching
 from pathlib import Path
 from zipfile import is_zipfile
@@ -72,6 +72,9 @@ def _shown(cell: object) -> str:
         return f"{cell:.15g}"  # A spreadsheet's own precision: 0.1 + 0.2 is 0.3.
     if isinstance(cell, datetime):
         return cell.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+    if isinstance(cell, timedelta):  # A timesheet's 37:30 is not "1 day, 13:30".
+        minutes, seconds = divmod(round(abs(cell.total_seconds())), 60)
+        return f"{'-' * (cell.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return cell.value if isinstance(cell, calamine.CellError) else str(cell)
 
 
