@@ -79,6 +79,13 @@ def test_a_moved_folder_is_followed(memories, folder, stored):
     assert known_folders(memories.record) == [moved]
 
 
+def test_a_deleted_file_does_not_hold_a_moved_folders_old_place(memories, folder, note, stored):
+    note.unlink()
+    refresh_folders(memories)
+    add_documents(memories, moved := folder.rename(folder.with_name("moved")))
+    assert known_folders(memories.record) == [moved]
+
+
 @pytest.mark.parametrize("lose", [Path.unlink, lambda note: note.write_text("\n")])
 @pytest.mark.parametrize("name", ["deep/shed.md", "hut.md"])
 def test_a_document_goes_and_comes_with_its_file(memories, folder, note, stored, lose, name):
