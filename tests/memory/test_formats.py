@@ -154,6 +154,7 @@ def test_a_pages_fractions_and_filled_fields(read):
     page = """<p>1<sup>1</sup>&frasl;<sub>2</sub> cups for <input value="Ann"><input type=hidden
         value=No><select><option>tea<option selected>soup</select><input type=checkbox checked>"""
     assert read("a.html", page).text == "1 1⁄2 cups for Ann soup [x]"
+    assert read("a.html", "10<sup>6</sup>/mL").text == "10^6/mL"
 
 
 def test_a_page_that_is_laid_out_in_a_table_keeps_its_headings(read):

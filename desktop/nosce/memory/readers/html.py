@@ -85,8 +85,7 @@ class Pages:
             self._objects += node.tag in _OBJECTS
             return f" {node.attributes.get('alt') or ''} "
         if node.tag == "sup" and node.text().lstrip("-−").isdecimal():
-            numerator = node.next and node.next.text().startswith(("⁄", "/"))
-            return f"{' ' if numerator else '^'}{node.text()}"
+            return f"{' ' if _is_numerator(node) else '^'}{node.text()}"
         if node.tag in ("input", "select"):
             return f" {_filled_in(node)} "
         if node.tag in ("del", "s", "strike") and node.text().strip():
@@ -134,6 +133,11 @@ class Pages:
                     spanned |= {column + n: [] if n else blocks for n in range(width)}
         cells = [[row.get(n, []) for n in range(max(row, default=-1) + 1)] for row in grid]
         return [*captions, *layout.table(cells)]
+
+
+def _is_numerator(raised: LexborNode) -> bool:
+    bar = raised.next
+    return bool(bar and bar.text() in ("⁄", "/") and bar.next and bar.next.tag == "sub")
 
 
 def _filled_in(field: LexborNode) -> str:
