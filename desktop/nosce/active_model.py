@@ -60,8 +60,8 @@ class ActiveModel:
                     raise NoModel
                 if chosen:
                     self._file = self._library.resolve(chosen, on_progress)
-                elif installed := self._library.installed():
-                    self._file = min(installed, key=lambda model: model.name != STARTER)
+                elif default := self._library.default():
+                    self._file = default
                 else:
                     raise NoModel
             return self._file
@@ -80,6 +80,10 @@ class ActiveModel:
         with self.lock:
             if self.closed:
                 raise Cancelled
+            if self._engine is None and self.file().address:
+                from nosce.engine.remote.client import RemoteEngine
+
+                self._engine = RemoteEngine(self.file().path)
             if self._engine is None:
                 options = replace(self.options, sampling=recommended_sampling(self.file()))
                 self._engine = self._make_engine(self.file().path, options)
@@ -109,6 +113,9 @@ class ActiveModel:
         if self._settings().model is None:
             self._remember(model.name)
         return model
+
+    def connect(self, address: str, key: str | None) -> ModelFile:
+        return self.switch(self._library.connect(address, key).name, ignore)
 
     def switch(self, name: str, on_progress: OnProgress) -> ModelFile:
         model = self._library.resolve(name, on_progress)

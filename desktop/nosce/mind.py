@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, Self
@@ -24,7 +25,7 @@ from nosce.progress import OnProgress, ignore
 from nosce.record import Backups, Record, Turns
 from nosce.selfmodel import Agenda, Beliefs
 from nosce.selfmodel.facts import facts_about
-from nosce.settings import change_settings, load_settings
+from nosce.settings import OF_ENGINE, change_settings, load_settings
 from nosce.weights import Library, ModelFile
 
 
@@ -105,6 +106,13 @@ class Mind:
         if self._active.options != before:
             self._active.unload()
 
+    def reread_settings(self) -> bool:
+        """Take up what another process has saved, unless the model would have to load afresh."""
+        saved = load_settings(self.home)
+        if same := all(getattr(saved, name) == getattr(self.settings, name) for name in OF_ENGINE):
+            self.settings = saved
+        return same
+
     def model(self, on_progress: OnProgress = ignore) -> ModelFile:
         """The model in use. A catalogue entry that was asked for by name is fetched if missing."""
         return self._active.file(on_progress)
@@ -141,6 +149,10 @@ class Mind:
     ) -> ModelFile:
         """Add a model to the library. The first one added becomes the one in use."""
         return self._active.add(source, quant, on_progress)
+
+    def connect_model(self, address: str, key: str | None = None) -> ModelFile:
+        """Add and use the model that a ``llama-server`` runs. Prompts then leave this computer."""
+        return self._active.connect(address, key)
 
     def use_model(self, name: str, on_progress: OnProgress = ignore) -> ModelFile:
         """Switch to a model, now and at later starts. Work in progress on the old one ends."""
@@ -364,6 +376,21 @@ class Mind:
             cache.before_reply(stored, partial(conversation.opening, stored or ""), text)
             return conversation.answer(asking)
 
+    def answer_guest(
+        self,
+        turns: Sequence[Message],
+        instructions: str,
+        guest: chat.Guest,
+        listener: chat.Listener,
+        cancel: threading.Event | None = None,
+    ) -> chat.Reply:
+        """Answer the last of another program's turns. Nothing is stored, and chat goes first."""
+        history = chat.History().plus(turns[:-1])
+        given = (turns[-1].content, None, history, True, False, None, listener, cancel)
+        conversation = self._conversation(store=False)[0]
+        conversation = replace(conversation, engine=chat.GuestEngine(conversation.engine))
+        return conversation.answer(chat.Asking(*given, instructions=instructions, guest=guest))
+
     def title_chat(self, chat_id: str, cancel: threading.Event | None = None) -> None:
         """Have the model title a chat that has only its first words for a title."""
         chat.title_chat(chat_id, self.chats, self.engine, cancel)
@@ -403,6 +430,8 @@ class Mind:
         instructions: str | None = None,
     ) -> None:
         """Have the model read a chat and an unsent message now, so that its reply starts sooner."""
+        if self.model().address:  # Even counting its tokens would send it.
+            return
         conversation, cache = self._conversation(store=False)
         opening = partial(conversation.opening, chat_id or "")
         prompt = lru_cache(partial(conversation.next_prompt, chat_id or "", draft, instructions))

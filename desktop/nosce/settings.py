@@ -48,6 +48,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     duty_cycle: Annotated[float, Meta(ge=0.05, le=1)] = 0.5
     pause_on_battery: bool = True
     theme: Literal["system", "light", "dark"] = "system"
+    serve: bool = False
+    serve_port: Annotated[int, Meta(ge=1, le=65_535)] = 8642
+    serve_memory: bool = False
 
     @property
     def own_sampling(self) -> dict[str, Any]:
@@ -60,6 +63,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
 
 _SAMPLING = ("temperature", "top_p", "repeat_penalty")
+OF_ENGINE = {"context", "gpu_layers", "threads", "thinking"}  # The last changes the beliefs' owner.
 NAMES = Settings.__struct_fields__
 MEANINGS = {
     "gpu_layers": "None offloads all that fit.",
@@ -76,6 +80,8 @@ MEANINGS = {
     "idle_minutes": "Without chat, to be idle.",
     "duty_cycle": "The share of the time that unattended runs work.",
     "pause_on_battery": "For unattended runs.",
+    "serve": "The window serves OpenAI's API to programs on this computer.",
+    "serve_memory": "Those programs' replies see your memory.",
 }
 _SWITCHES = {"on": True, "yes": True, "off": False, "no": False}
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from nosce.engine import Engine, Request, can_think
+from nosce.engine.remote.endpoint import SUFFIX, Endpoint
 
 _OPEN, _CLOSE = "<think>", "</think>"
 _TRIAL_BUDGET = 256
@@ -12,7 +13,10 @@ _TRIAL_BUDGET = 256
 
 def trial_budget(model: Path, thinking: bool) -> int:
     """The tokens of reasoning that a trial gets: none unless the model can think, and may."""
-    return _TRIAL_BUDGET if thinking and can_think(model) else 0
+    thinks = thinking and (
+        Endpoint.read(model).thinks if model.suffix == SUFFIX else can_think(model)
+    )
+    return _TRIAL_BUDGET if thinks else 0
 
 
 @dataclass(frozen=True)

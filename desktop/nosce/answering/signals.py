@@ -102,9 +102,12 @@ def bare_answer(short: Completion) -> str:
 
 
 def signals_of(question: str, reply: Completion, short: Completion) -> dict[str, float] | None:
-    """Each is from 0 to 1. None if the reply says nothing."""
+    """Each is from 0 to 1. None if the reply says nothing.
+
+    Those that need the tokens' probabilities are left out where a server has withheld any.
+    """
     claim = claim_of(split_reasoning(reply.text)[1], question)
-    if claim is None or not reply.logprobs:
+    if claim is None:
         return None
     shift = reply.text.rfind(claim)
     news = new_words(claim, question)
@@ -119,6 +122,13 @@ def signals_of(question: str, reply: Completion, short: Completion) -> dict[str,
     key = min((_chance(reply, word, shift) for word in key_words), default=0.0)
     if YES_OR_NO.match(claim) and YES_OR_NO.match(short.text) and not agreement:
         key *= 1 - short_key  # They cannot both be right.
+    worded = {
+        "agreement": agreement,
+        "empty": float(declines(claim) or not (news or YES_OR_NO.match(claim))),
+        "numeric": float(_has_a_number(key_words)),
+    }
+    if not reply.logprobs or (short.tokens and not short.logprobs):
+        return worded
     return {
         "key": key,
         "fluency": math.exp(
@@ -126,9 +136,7 @@ def signals_of(question: str, reply: Completion, short: Completion) -> dict[str,
         ),
         "short": math.exp(sum(short.logprobs)),
         "short_key": short_key,
-        "agreement": agreement,
-        "empty": float(declines(claim) or not (news or YES_OR_NO.match(claim))),
-        "numeric": float(_has_a_number(key_words)),
+        **worded,
     }
 
 
@@ -166,6 +174,8 @@ def signals_of_claims(
 ) -> list[dict[str, float]]:
     """Each is from 0 to 1. ``text`` is the part of the completion that the claims are in."""
     found = [_signals_of_claim(claim, text, question, reply) for claim in claims]
+    if not reply.logprobs:
+        return [{name: each[name] for name in ("numeric", "flat")} for each in found]
     keyed = [each["unrivalled"] for each in found if not each["flat"]]
     return [{**s, "overall": statistics.fmean(keyed or [s["unrivalled"]])} for s in found]
 

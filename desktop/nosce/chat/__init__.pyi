@@ -6,6 +6,7 @@ from .conversation import Conversation, check_message
 from .drafting import Listener
 from .files import Attachment
 from .guard import FAULTS
+from .guest import Guest, GuestEngine
 from .history import History
 from .mirror import Answer, Mirror
 from .presets import Preset, PresetExists, Presets
@@ -34,6 +35,8 @@ __all__ = [
     "Conversation",
     "Entry",
     "Evidence",
+    "Guest",
+    "GuestEngine",
     "History",
     "Listener",
     "Mirror",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from nosce.chat.drafting import Listener
 from nosce.chat.files import Attachment
+from nosce.chat.guest import Guest
 from nosce.chat.history import History
 from nosce.chat.reply import Reply
 from nosce.memory import Memory
@@ -33,3 +34,9 @@ class Asking:
     files: Sequence[Attachment] = ()
     begun: Reply | None = None
     outdated: Sequence[str] = ()
+    guest: Guest | None = None
+
+    @property
+    def bare(self) -> bool:
+        """Whether the model is to be told nothing that is in the home."""
+        return self.plain or (self.guest is not None and not self.guest.remembers)

@@ -103,6 +103,8 @@ def tally(claims: Sequence[RatedClaim]) -> str:
 
 
 def hesitation(signals: Mapping[str, float]) -> str:
+    if signals and "key" not in signals:
+        return "The server did not say how sure I was of each word."
     if signals.get("key", 0) < EVEN:
         return "I could as easily have written something else here."
     return "I wrote this with little hesitation."

@@ -38,6 +38,7 @@ _DROP_TOGETHER = 6
 # A shorter chat is read again in a moment.
 _LONG_PROMPT = 2000
 _NO_ROOM_TO_GO_ON = "This reply is too long to go on. Raise the context size in Settings."
+_NO_ROOM_FOR_ALL = "The messages leave no room for a reply in a context of {:,} tokens."
 
 
 @dataclass(frozen=True)
@@ -119,14 +120,15 @@ class Composer:
     def _prompt(
         self, asking: Asking, reading: Reading, entries: Sequence[Entry], head: Standing
     ) -> Prompt:
-        itself = SelfPortrait() if asking.plain else self._portrait(asking.history)
+        itself = SelfPortrait() if asking.bare else self._portrait(asking.history)
         # Confidence rests on trials, which get no portrait, and one costs a small model right
         # answers. Later in a chat it stays, since a change would have the whole chat read again.
         if reading.factual and not (itself.told or asking.history.whole):
             itself = SelfPortrait()
-        grounds = self._grounds(asking, reading, itself) if reading.about == "self" else None
+        grounded = reading.about == "self" and not asking.bare
+        grounds = self._grounds(asking, reading, itself) if grounded else None
         lookup = self._lookup(asking, reading)
-        shown = [] if asking.plain else gather_notes(lookup, entries, head.late)
+        shown = [] if asking.bare else gather_notes(lookup, entries, head.late)
         if asking.history.files and reading.kind != "clock":  # Those may have what memory lacks.
             shown = [note for note in shown if note.memory]
         notes = sorted(shown, key=lambda note: note.rank)
@@ -155,7 +157,12 @@ class Composer:
 
         begun, files = asking.begun.own_words if asking.begun else "", Shown()
         manner: dict[str, Any] = {"prefill": begun}
-        if self.settings.thinking and self.engine.info.thinks and not begun:
+        thinking = self.settings.thinking
+        if guest := asking.guest:
+            most = guest.max_tokens or self.settings.max_reply_tokens
+            manner |= {"max_tokens": most, "stop": guest.stop, "grammar": guest.grammar}
+            thinking = thinking if guest.thinking is None else guest.thinking
+        if thinking and self.engine.info.thinks and not begun:
             manner |= {"thinking": True, "thinking_budget": reasoning_budget(self.engine)}
         if asking.files or asking.history.files:
             bare = replace(ask(turn, []), **manner)
@@ -170,7 +177,8 @@ class Composer:
             lines, step = [note.text for note in notes], _DROP_TOGETHER if asking.private else 1
             try:
                 turns, held = files.into(history.messages, history.turns()), bool(files.earlier)
-                return history, fit(self.engine, build, turns, lines, step, notes_first=held)
+                first = held or asking.guest is not None
+                return history, fit(self.engine, build, turns, lines, step, notes_first=first)
             except PromptTooLong as error:
                 if history.summary:
                     return fitting(replace(history, summary=None))
@@ -181,6 +189,8 @@ class Composer:
                 raise
 
         history, fitted = fitting(asking.history)
+        if fitted.turns < len(history.messages) and asking.guest:
+            raise PromptTooLong(_NO_ROOM_FOR_ALL.format(self.engine.info.context))
         if fitted.turns < len(history.messages) and files.earlier:
             files = replace(files, earlier=())
             history, fitted = fitting(asking.history)
@@ -192,7 +202,7 @@ class Composer:
         notices += _left_out(history, fitted.turns, len(notes) - fitted.notes, asking.private)
         if head.left_out:
             notices.append(f"{head.left_out} entries of your profile did not fit, unless recalled.")
-        if not asking.plain and self.recall.problem:
+        if not asking.bare and self.recall.problem:
             notices.append(self.recall.problem)
         elif lookup.searched and (behind := self.recall.behind):
             which = "1 memory is" if behind == 1 else f"{behind:,} memories are"
@@ -224,7 +234,7 @@ class Composer:
         return chat_system(itself.portrait, *instructions, scene=scene, profile=head.lines)
 
     def _instructions(self, asking: Asking) -> tuple[str, str]:
-        return "" if asking.plain else self.settings.instructions, asking.instructions
+        return "" if asking.bare else self.settings.instructions, asking.instructions
 
     def _last_reply(self, history: History) -> Reply | None:
         replies = (self.chats.reply(message) for message in reversed(history.messages))
@@ -232,7 +242,7 @@ class Composer:
 
     def _entries(self, asking: Asking) -> list[Entry]:
         """The profile, as it was before any messages that this one takes the place of."""
-        entries, gone = [] if asking.plain else self.chats.profile.all(), self._replaced(asking)
+        entries, gone = [] if asking.bare else self.chats.profile.all(), self._replaced(asking)
         unsaid = {entry.id for entry in entries if entry.source.id in gone}
         return [
             replace(entry, standing="held", replaced_by=None)
@@ -275,6 +285,8 @@ class Composer:
 
     def _sampling(self, asking: Asking) -> Sampling:
         sampling = replace(self.engine.info.sampling, **self.settings.own_sampling)
+        if asking.guest:
+            return replace(sampling, **asking.guest.sampling)
         if asking.again and not asking.begun:
             return replace(sampling, temperature=max(sampling.temperature, _REGENERATE_TEMPERATURE))
         return sampling

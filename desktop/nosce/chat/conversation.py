@@ -64,7 +64,7 @@ class Conversation:
             learner.catch_up()
         asking = self._with_named_files(asking, composer.reader)
         reading, plan = composer.read(asking), Plan()
-        if not (asking.plain or asking.files or asking.begun):
+        if not (asking.plain or asking.files or asking.begun or asking.guest):
             plan = plan_for(asking.text, self.beliefs, self.confidence, self.agenda)
         if plan.call:
             reading = Reading("fact")
@@ -139,7 +139,7 @@ class Conversation:
         files = distinct(asking.files)
         earlier = [f for f in superseding(asking.history.files, files) if f not in files]
         here = {file.name.casefold() for file in (*files, *earlier)}
-        named = [] if asking.plain else self.chats.attachments.named_in(asking.text)
+        named = [] if asking.plain or asking.guest else self.chats.attachments.named_in(asking.text)
         named = [file for file in named if file.name.casefold() not in here]
         wanted = named if named and reader.scope(asking.text) != "aside" else []
         texts = {file.text for file in (*files, *earlier)}
@@ -266,7 +266,7 @@ class Conversation:
 
     def _aiding(self, asking: Asking, reading: Reading, prompt: Prompt) -> Aiding | None:
         """None where the record has nothing to hold a reply to, or the model needs no aid."""
-        if asking.begun or (prompt.files.files and not prompt.grounds):
+        if asking.begun or asking.guest or (prompt.files.files and not prompt.grounds):
             return None
         if reading.kind == "detail" and (aids := aids_for("user", self.beliefs)):
             return Aiding(UserQuestion(asking.text), aids, partial(_is_assured, asking, prompt))
@@ -279,7 +279,8 @@ class Conversation:
     def _by_model(
         self, asking: Asking, reading: Reading, prompt: Prompt, plan: Plan, stream: Stream
     ) -> tuple[Reply, rating.Rating]:
-        declining = reading.factual and self.settings.decline_when_unsure and not asking.begun
+        may_decline = self.settings.decline_when_unsure and not (asking.begun or asking.guest)
+        declining = reading.factual and may_decline
         request = replace(prompt.request, logprobs=not asking.plain and reading.about != "self")
         aiding = self._aiding(asking, reading, prompt) if plan.strategy == "direct" else None
         held = declining or aiding is not None
@@ -292,7 +293,8 @@ class Conversation:
         reader, doubt = Reader.at_hand(self.recall), self.settings.warn_below
         told = [*prompt.notes, *(Note("", e.source, e.text) for e in prompt.profile if not e.wish)]
         rated, drawn_on = rating.Rating(), supporting(draft.text, asking.text, told, reader)
-        if request.logprobs and draft.text and done.finish != "cancelled":
+        prose = draft.text and (not asking.guest or asking.guest.is_prose(draft.text))
+        if request.logprobs and prose and done.finish != "cancelled":
             told += prompt.files.sources(asking.text, draft.text)
             sources = Sources.of(asking.text, asking.history.messages, told, reader)
             asked = reading if sources.question == asking.text else reader.read(sources.question)
@@ -317,6 +319,8 @@ class Conversation:
             badge=rated.badge,
             notice=" ".join(notices) or None,
             tokens_per_second=(done.tokens - 1) / max(done.seconds, 1e-3),
+            prompt_tokens=done.prompt_tokens,
+            tokens=done.tokens,
             about=reading.about,
             aids=draft.aids,
             preface=plan.preface,

@@ -53,6 +53,7 @@ class Reply:
     ``claims`` are all that it states which can be checked, in order. Where it is in doubt,
     ``better_model`` names an installed one that has measured better on such questions.
     ``skill`` names one that the message called for, and ``record`` is how it has done in tests.
+    The counts of tokens are not stored.
     """
 
     text: str
@@ -84,6 +85,8 @@ class Reply:
     better_model: str | None = None
     skill: str | None = None
     record: str | None = None
+    prompt_tokens: int = field(default=0, compare=False)
+    tokens: int = field(default=0, compare=False)
 
     @property
     def own_words(self) -> str:

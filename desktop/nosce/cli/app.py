@@ -20,6 +20,7 @@ from nosce.cli import (
     presets,
     profile,
     report,
+    serving,
 )
 from nosce.cli.common import Invocation, Json, Model, say, write
 from nosce.errors import NosceError, explained
@@ -38,6 +39,8 @@ app.command()(card.verdict)
 app.command()(report.report)
 app.command()(devices.devices)
 app.command()(care.doctor)
+app.command()(serving.serve)
+app.command()(serving.mcp)
 app.add_typer(inquiry.app)
 app.add_typer(care.backups, name="backups")
 app.add_typer(memory.app, name="memory")

@@ -10,6 +10,7 @@ import typer
 
 import nosce
 from nosce.cli.common import Batch, Command, Json, Model, command, say, write
+from nosce.cli.forwarding import forward
 from nosce.cli.profile import entry_fields
 from nosce.engine import Message
 from nosce.errors import NosceError
@@ -50,6 +51,7 @@ def ask(
     as_json: Json = False,
 ) -> None:
     """Answer a message."""
+    forward(context)
     if instructions is not None and preset is not None:
         raise NosceError("Give either --instructions TEXT or --preset NAME.")
     instructions = instructions and clean_instructions(instructions)
@@ -96,6 +98,7 @@ def ask(
                 on_text=stream,
                 on_restart=restart,
                 on_progress=run.progress,
+                cancel=run.cancel,
             )
             sent = chat is not None
             if chat is not None and (private or plain):
@@ -104,7 +107,7 @@ def ask(
 
         run.for_each(text, batch, answer)
         if not (private or plain):
-            mind.word_profile()
+            mind.word_profile(run.cancel)
 
 
 def _show(run: Command, reply: "Reply") -> None:

@@ -5,7 +5,9 @@ import json
 import logging
 import re
 import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -13,7 +15,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nosce.errors import NosceError
+from nosce.errors import Cancelled, NosceError
 from nosce.progress import Progress
 from nosce.textfiles import read_text
 
@@ -37,6 +39,18 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e]")
 _PROGRESS_STEPS = 10
 
 
+@dataclass(frozen=True)
+class Guest:
+    """A command of another process's. ``tell`` takes ``out`` or ``err``, and a text to print."""
+
+    mind: "Mind"
+    tell: Callable[[str, str], None]
+    cancel: threading.Event
+
+
+GUEST = ContextVar[Guest | None]("guest", default=None)
+
+
 @dataclass
 class Invocation:
     """The options that came before the command's name."""
@@ -48,12 +62,16 @@ class Invocation:
 
 
 def write(text: str, end: str = "\n") -> None:
+    if guest := GUEST.get():
+        return guest.tell("out", text + end)
     encoding = sys.stdout.encoding or "utf-8"
     print(_CONTROL.sub("", text).encode(encoding, "replace").decode(encoding), end=end, flush=True)
 
 
 def say(message: str) -> None:
     """Progress and messages go to standard error."""
+    if guest := GUEST.get():
+        return guest.tell("err", message)
     print(_CONTROL.sub("", message), file=sys.stderr, flush=True)
 
 
@@ -96,9 +114,13 @@ class Output:
 
 
 class Command(Output):
-    def __init__(self, mind: "Mind", as_json: bool) -> None:
+    def __init__(self, mind: "Mind", as_json: bool, cancel: threading.Event | None = None) -> None:
         super().__init__(as_json)
-        self.mind = mind
+        self.mind, self.cancel = mind, cancel
+
+    def progress(self, progress: Progress) -> None:
+        self._check_wanted()
+        super().progress(progress)
 
     def for_each(self, text: str | None, batch: Path | None, handle: Callable[[str], None]) -> None:
         """Handle the one text, or each line of the file. A failed line does not stop the rest."""
@@ -109,6 +131,7 @@ class Command(Output):
             raise NosceError("Give either a text or --batch FILE.")
         failed = 0
         for line in read_text(batch).split("\n"):
+            self._check_wanted()
             try:
                 if line.strip():
                     handle(line.strip())
@@ -118,11 +141,18 @@ class Command(Output):
         if failed:
             raise NosceError(f"{failed} of the lines in {batch} failed.")
 
+    def _check_wanted(self) -> None:
+        if self.cancel and self.cancel.is_set():
+            raise Cancelled
+
 
 @contextlib.contextmanager
 def command(context: typer.Context, as_json: bool, model: str | None = None) -> Iterator[Command]:
     from nosce.mind import Mind
 
+    if guest := GUEST.get():
+        yield Command(guest.mind, as_json, guest.cancel)
+        return
     invocation: Invocation = context.obj
     as_json = as_json or invocation.as_json
     # These say what was offloaded, and when the answer finder was missed.

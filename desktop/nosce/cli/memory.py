@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from nosce.cli.common import Batch, Command, Json, Model, can_ask, command, confirm, say
+from nosce.cli.forwarding import forward
 from nosce.errors import NosceError
 
 if TYPE_CHECKING:
@@ -24,11 +25,15 @@ _DOCUMENT_OPENING = 200
 
 
 def _line(memory: "Memory", whole: bool = False) -> str:
+    from nosce.memory.types import noting_assistant
+
     text = memory.text
     if memory.kind == "document":
         cut = not whole and len(text) > _DOCUMENT_OPENING
         text = f"{text[:_DOCUMENT_OPENING]}…" if cut else text
         text = f"[{memory.speaker}] {text}" if memory.speaker else text
+    elif name := noting_assistant(memory):
+        text = f"[Another assistant: {name}] {text}"
     return f"{memory.id:>5}  {memory.kind:<8}  {memory.time[:10]}  {' '.join(text.split())}"
 
 
@@ -180,6 +185,7 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Find the memories that best match a text."""
+    forward(context)
     with command(context, as_json) as run:
 
         def look_up(query: str) -> None:

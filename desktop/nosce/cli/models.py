@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from nosce.cli.common import Command, Json, command, say
+from nosce.engine import leaving_for
 
 if TYPE_CHECKING:
     from nosce.weights import ModelFile
@@ -28,9 +29,12 @@ def _show(run: Command, model: "ModelFile", note: str) -> None:
             "size": model.size,
             "sha256": model.sha256,
             "owned": model.owned,
+            "address": model.address or None,
         },
-        f"{model.name}  {_size(model.size)}  {model.path}  {note}".rstrip(),
+        f"{model.name}  {_size(model.size)}  {model.address or model.path}  {note}".rstrip(),
     )
+    if model.address and note == "in use":
+        say(leaving_for(model.address))
 
 
 @app.command()
@@ -51,6 +55,21 @@ def add(
     """
     with command(context, as_json) as run:
         _show(run, run.mind.add_model(source, quant, run.progress), "added")
+
+
+@app.command()
+def connect(
+    context: typer.Context,
+    address: Annotated[str, typer.Argument(metavar="ADDRESS")],
+    key: Annotated[
+        str | None,
+        typer.Option("--key", metavar="KEY", envvar="NOSCE_SERVER_KEY", help="If it wants one."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Add and use the model that a llama-server runs. Prompts then leave this computer."""
+    with command(context, as_json) as run:
+        _show(run, run.mind.connect_model(address, key), "in use")
 
 
 @app.command()
@@ -158,4 +177,5 @@ def remove(context: typer.Context, name: Name, as_json: Json = False) -> None:
             run.emit(fields, f"{each.name}  {_size(each.size)}  unfinished download discarded")
         if not discarded:
             model = run.mind.remove_model(name)
-            _show(run, model, "removed" if model.owned else "removed; the file stays")
+            gone = model.owned or model.address
+            _show(run, model, "removed" if gone else "removed; the file stays")

@@ -14,6 +14,7 @@ from nosce.engine.types import (
     Request,
     Role,
     Sampling,
+    leaving_for,
 )
 
 __all__ = [
@@ -32,4 +33,5 @@ __all__ = [
     "can_think",
     "detect_devices",
     "forget_setbacks",
+    "leaving_for",
 ]

@@ -9,8 +9,8 @@ from nosce.engine.guessing import LONGEST, Copier, Guess, HitRates
 from nosce.engine.model import Model
 from nosce.engine.protocol import Answer, Generate, Piece
 from nosce.engine.sampler import Logits, Sampler, odds
-from nosce.engine.types import Completion, Finish, Priority, PromptTooLong
-from nosce.engine.writing import Writing, closing
+from nosce.engine.types import Completion, Finish, Priority
+from nosce.engine.writing import Writing, check_room, closing
 from nosce.errors import NosceError
 
 # Each piece of a reply wakes three threads, which take a core from the model.
@@ -64,11 +64,7 @@ class Job:
         )
         self._prompt_tokens = len(self.tokens)
         to_close = len(closing(model, request))
-        if (needed := self._prompt_tokens + to_close * reasons) >= model.info.context:
-            raise PromptTooLong(
-                f"The prompt has {needed:,} tokens, and the "
-                f"model's context holds {model.info.context:,}."
-            )
+        check_room(self._prompt_tokens + to_close * reasons, model.info.context)
         budget = (request.thinking_budget or 0) * request.thinking
         most = self._prompt_tokens + budget + 2 * to_close + request.max_tokens
         self.size = min(most, model.info.context)

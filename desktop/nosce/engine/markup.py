@@ -22,7 +22,7 @@ _WITH_EFFORT = {**_ON, "reasoning_effort": "high"}
 _WHOLE = {"add_generation_prompt": False}
 
 _ASKED, _REASONED, _ANSWERED, _ASKED_AGAIN = (f"\ufdd1{letter}\ufdd1" for letter in "abcd")
-_MARKER = re.compile(r"<[^<>\n]+>|\[[^\[\]\n]+\]")
+MARKER = re.compile(r"<[^<>\n]+>|\[[^\[\]\n]+\]")
 _ANSWER: Turn = {"role": "assistant", "content": _ANSWERED}
 _NO_REASONING: Turn = {"reasoning_content": ""}
 # The ways in which templates take a turn's reasoning.
@@ -99,7 +99,7 @@ def _written(tail: Callable[..., str]) -> Iterator[Markup]:
         for turn in _WITH_REASONING:
             before, _, rest = tail({**variables, **_WHOLE}, _ANSWER | turn).partition(_REASONED)
             between, found, _ = rest.partition(_ANSWERED)
-            if found and _MARKER.search(between):  # Some print the list that they were given.
+            if found and MARKER.search(between):  # Some print the list that they were given.
                 shared = len([*takewhile(bool, map(str.__eq__, prompt, before))])
                 if _first_marker(between) not in prompt[shared:]:
                     opening = before[shared:].rstrip(" ")
@@ -137,9 +137,9 @@ def _wrapper(past: str, on: str, opener: str, closer: str) -> str:
 
 
 def _first_marker(text: str) -> str:
-    found = _MARKER.match(text.lstrip())
+    found = MARKER.match(text.lstrip())
     return found[0] if found else text.rstrip()
 
 
 def _last_marker(text: str) -> str:
-    return str(["", *_MARKER.findall(text)][-1])
+    return str(["", *MARKER.findall(text)][-1])

@@ -7,16 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nosce.engine.model import Model, llama
-from nosce.engine.types import Request
+from nosce.engine.types import PENALTY_WINDOW, RIVALS, Request
 from nosce.errors import NosceError
 
 Logits = NDArray[np.float32]
 
 _CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
-_PENALTY_WINDOW = 64
 # A token this far below the best logit is 160,000 times less likely, and is left out of a draw.
 _LIKELY = 12.0
-_RIVALS = 10
 
 
 def odds(logits: Logits, token: int) -> tuple[float, list[tuple[int, float]]]:
@@ -25,7 +23,7 @@ def odds(logits: Logits, token: int) -> tuple[float, list[tuple[int, float]]]:
     likely = np.flatnonzero(shifted > -_LIKELY)
     weights = np.exp(shifted[likely])
     chances, scale = weights / weights.sum(), np.log(weights.sum())
-    rivals = [n for n in np.argsort(-chances)[: _RIVALS + 1] if likely[n] != token][:_RIVALS]
+    rivals = [n for n in np.argsort(-chances)[: RIVALS + 1] if likely[n] != token][:RIVALS]
     return float(shifted[token] - scale), [(int(likely[n]), float(chances[n])) for n in rivals]
 
 
@@ -41,13 +39,10 @@ class Sampler:
             if not self._grammar:
                 raise NosceError("The grammar is not valid GBNF with a root rule.")
         sampling = request.sampling
-        self._penalised = sampling.repeat_penalty != 1
+        penalties = (sampling.repeat_penalty, sampling.frequency_penalty, sampling.presence_penalty)
+        self._penalised = penalties != (1, 0, 0)
         self._plain_greedy = sampling.temperature <= 0 and not self._penalised
-        steps = [
-            llama.llama_sampler_init_penalties(
-                model.vocab_size, _PENALTY_WINDOW, sampling.repeat_penalty, 0.0, 0.0
-            )
-        ]
+        steps = [llama.llama_sampler_init_penalties(model.vocab_size, PENALTY_WINDOW, *penalties)]
         if sampling.temperature <= 0:
             steps.append(llama.llama_sampler_init_greedy())
         else:

@@ -16,18 +16,22 @@ class ChatTemplate:
     def __init__(self, source: str, bos: str, eos: str, control_texts: Iterable[str]) -> None:
         self._sandbox = Sandbox(source, bos, eos)
         # Some vocabularies have thousands, but few beginnings and lengths.
-        self._controls = {text for text in control_texts if len(text) > 1}
+        self._controls: set[str] = set()
         self._lengths: dict[str, set[int]] = defaultdict(set)
-        for text in self._controls:
-            self._lengths[text[:2]].add(len(text))
-        starts = (f"{re.escape(pair[0])}(?={re.escape(pair[1])})" for pair in self._lengths)
-        self._start = re.compile("|".join(starts) or "(?!)")
+        self.add_controls(control_texts)
         self._has_system_role = _BREAK in self._probe([_SYSTEM, _HELLO], OFF)
         self.markup = read_markup(self._probe, [_SYSTEM] if self._has_system_role else [])
 
     @property
     def thinks(self) -> bool:
         return self.markup.thinks
+
+    def add_controls(self, texts: Iterable[str]) -> None:
+        self._controls |= {text for text in texts if len(text) > 1}
+        for text in self._controls:
+            self._lengths[text[:2]].add(len(text))
+        starts = (f"{re.escape(pair[0])}(?={re.escape(pair[1])})" for pair in self._lengths)
+        self._start = re.compile("|".join(starts) or "(?!)")
 
     def render(
         self, messages: Sequence[Message], prefill: str = "", thinking: bool = False

@@ -12,6 +12,9 @@ from nosce.errors import NosceError
 Role = Literal["system", "user", "assistant"]
 Finish = Literal["stop", "length", "cancelled", "enough"]
 
+PENALTY_WINDOW = 64
+RIVALS = 10
+
 
 class PromptTooLong(NosceError):
     """A prompt leaves no room for a reply in the model's context."""
@@ -48,6 +51,8 @@ class Sampling:
     min_p: float = 0.05
     repeat_penalty: float = 1.0
     seed: int | None = None
+    frequency_penalty: float = 0.0
+    presence_penalty: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ class Completion:
     ``logprobs``, if asked for, holds the model's own natural-log probability of each token it
     produced, the closing one included, before temperature or grammar; ``offsets`` holds where
     each of them starts in ``text``, and ``rivals`` the likeliest others, with their chances.
-    ``seconds`` runs from the first token to the last.
+    All three are empty if a server withheld any. ``seconds`` runs from the first token to the last.
     """
 
     text: str
@@ -104,6 +109,7 @@ class ModelInfo:
     ``gpu_bytes`` is what the weights, caches and buffers take on the GPUs. ``shortfall`` says why
     fewer layers are offloaded than were asked for, and ``fell_back`` that a failure is the reason.
     ``sampling`` is what the model's makers recommend, and greedy if that is not known.
+    ``address`` is that of the server which runs it, if this computer does not.
     """
 
     name: str
@@ -120,10 +126,13 @@ class ModelInfo:
     thinks: bool = False
     sampling: Sampling = Sampling()
     experts_on_cpu: int = 0
+    address: str = ""
 
     @property
     def placement(self) -> str:
         """Where the model runs and why, in a sentence or two."""
+        if self.address:
+            return leaving_for(self.address)
         where = "The model runs on the CPU."
         if self.layers_offloaded:
             share = f"{self.layers_offloaded} of {self.layers} layers"
@@ -131,6 +140,11 @@ class ModelInfo:
         if self.experts_on_cpu:
             where += f" The experts of {self.experts_on_cpu} layers run on the CPU."
         return f"{where} {self.shortfall}".rstrip()
+
+
+def leaving_for(address: str) -> str:
+    how = "" if address.startswith("https:") else ", unencrypted"
+    return f"Prompts, with their recalled notes, leave this computer for {address}{how}."
 
 
 class Engine(Protocol):

@@ -1,27 +1,43 @@
-"""A reply's tokens as text, with any model's reasoning between ``<think>`` tags. Worker only."""
+"""A reply's tokens as text, with any model's reasoning between ``<think>`` tags."""
 
-from typing import Literal
+from typing import Generic, Literal, Protocol, TypeVar
 
-from nosce.engine.markup import END_THINK, GAP, THINK
-from nosce.engine.model import Model
+from nosce.engine.markup import END_THINK, GAP, THINK, Markup
 from nosce.engine.text import TextStream
-from nosce.engine.types import Finish, Request
+from nosce.engine.types import Finish, PromptTooLong, Request
+
+Token = TypeVar("Token")
 
 
-class Writing:
+class Speller(Protocol[Token]):
+    """What ``Model`` knows of tokens."""
+
+    markup: Markup
+    end_texts: tuple[str, ...]
+
+    def tokenize(self, text: str) -> list[Token]: ...
+    def continuation(self, text: str) -> list[Token]: ...
+    def piece(self, token: Token) -> bytes: ...
+    def spelt(self, token: Token) -> bytes: ...
+    def ends_reply(self, token: Token) -> bool: ...
+
+
+class Writing(Generic[Token]):
     """It adds to ``tokens`` what the model wrote, and the markup that is written for it.
 
     A reply is ``opening`` while its first tokens may yet begin a reasoning that nobody asked for.
     ``offsets`` has the start of each token in ``text``; ``finish`` is set once it is over.
     """
 
-    def __init__(self, model: Model, request: Request, tokens: list[int], room: int) -> None:
+    def __init__(
+        self, model: Speller[Token], request: Request, tokens: list[Token], room: int
+    ) -> None:
         self._model, self._request, self._tokens = model, request, tokens
         self._markup = markup = model.markup
         self.finish: Finish | None = None
         self.offsets: list[int] = []
         self._unshown = ""
-        self._held: list[int] = []
+        self._held: list[Token] = []
         self._room = room
         self._left = min(request.max_tokens, room, len(model.continuation(request.forced)) or room)
         self._budget = request.thinking_budget if request.thinking else 0
@@ -46,7 +62,7 @@ class Writing:
         text, self._unshown = self._unshown, ""
         return text
 
-    def add(self, token: int) -> None:
+    def add(self, token: Token) -> None:
         if self.phase == "reasoning":
             self._reason(token)
             return
@@ -97,9 +113,9 @@ class Writing:
         if self._request.thinking:
             self._unshown += self._text.begin_part(THINK, (self._markup.closer, END_THINK))
         if self._budget is not None and self._budget < 1:
-            self._close()
+            self.close()
 
-    def _reason(self, token: int) -> None:
+    def _reason(self, token: Token) -> None:
         self.offsets.append(self._text.length)
         spelt = self._model.spelt(token)
         closes = spelt == self._markup.closer.encode()
@@ -111,11 +127,12 @@ class Writing:
         else:
             self._budget -= 1
         if ended or self._text.stopped or self._budget == 0:
-            self._close()
+            self.close()
         if self._left < 1:
             self.finish = "length"
 
-    def _close(self) -> None:
+    def close(self) -> None:
+        """End the reasoning."""
         itself = self._text.stopped == self._markup.closer
         self._tokens += closing(self._model, self._request, after_closer=itself)
         self.phase = "answer"
@@ -123,7 +140,14 @@ class Writing:
         self._unshown += self._text.begin_part(END_THINK + GAP if self.text else "", stops)
 
 
-def closing(model: Model, request: Request, *, after_closer: bool = False) -> list[int]:
+def check_room(needed: int, context: int) -> None:
+    if needed >= context:
+        raise PromptTooLong(
+            f"The prompt has {needed:,} tokens, and the model's context holds {context:,}."
+        )
+
+
+def closing(model: Speller[Token], request: Request, *, after_closer: bool = False) -> list[Token]:
     """The tokens that lead from reasoning to the first free one of the answer."""
     markup = model.markup
     text = markup.between.partition(markup.closer)[2] if after_closer else markup.between

@@ -136,6 +136,14 @@ class Encoder:
             self._queries = dict([*self._queries.items(), *found.items()][-_QUERIES_KEPT:])
             return np.array([found[text] for text in inputs])
 
+    def count_tokens(self, texts: Sequence[str]) -> list[int | None]:
+        """For each text as a query, or None if ``embed`` would read only its start."""
+        with self._lock:
+            self.start()
+            counts = self._ask(("count", [*map(_readable, texts)], self._prefix(query=True)))
+        pairs = zip(texts, counts, strict=True)
+        return [None if len(text) > _MAX_CHARACTERS else count for text, count in pairs]
+
     def find(
         self, finder: Path, question: str, passages: Sequence[str]
     ) -> list[tuple[int, int] | None]:
@@ -182,8 +190,11 @@ class Encoder:
         self._worker = Worker("memory encoder", "nosce.memory.encoder_worker:serve", _ENVIRONMENT)
         return int(self._ask((str(folder), place, may_make_graph)))
 
+    def _prefix(self, query: bool) -> str | None:
+        return ("query: " if query else "passage: ") if _E5.search(self.name) else None
+
     def _embed(self, inputs: list[str], query: bool) -> Vectors:
-        prefix = ("query: " if query else "passage: ") if _E5.search(self.name) else None
+        prefix = self._prefix(query)
         for _ in range(2):
             self.start()
             try:

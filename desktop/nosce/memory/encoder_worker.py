@@ -30,19 +30,26 @@ def serve(link: Link) -> None:
     """
     folder, place, may_make = link.receive()
     try:
-        embed: Embed = partial(_by_graph, graphs.Graph(place))
+        graph = graphs.Graph(place)
+        embed: Embed = partial(_by_graph, graph)
+        count = partial(_count_by_graph, graph)
     except Exception:  # There is none yet, or it is damaged.
         model = _load(folder)
-        embed = partial(_by_model, model)
+        embed, count = partial(_by_model, model), partial(_count_by_model, model)
         with contextlib.suppress(Exception):
             if may_make:
                 _make_graph(model, place)
                 link.send(0)
                 return
     link.send(embed([""], False, None).shape[1])
+    jobs: dict[str, Callable[..., Any]] = {
+        "embed": embed,
+        "count": count,
+        "find": finder_worker.find,
+    }
     while True:
         job, *request = link.receive()
-        link.send(finder_worker.find(*request) if job == "find" else embed(*request))
+        link.send(jobs[job](*request))
 
 
 def _load(folder: str) -> Any:
@@ -70,6 +77,20 @@ def _by_graph(graph: graphs.Graph, texts: Sequence[str], query: bool, prefix: st
     prefix = graph.notes["query" if query else "document"] if prefix is None else prefix
     vectors = np.array(graph.run([graph.tokenizer.encode(prefix + text).ids for text in texts]))
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def _count_by_model(model: Any, texts: Sequence[str], prefix: str | None) -> list[int | None]:
+    prefix = model.prompts.get("query") or "" if prefix is None else prefix
+    counts = (len(model.tokenizer(prefix + text).input_ids) for text in texts)
+    return [count if count <= model.max_seq_length else None for count in counts]
+
+
+def _count_by_graph(
+    graph: graphs.Graph, texts: Sequence[str], prefix: str | None
+) -> list[int | None]:
+    prefix = graph.notes["query"] if prefix is None else prefix
+    found = (graph.tokenizer.encode(prefix + text) for text in texts)
+    return [None if each.overflowing else len(each.ids) for each in found]
 
 
 def _make_graph(model: Any, place: Path) -> None:

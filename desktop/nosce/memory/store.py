@@ -16,7 +16,7 @@ from nosce.memory.filters import check_kinds as check_kinds
 from nosce.memory.lookalikes import lookalikes
 from nosce.memory.passage_rows import write_passages
 from nosce.memory.repeats import Wording
-from nosce.memory.types import Kind, Memory, Revision, memory_from
+from nosce.memory.types import Kind, Memory, Revision, memory_from, noting_assistant
 from nosce.progress import OnProgress, ignore
 from nosce.record import Record, now, row_id
 from nosce.text import words
@@ -54,8 +54,9 @@ class Memories:
         """Store a text word for word. A ``time`` with no UTC offset is local.
 
         A ``fact`` or ``self`` statement that is there already is returned instead. If it had been
-        forgotten, it comes back only when the source is ``user``. A message or a document from
-        outside that is word for word a forgotten memory is stored as forgotten with it.
+        forgotten, it comes back only when the source is ``user``, who also takes over another
+        assistant's note. A message or a document from outside that is word for word a forgotten
+        memory is stored as forgotten with it.
         """
         check_kinds([kind])
         _check_text(text, kind)
@@ -67,6 +68,9 @@ class Memories:
             if twin := self._twin(fingerprint):
                 if twin.forgotten and source == "user":
                     self._revive(db, twin)
+                if noting_assistant(twin) and source == "user":
+                    sql = "UPDATE memories SET source = 'user' WHERE id = ?"
+                    db.execute(sql, [row_id(twin.id)])
                 return self.get(twin.id)
             if chat_id is not None:
                 self._check_chat(chat_id)

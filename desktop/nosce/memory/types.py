@@ -12,6 +12,8 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 THINKING = "free thought"
 STUDYING = "getting to know"
 """The sources of what has no ground but its origins, and so is forgotten with any of them."""
+ASSISTANT = "mcp:"
+"""With the name that it gave, the source of another assistant's note."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,10 @@ def is_users(memory: Memory) -> bool:
     if memory.kind == "fact":
         return memory.source == "user"
     return memory.kind == "message" and memory.role == "user" and not memory.speaker
+
+
+def noting_assistant(memory: Memory) -> str | None:
+    return memory.source.removeprefix(ASSISTANT) if memory.source.startswith(ASSISTANT) else None
 
 
 def is_attached(memory: Memory) -> bool:

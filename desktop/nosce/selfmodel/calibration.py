@@ -58,6 +58,13 @@ ANSWER = Scale(
 """For the one answer that a question wants, which is asked for a second time."""
 CLAIM = Scale("overall", _of_a_claim, (-0.69, 0.39, 0.23, 0.87), (0.5, 0.1, 0.1, 0.2))
 """For any claim, from the reply's own tokens."""
+# These two start from a guess, which evidence moves quickly.
+WORDED_ANSWER = Scale(
+    "agreement", lambda s: [1.0, s["agreement"], s["empty"]], (-1.0, 1.5, -2.0), (1.0, 1.0, 1.0)
+)
+"""For an answer whose tokens' probabilities are not known."""
+WORDED_CLAIM = Scale("flat", lambda _: [1.0], (0.0,), (1.0,))
+"""For such a claim, which has only the record on similar questions to go by."""
 
 
 def local_shift(predicted: Array, outcomes: Array, weights: Array) -> float:

@@ -122,19 +122,22 @@ class Confidence:
     @property
     def provisional(self) -> bool:
         """Whether it has too few graded answers to be calibrated."""
-        return self._predictor().provisional
+        scales = (calibration.ANSWER, calibration.WORDED_ANSWER)
+        return all(self._predictor(scale).provisional for scale in scales)
 
     def estimate(self, question: str, signals: Mapping[str, float]) -> Estimate:
         """Of the one answer that a question wants."""
-        return self._predictor().estimate(question, signals)
+        scale = calibration.ANSWER if "short" in signals else calibration.WORDED_ANSWER
+        return self._predictor(scale).estimate(question, signals)
 
     def estimate_claim(self, question: str, signals: Mapping[str, float]) -> Estimate:
         """Of any claim in a reply."""
-        return self._predictor(calibration.CLAIM).estimate(question, signals)
+        scale = calibration.CLAIM if "overall" in signals else calibration.WORDED_CLAIM
+        return self._predictor(scale).estimate(question, signals)
 
     def task_like(self, question: str) -> TaskTest | None:
         """The test of past trials that a question resembles."""
-        return self._predictor().task_like(question)
+        return self._predictor(calibration.WORDED_ANSWER).task_like(question)
 
     def test_like(self, question: str) -> Mapping[str, Any] | None:
         """``task_like``, as it is stored."""

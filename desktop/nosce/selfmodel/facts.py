@@ -18,6 +18,7 @@ _NAMING = {
 
 def facts_about(info: ModelInfo) -> dict[str, str]:
     """Short, true "I" statements, by name."""
+    where = "on a server that the user has chosen" if info.address else "offline on this computer"
     return {
         "name": "I am Nosce, a program.",
         "nature": NO_LIFE["nature"],
@@ -26,7 +27,7 @@ def facts_about(info: ModelInfo) -> dict[str, str]:
         "quantization": f"{_NAMING['quantization']}{info.quantization}.",
         "context": f"My context window holds {info.context:,} tokens.",
         "frozen": "My weights are frozen: what I learn goes into my memory, not into them.",
-        "offline": "I run offline on this computer, and have no access to the internet.",
+        "offline": f"I run {where}, and have no access to the internet.",
         "body": NO_LIFE["body"],
         "life": NO_LIFE["life"],
         "feelings": "I do not claim to have feelings, tastes or consciousness.",

@@ -18,6 +18,7 @@ from nosce.memory.parts import Part
 from nosce.mind import Mind, NoModel
 from nosce.progress import Progress, ignore, until
 from nosce.selfmodel import Beliefs
+from nosce.settings import OF_ENGINE
 from nosce.ui.background import Background, Job
 from nosce.weights import ModelFile
 
@@ -30,7 +31,6 @@ _FIRST_PAINT_MS = 150
 _JOIN_SECONDS = 10
 _TYPING_SECONDS = 5
 _REWARM_SECONDS = 30
-_ENGINE_SETTINGS = {"context", "gpu_layers", "threads", "thinking"}  # The last changes the owner.
 
 
 class Session(QObject):
@@ -179,7 +179,7 @@ class Session(QObject):
             self.settings_changed.emit()
             if changes.get("learn_profile"):
                 self.stored()
-            if changes.keys() & _ENGINE_SETTINGS:
+            if changes.keys() & OF_ENGINE:
                 self.load_model()
 
         self.background.run(lambda _: self.mind.change_settings(**changes), saved, failed)

@@ -48,11 +48,11 @@ class StatusBar(QStatusBar):
         facts = [session.model.name[:_LONGEST_NAME]]
         if info is None:
             return [*facts, "did not load" if session.phase == "failed" else "loading…"]
-        facts += [
-            info.quantization,
-            info.device,
-            f"{info.layers_offloaded} of {info.layers} layers offloaded{_reason(info)}",
-        ]
+        facts += [info.quantization, info.device]
+        if not info.address:
+            facts.append(
+                f"{info.layers_offloaded} of {info.layers} layers offloaded{_reason(info)}"
+            )
         if session.tokens_per_second > 0:
             facts.append(f"{session.tokens_per_second:.1f} tokens/s")
         return facts

@@ -24,6 +24,7 @@ from nosce.ui.models import ModelsState
 from nosce.ui.models.parts import PartOffer
 from nosce.ui.profile.offer import ReadingOffer
 from nosce.ui.saved import Saved
+from nosce.ui.serving import Serving
 from nosce.ui.session import Session
 from nosce.ui.sidebar import VIEWS, Sidebar
 from nosce.ui.status import StatusBar
@@ -85,6 +86,7 @@ class Window(QMainWindow):
         self.file_menu.backups.triggered.connect(self._show_backups)
         self.help_menu = HelpMenu(session, self)
         self.keeper = Keeper(session)
+        self.serving = Serving(session)
         self.drops = Drops(self, lambda: self._stack.currentWidget() is self.chat)
         self._stack, self._splitter = QStackedWidget(), QSplitter()
         self._lay_out()
@@ -105,6 +107,7 @@ class Window(QMainWindow):
         self._autosave.timeout.connect(self._save)
         self.chat.state.changed.connect(self._save_soon)
         self.keeper.warned.connect(self.notice.warn)
+        self.serving.failed.connect(self.notice.warn)
         session.background.failed.connect(self.notice.warn)
         session.model_changed.connect(self._choose_page)
         session.status_changed.connect(self._choose_page)
@@ -169,7 +172,7 @@ class Window(QMainWindow):
     def settings(self) -> "SettingsView":
         from nosce.ui.settings.view import SettingsView
 
-        return self._stacked(SettingsView(self.session, self.encoder_switch))
+        return self._stacked(SettingsView(self.session, self.encoder_switch, self.serving))
 
     def show_view(self, name: str) -> None:
         self.view = name
@@ -202,6 +205,7 @@ class Window(QMainWindow):
             self.hide()
             self.keeper.close()
             self.chat.state.close()
+            self.serving.close()
             self.session.close()
 
     def _stacked(self, view: _View) -> _View:

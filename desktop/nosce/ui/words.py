@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from nosce.memory import Memory
+from nosce.memory.types import noting_assistant
 from nosce.progress import Progress
 
 _KINDS = {"self": "About itself", "user": "You said", "assistant": "Nosce replied"}
@@ -29,4 +30,6 @@ def provenance(memory: Memory) -> str:
     kind = _KINDS.get(memory.role or memory.kind, memory.kind.capitalize())
     if memory.kind == "document" and memory.speaker:
         kind = memory.speaker
+    if name := noting_assistant(memory):
+        kind = f"Another assistant ({name}) noted"
     return f"{kind} · {when(memory.time)}"

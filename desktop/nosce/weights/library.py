@@ -12,8 +12,8 @@ from pathlib import Path
 from nosce.errors import Cancelled, NosceError
 from nosce.paths import bundled_models
 from nosce.progress import OnProgress, Progress, ignore
-from nosce.weights import fit
-from nosce.weights.entries import Advice, CatalogueEntry, catalogue
+from nosce.weights import fit, servers
+from nosce.weights.entries import STARTER, Advice, CatalogueEntry, catalogue
 from nosce.weights.formats import quant_named
 from nosce.weights.job import Fetch, Job, run_job
 from nosce.weights.links import existing_path, name_of_file
@@ -51,7 +51,8 @@ class ModelFile:
 
     Only a file that is ``owned``, since Nosce downloaded or converted it, is ever deleted.
     Of a split model, ``path`` is the first part, while ``sha256`` and ``size`` cover them all.
-    ``source`` is the repository, link or path that it came from.
+    ``source`` is the repository, link or path that it came from. One with an ``address`` runs on
+    a server, whose report of it stands for its hash, and ``path`` is where that is kept.
     """
 
     name: str
@@ -60,6 +61,7 @@ class ModelFile:
     size: int
     owned: bool = field(default=False, compare=False)
     source: str = field(default="", compare=False)
+    address: str = field(default="", compare=False)
 
     @property
     def bundled(self) -> bool:
@@ -86,7 +88,12 @@ class Library:
         for name, listing in self._listings().items():
             with suppress(NosceError, OSError):
                 models.append(_model(name, self._refresh(name, listing, ignore)))
-        return models
+        return [*models, *self._served().values()]
+
+    def default(self) -> ModelFile | None:
+        """The one to use if none has been chosen, which is never a server's."""
+        local = (model for model in self.installed() if not model.address)
+        return min(local, key=lambda model: model.name != STARTER, default=None)
 
     def machine(self) -> fit.Machine:
         with self._disk_errors():
@@ -137,13 +144,22 @@ class Library:
                 raise EntryFailed(error, instead.entry) from None
             raise
 
+    def connect(self, address: str, key: str | None = None) -> ModelFile:
+        """List the model that a ``llama-server`` now runs. With no ``key``, its last one is used."""
+        with self._disk_errors():
+            return self._served()[
+                servers.connect(self._folder, address, key, self._listings()).stem
+            ]
+
     def resolve(self, name_or_path: str, on_progress: OnProgress = ignore) -> ModelFile:
         """Find an installed name, a GGUF path, or a catalogue name, which is fetched if missing.
 
         Nothing else uses the network, and a path is not added to the library.
         """
         name = name_or_path.lower()
-        listing = self._listings().get(name)
+        listing, served = self._listings().get(name), self._served()
+        if name in served and not listing:
+            return served[name]
         fetchable = {entry.name: entry.origin for entry in catalogue()}
         with self._disk_errors():
             lost = not listing or (listing.source == fetchable.get(name) and not listing.current)
@@ -157,7 +173,7 @@ class Library:
                 return self._listed_as(path) or _model(
                     name_of_file(path), self._examine_once(path, on_progress)
                 )
-        known = ", ".join(sorted({*self._listings(), *fetchable}))
+        known = ", ".join(sorted({*self._listings(), *served, *fetchable}))
         raise NosceError(f"There is no model or file '{name_or_path}'. Choose from {known}.")
 
     def remove(self, name: str) -> ModelFile:
@@ -170,6 +186,10 @@ class Library:
                         _delete(listing)
                     self._file(name).unlink()
                     return _model(name, listing)
+        if model := self._served().get(name):
+            with self._disk_errors():
+                model.path.unlink()
+            return model
         if name in bundled_listings():
             raise NosceError(f"{name} came with Nosce, and is removed only with it.")
         raise NosceError(f"No model named '{name}' is installed.")
@@ -191,6 +211,14 @@ class Library:
 
     def _listings(self) -> dict[str, Listing]:
         return dict(sorted((bundled_listings() | listings_in(self._folder)).items()))
+
+    def _served(self) -> dict[str, ModelFile]:
+        return {
+            path.stem: ModelFile(
+                path.stem, path, each.served.digest, each.served.size, address=each.address
+            )
+            for path, each in servers.endpoints_in(self._folder).items()
+        }
 
     def _listed_as(self, path: Path) -> ModelFile | None:
         for name, listing in self._listings().items() if path.exists() else ():

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from nosce.chat.notes import clock
 from nosce.memory import Memory
 from nosce.memory.passages import PASSAGE_CHARACTERS
-from nosce.memory.types import is_reply, is_users
+from nosce.memory.types import is_reply, is_users, noting_assistant
 
 _LONGEST_NAME = 80
 
@@ -63,6 +63,8 @@ def _origin(memory: Memory) -> str:
         return "You summarised a chat"
     if is_reply(memory):
         return "You replied" if memory.source == "chat" else "Another assistant replied"
+    if noting_assistant(memory):
+        return "Another assistant noted"
     if memory.speaker:
         return f"{shorten(memory.speaker, _LONGEST_NAME)} said"
     # Notes are part of the user's turn. Told of "the user", a small model talks about them.

@@ -4,11 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QMenu, QProgressBar
 
+from nosce.engine import leaving_for
 from nosce.errors import NosceError
 from nosce.ui.background import Job
 from nosce.ui.chat.state import ChatState
 from nosce.ui.chat.wording import excerpt
-from nosce.ui.widgets import Line, button, row, tooltip
+from nosce.ui.widgets import Line, button, column, label, row, tooltip
 from nosce.weights import ModelFile
 
 _LONGEST_NAME = 32
@@ -31,7 +32,11 @@ class ModelBar(QFrame):
         self.meter.setFixedWidth(56)
         for each in (self.held, self.meter):
             each.setToolTip(tooltip(_EXPLAINED))
-        self.setLayout(row(self.picker, None, self.held, self.meter, margins=(0, 0, 8, 0)))
+        self.leaving = label(role="small", wrap=True)
+        self.leaving.setContentsMargins(8, 0, 8, 0)
+        self.leaving.hide()
+        line = row(self.picker, None, self.held, self.meter, margins=(0, 0, 8, 0))
+        self.setLayout(column(line, self.leaving, spacing=0))
         state.changed.connect(self._refresh)
         self._session.model_changed.connect(self._refresh)
 
@@ -65,8 +70,12 @@ class ModelBar(QFrame):
         state, session = self._state, self._session
         name = excerpt(session.model.name, _LONGEST_NAME) if session.model else "No model"
         self.picker.setText(name.replace("&", "&&") + " (loading…)" * session.reloading)
+        address = session.model.address if session.model else ""
+        self.leaving.setText(address and leaving_for(address))
+        self.leaving.setVisible(bool(address))
         self.picker.setEnabled(not (state.busy or session.phase == "finding"))
-        if session.phase != "ready" or not state.turns:
+        # Counting would send a chat that has only been opened.
+        if session.phase != "ready" or not state.turns or address:
             self._counted = None
             self._display(0)
         elif not state.busy:

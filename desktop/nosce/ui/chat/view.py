@@ -29,11 +29,11 @@ from nosce.ui.widgets import (
 
 # A longer paste would take most of the context, and leave no room for a second message on it.
 _PASTED_CHARACTERS_A_TOKEN = 2
+_STAYS = "Everything stays on this computer."
 _WELCOMES = {
     False: (
         "What is on your mind?",
-        "Tell Nosce something, and it can recall it in any later chat.\n"
-        "Everything stays on this computer.",
+        "Tell Nosce something, and it can recall it in any later chat.\n" + _STAYS,
     ),
     True: (
         "Off the record",
@@ -147,7 +147,10 @@ class ChatView(QFrame):
         self._stack.setCurrentWidget(self.transcript if begun else self._empty)
         title, advice = _WELCOMES[state.private]
         self._empty.title.setText(title)
-        self._empty.advice.setText(advice)
+        model = self.state.session.model
+        self._empty.advice.setText(
+            advice.removesuffix(_STAYS) if model and model.address else advice
+        )
         self._editing.setVisible(state.editing is not None)
         hint = "Ask about this" if state.tray.files(state.place) else "Message Nosce"
         composer.box.setPlaceholderText(hint + " privately" * state.private)

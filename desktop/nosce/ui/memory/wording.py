@@ -2,6 +2,7 @@
 
 from nosce.exchange import APPS
 from nosce.memory import Memory
+from nosce.memory.types import ASSISTANT
 from nosce.selfmodel import Belief
 from nosce.text.writing import counted
 from nosce.ui.words import when
@@ -27,6 +28,8 @@ _SOURCES = {
 
 
 def source_name(source: str) -> str:
+    if source.startswith(ASSISTANT):
+        return f"Another assistant ({source.removeprefix(ASSISTANT)})"
     return _SOURCES.get(source, source[:1].upper() + source[1:])
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLabel, QWidget
 
+from nosce.engine import leaving_for
 from nosce.memory import parts
 from nosce.ui.models.state import ModelsState
 from nosce.ui.widgets import Line, Part, button, column, frame, label, row, tooltip
@@ -22,6 +23,8 @@ def installed_card(
     remove = button("Remove", partial(confirm, model), name=f"Remove {model.name}")
     whence = "came with Nosce" if model.bundled else model.path.name
     text: list[Part] = [Line(model.name, "strong"), Line(f"{size(model.size)} · {whence}", "small")]
+    if model.address:
+        text[1] = label(leaving_for(model.address), "small", wrap=True)
     return _card(text, *([use] if model.bundled else [use, remove]), hint=str(model.path))
 
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFrame, QLineEdit, QMessageBox, QWidget
 
 from nosce.ui.models.cards import found_card, installed_card, offer_card, part_card, unfinished_card
+from nosce.ui.models.connecting import ConnectDialog
 from nosce.ui.models.picking import add_files
 from nosce.ui.models.state import ModelsState
 from nosce.ui.widgets import (
@@ -68,7 +69,9 @@ class ModelsView(QFrame):
             button("Folder…", self._add_folder, "link", name="Add a safetensors folder"),
         )
         files.setStretch(0, 1)
-        adder = card(row(self.source, self.quant, button("Add", self._add_typed)), files)
+        self.remote = button("Use a model on another computer…", self._connect, "link")
+        typed = row(self.source, self.quant, button("Add", self._add_typed))
+        adder = card(typed, files, row(self.remote, None))
         self._installed = Section("Installed")
         self._parts = Section("For memory, not yet downloaded")
         self._unfinished = Section("Unfinished downloads")
@@ -152,14 +155,17 @@ class ModelsView(QFrame):
         box.setWindowTitle("Remove a model")
         box.setTextFormat(Qt.TextFormat.PlainText)
         fate = "is deleted" if model.owned else "stays where it is"
+        fate = "Its address and key are deleted" if model.address else f"Its file {fate}"
         box.setText(
-            f"Remove {model.name}?\n\nIts file {fate}. "
-            "Its beliefs are kept, in case you add it again."
+            f"Remove {model.name}?\n\n{fate}. Its beliefs are kept, in case you add it again."
         )
         remove = box.addButton("Remove", QMessageBox.ButtonRole.DestructiveRole)
         remove.clicked.connect(lambda: self.state.remove(model))
         box.setDefaultButton(box.addButton("Keep it", QMessageBox.ButtonRole.RejectRole))
         box.open()
+
+    def _connect(self) -> None:
+        ConnectDialog(self.state.session, self).open()
 
     def _add_typed(self) -> None:
         if source := self.source.text().strip():

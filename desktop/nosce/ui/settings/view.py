@@ -8,14 +8,17 @@ from PySide6.QtWidgets import (
 from nosce.settings import Settings
 from nosce.ui.encoders import EncoderSwitch
 from nosce.ui.instructions import InstructionsEditor
+from nosce.ui.serving import Serving
 from nosce.ui.session import Session
 from nosce.ui.settings.controls import Choice, Number, NumberBox, Switch, field, learning_field
 from nosce.ui.settings.keys import KeysDialog
 from nosce.ui.settings.languages import LanguagesRow
 from nosce.ui.settings.offload import OffloadRow
+from nosce.ui.settings.programs import ProgramsCard
 from nosce.ui.widgets import Notice, button, card, column, heading, label, row, scrolling
 
 _MAKERS = "The model's own"
+_PORT = Number("serve_port", "Port", "", 1, 65_535, 1)
 _THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
 
@@ -110,7 +113,7 @@ _SECTIONS: dict[str, list[Number | Choice]] = {
 
 
 class SettingsView(QFrame):
-    def __init__(self, session: Session, switch: EncoderSwitch) -> None:
+    def __init__(self, session: Session, switch: EncoderSwitch, serving: Serving) -> None:
         super().__init__()
         self._session = session
         self.theme = QComboBox()
@@ -146,6 +149,11 @@ class SettingsView(QFrame):
             form.addWidget(card(*fields, spacing=10))
         self.offload = OffloadRow(session)
         form.addWidget(card(self.offload))
+        self.programs, self.boxes[_PORT.key] = ProgramsCard(session, serving), NumberBox(_PORT)
+        port = field(_PORT.title, _PORT.explanation, self.boxes[_PORT.key])
+        form.addSpacing(4)
+        form.addWidget(label("Other programs", "section"))
+        form.addWidget(card(self.programs, port, spacing=10))
         form.addStretch(1)
         top = heading("Settings", f"Your data is kept in {session.mind.home}")
         top.setContentsMargins(28, 22, 28, 4)

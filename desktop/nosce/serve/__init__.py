@@ -1,0 +1,5 @@
+"""The front ends for other programs: an OpenAI-compatible server, and MCP."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
