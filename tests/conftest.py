@@ -1,6 +1,8 @@
 """Storage and the encoder are real in every test. Only the chat model is ever scripted."""
 
 import os
+import shutil
+import sys
 
 import pytest
 from hypothesis import settings
@@ -12,6 +14,7 @@ from nosce.mind import Mind
 from nosce.paths import models_dir
 from nosce.record import Record
 from nosce.weights import Library
+from support.llama_server import LlamaServer
 from support.scripted import ScriptedEngine
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -78,6 +81,18 @@ def open_mind(home, encoder, engine, small_model):
 @pytest.fixture
 def mind(open_mind):
     return open_mind()
+
+
+@pytest.fixture
+def llama_server(tmp_path, monkeypatch, small_model, encoder):
+    """With a library of the test's own, so that the developer's does not come to list it."""
+    (library := tmp_path / "library").mkdir()
+    copy = {"copy_function": shutil.copy2 if sys.platform == "win32" else os.symlink}
+    shutil.copytree(models_dir() / "encoders", library / "encoders", **copy)
+    monkeypatch.setenv("NOSCE_MODELS", str(library))
+    server = LlamaServer()
+    yield server
+    server.close()
 
 
 @pytest.fixture

@@ -63,7 +63,8 @@ class Invocation:
 
 def write(text: str, end: str = "\n") -> None:
     if guest := GUEST.get():
-        return guest.tell("out", text + end)
+        guest.tell("out", text + end)
+        return
     encoding = sys.stdout.encoding or "utf-8"
     print(_CONTROL.sub("", text).encode(encoding, "replace").decode(encoding), end=end, flush=True)
 
@@ -71,8 +72,9 @@ def write(text: str, end: str = "\n") -> None:
 def say(message: str) -> None:
     """Progress and messages go to standard error."""
     if guest := GUEST.get():
-        return guest.tell("err", message)
-    print(_CONTROL.sub("", message), file=sys.stderr, flush=True)
+        guest.tell("err", message)
+    else:
+        print(_CONTROL.sub("", message), file=sys.stderr, flush=True)
 
 
 def can_ask() -> bool:

@@ -51,7 +51,7 @@ def serve(
 
 
 def mcp(context: typer.Context, model: Model = None) -> None:
-    """Let another assistant recall from and add to this memory: MCP, on standard input and output."""
+    """Let another assistant recall from and add to this memory, by MCP on standard streams."""
     from nosce.serve.mcp_server import mcp_server
 
     with command(context, True, model) as run:

@@ -67,6 +67,10 @@ WORDED_CLAIM = Scale("flat", lambda _: [1.0], (0.0,), (1.0,))
 """For such a claim, which has only the record on similar questions to go by."""
 
 
+def of_answers(signals: Signals) -> Scale:
+    return ANSWER if "short" in signals else WORDED_ANSWER
+
+
 def local_shift(predicted: Array, outcomes: Array, weights: Array) -> float:
     """How much better than predicted some similar examples did, in log-odds."""
     ones = np.ones((len(outcomes), 1))

@@ -127,8 +127,7 @@ class Confidence:
 
     def estimate(self, question: str, signals: Mapping[str, float]) -> Estimate:
         """Of the one answer that a question wants."""
-        scale = calibration.ANSWER if "short" in signals else calibration.WORDED_ANSWER
-        return self._predictor(scale).estimate(question, signals)
+        return self._predictor(calibration.of_answers(signals)).estimate(question, signals)
 
     def estimate_claim(self, question: str, signals: Mapping[str, float]) -> Estimate:
         """Of any claim in a reply."""

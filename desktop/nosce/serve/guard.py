@@ -21,7 +21,8 @@ def guarded(app: ASGIApp, key: Callable[[], str]) -> ASGIApp:
         scheme, _, given = Headers(scope=scope).get("authorization", "").partition(" ")
         known = hmac.compare_digest(given.strip().encode(), key().encode())
         if known and scheme.lower() == "bearer":
-            return await app(scope, receive, send)
+            await app(scope, receive, send)
+            return
         message = "The key is missing or wrong. Nosce's Settings and `nosce serve` show it."
         await Refusal(message, None, 401, "invalid_api_key").response(scope, receive, send)
 
@@ -36,7 +37,8 @@ def guarded(app: ASGIApp, key: Callable[[], str]) -> ASGIApp:
         elif "origin" in headers and not re.fullmatch(_OWN_ORIGIN, headers["origin"]):
             message = "The Origin header names a page that is not served from this computer."
         else:
-            return await shared(scope, receive, send)
+            await shared(scope, receive, send)
+            return
         await Refusal(message, status=403).response(scope, receive, send)
 
     return from_here

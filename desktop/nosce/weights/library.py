@@ -145,11 +145,10 @@ class Library:
             raise
 
     def connect(self, address: str, key: str | None = None) -> ModelFile:
-        """List the model that a ``llama-server`` now runs. With no ``key``, its last one is used."""
+        """List the model that a ``llama-server`` now runs. No ``key`` means its last one."""
         with self._disk_errors():
-            return self._served()[
-                servers.connect(self._folder, address, key, self._listings()).stem
-            ]
+            path = servers.connect(self._folder, address, key, self._listings())
+        return self._served()[path.stem]
 
     def resolve(self, name_or_path: str, on_progress: OnProgress = ignore) -> ModelFile:
         """Find an installed name, a GGUF path, or a catalogue name, which is fetched if missing.

@@ -68,35 +68,42 @@ class Bench:
     @contextlib.contextmanager
     def server(self, slots):
         """The same, with a whole batch sent at once."""
-        with socket.create_server(("127.0.0.1", 0)) as spare:
-            port = spare.getsockname()[1]
-        sizes = ["-c", CONTEXT, "-np", slots, "--kv-unified"]
-        command = self._tool("llama-server", *sizes, "--host", "127.0.0.1", "--port", port)
-
-        def call(method, path, body=None):
-            with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as link:
-                link.request(method, path, body and json.dumps(body))
-                return json.loads(link.getresponse().read())
 
         def complete(asked):
             request, prompt = asked
             body = {"prompt": prompt, "grammar": request.grammar or "", **_options(request)}
-            return call("POST", "/completion", body)["tokens_predicted"]
+            return _call(port, "POST", "/completion", body)["tokens_predicted"]
 
+        with self.serving(slots) as port, ThreadPoolExecutor(64) as pool:
+            yield lambda batch: sum(pool.map(complete, batch))
+
+    @contextlib.contextmanager
+    def serving(self, slots):
+        """The port of a llama-server."""
+        with socket.create_server(("127.0.0.1", 0)) as spare:
+            port = spare.getsockname()[1]
+        sizes = ["-c", CONTEXT, "-np", slots, "--kv-unified"]
+        command = self._tool("llama-server", *sizes, "--host", "127.0.0.1", "--port", port)
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen(command, **quiet) as process, ThreadPoolExecutor(64) as pool:
+        with subprocess.Popen(command, **quiet) as process:
             try:
                 while process.poll() is None:
                     time.sleep(0.3)
                     with contextlib.suppress(OSError):
-                        if call("GET", "/health").get("status") == "ok":
+                        if _call(port, "GET", "/health").get("status") == "ok":
                             break
-                yield lambda batch: sum(pool.map(complete, batch))
+                yield port
             finally:
                 process.kill()
 
     def _tool(self, name, *arguments):
         return [*map(str, [self.tools / name, "-m", self.model, "-t", self.threads, *arguments])]
+
+
+def _call(port, method, path, body=None):
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as link:
+        link.request(method, path, body and json.dumps(body))
+        return json.loads(link.getresponse().read())
 
 
 def _options(request):

@@ -74,7 +74,7 @@ class RemoteReply:
         )
 
     def _write(self, writing: Writing[str], show: Callable[[str], None]) -> None:
-        """As far as the next start or end of a reasoning, where the request to the server changes."""
+        """As far as the next start or end of a reasoning, where the request changes."""
         request, reasoning = self._request, writing.phase == "reasoning"
         sampling = asdict(request.sampling)
         sampling["seed"] = -1 if sampling["seed"] is None else sampling["seed"] % _MOST_SEED

@@ -13,6 +13,7 @@ from nosce.inquiry.report.differences import Z
 from nosce.inquiry.report.figures import Figure, Plot, Point, Section, Series, Table
 from nosce.inquiry.report.words import in_points
 from nosce.record import Record
+from nosce.selfmodel.calibration import of_answers
 from nosce.selfmodel.confidence import Example, Predictor
 from nosce.selfmodel.rows import TEST_IF_TASK, task_test
 from nosce.text.writing import counted
@@ -64,12 +65,12 @@ def rate(answers: Sequence[GradedAnswer]) -> list[Rated]:
     examples, rated = [answer.example for answer in answers], []
     for start, end in _stretches(answers):
         earlier = examples[max(0, start - _MOST_FITTED) : start]
-        predictor = Predictor(earlier[::-1])
+        scales = {of_answers(each.signals) for each in examples[start:end]}
+        predictors = {scale: Predictor(earlier[::-1], scale) for scale in scales}
         average = (sum(example.right for example in earlier) + 1) / (len(earlier) + 2)
-        rated += [
-            Rated(predictor.estimate(each.question, each.signals).chance, each.right, average)
-            for each in examples[start:end]
-        ]
+        for each in examples[start:end]:
+            estimate = predictors[of_answers(each.signals)].estimate(each.question, each.signals)
+            rated.append(Rated(estimate.chance, each.right, average))
     return rated
 
 
