@@ -24,8 +24,8 @@ from nosce.inquiry.tasks.base import vocabulary
 from nosce.mind import Mind
 from nosce.serve import Server
 
-sys.path[:0] = [str(Path(__file__).parents[1]), str(Path(__file__).with_name("speed"))]
-from peers import Bench, ratio
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from speed.peers import Bench, ratio
 
 from support.asking import nosce
 

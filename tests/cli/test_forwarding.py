@@ -17,7 +17,7 @@ def host(mind, engine):
     """Only this process's model says this."""
     engine.reply = lambda _: "Grüße from the host."
     mind.load_model()
-    mind.change_settings(model="smollm2-135m", max_reply_tokens=8)
+    mind.change_settings(model="smollm2-135m", max_reply_tokens=16)
     with contextlib.closing(Host(mind)) as host:
         yield host
 
@@ -35,13 +35,13 @@ def test_search_and_refusals_are_the_same_as_without_it(host, mind):
     mind.memories.add("A blorf is a purple fruit")
 
     def results():
-        found = objects(nosce("memory", "search", "blorf", "--json"))
-        return [each["text"] for each in found], refusal(nosce("ask", "Hi", "--preset", "none"))
+        [found] = objects(nosce("memory", "search", "blorf", "--json"))
+        return found["hits"][0]["text"], refusal(nosce("ask", "Hi", "--preset", "none"))
 
     hosted = results()
     host.close()
     assert hosted == results()
-    assert hosted[0] == ["A blorf is a purple fruit"]
+    assert hosted[0] == "A blorf is a purple fruit"
 
 
 def test_a_command_that_needs_another_engine_runs_by_itself(host):
@@ -59,4 +59,4 @@ def test_serve_says_where_it_listens_and_a_killed_one_is_no_obstacle(home, small
         finally:
             serve.kill()
     assert [*home.glob("hosts/*.json")]
-    assert objects(nosce("memory", "search", "anything", "--json")) == []
+    assert objects(nosce("memory", "search", "Nosce", "--json"))[0]["hits"]

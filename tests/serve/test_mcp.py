@@ -27,7 +27,7 @@ def calls(server, *wanted):
 
 def test_every_tool_works_on_the_commands_standard_streams(mind, small_model):
     list(mind.inquire(1, hypothesis="I can add two 2-digit numbers", seed=0))
-    mind.change_settings(max_reply_tokens=8)
+    mind.change_settings(max_reply_tokens=16)
     arguments = ["-m", "nosce", "mcp", "--model", small_model.name]
     noted, found, answer, beliefs = calls(
         StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ)),

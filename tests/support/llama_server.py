@@ -73,7 +73,9 @@ class _Handler(BaseHTTPRequestHandler):
     def _complete(self, body):
         server = self.server
         server.asked.append(body)
-        tokens = server.tokenize(server.reply("".join(body["prompt"])) + "<|end|>")
+        predicts = "# prediction" in body["grammar"]
+        text = " 7" if predicts else server.reply("".join(body["prompt"]))
+        tokens = server.tokenize(f"{text}<|end|>")
         self.send_response(200)
         self.end_headers()
         for number, token in enumerate(tokens[: body["n_predict"]]):

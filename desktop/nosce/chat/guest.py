@@ -34,4 +34,5 @@ class GuestEngine:
         return getattr(self.engine, name)
 
     def generate(self, requests: Sequence[Request], **options: Any) -> list[Completion]:
-        return self.engine.generate(requests, **options | {"priority": Priority.URGENT})
+        options["priority"] = Priority.URGENT
+        return self.engine.generate(requests, **options)

@@ -41,9 +41,8 @@ def forward(context: typer.Context) -> None:
         options["attach"] = [str(_from_anywhere(path)) for path in options["attach"]]
     model = options.pop("model", None) or invocation.model or os.environ.get("NOSCE_MODEL")
     options["as_json"] = options["as_json"] or invocation.as_json
-    notes = sorted((home_dir() / HOSTS).glob("*.json"))
-    order = notes and [surroundings(), context.info_name, options, model, str(Path.cwd())]
-    for note in notes:
+    order = [surroundings(), context.info_name, options, model, str(Path.cwd())]
+    for note in sorted((home_dir() / HOSTS).glob("*.json")):
         if link := _accepted(note, order):
             with link:
                 _follow(link)

@@ -67,7 +67,8 @@ def complete(
     send({}, finish, nosce=findings(reply))
     if chat.stream_options.include_usage:
         on_chunk({**head, "object": "chat.completion.chunk", "choices": [], "usage": _usage(reply)})
-    message = {"role": "assistant", "content": None if shape.is_call(reply.text) else reply.text}
+    content = None if shape.is_call(reply.text) else reply.text
+    message: Json = {"role": "assistant", "content": content}
     extras = {"tool_calls": calls, "reasoning_content": reply.reasoning}
     message |= {key: value for key, value in extras.items() if value}
     choice = {"index": 0, "message": message, "logprobs": None, "finish_reason": finish}

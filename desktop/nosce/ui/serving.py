@@ -42,8 +42,9 @@ class Serving(QObject):
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            for each in filter(None, (self._server, self._host)):
-                each.close()
+            for each in (self._server, self._host):
+                if each:
+                    each.close()
             self._server = self._host = None
 
     def _follow(self, *_: object) -> None:

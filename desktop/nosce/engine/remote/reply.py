@@ -4,7 +4,7 @@ import contextlib
 import math
 import time
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from nosce.engine.remote.link import Event, ServerLink
 from nosce.engine.remote.vocabulary import Vocabulary
@@ -126,6 +126,5 @@ class RemoteReply:
             events = [*self._link.complete(body | _NEUTRAL)]
             text += "".join(event.content for event in events)
             logprobs.append(sum(o.logprob for e in events for o in e.completion_probabilities))
-        sizes = {"prompt_tokens": len(self._tokens), "tokens": len(logprobs)}
-        finish = self.ending or "length"
-        return Completion(text, finish, self._prompt, logprobs=tuple(logprobs), **sizes)
+        scored = self.so_far(self.ending or "length")
+        return replace(scored, text=text, tokens=len(logprobs), logprobs=tuple(logprobs))
