@@ -1,0 +1,1 @@
+"""Runs Nosce on the Windows build of Python, under Wine."""
