@@ -23,11 +23,12 @@ LOCK, DEV_LOCK = HERE / "requirements.lock", HERE / "requirements-dev.lock"
 
 _SYSTEMS = {"linux": "Linux", "darwin": "Darwin", "win32": "Windows"}
 _PYTHONS = ("3.11", "3.12", "3.13", "3.14")
+_FOR_WINDOWS = ["--platform=win_amd64", "--only-binary=:all:", "--target=unused"]
 _HEADING = "# Written by pin.py. The launcher installs these, and only these.\n"
 
 
 @cache
-def _release(name: str) -> tuple[str, list[str]]:
+def _release(name: str, system: str) -> tuple[str, list[str]]:
     """A package's version, less any build label such as torch's +cpu, and its requirements."""
     try:
         installed = metadata.distribution(name)
@@ -35,6 +36,7 @@ def _release(name: str) -> tuple[str, list[str]]:
         pins = [pin for lock in (LOCK, DEV_LOCK) if lock.exists() for pin in read_pins(lock)]
         wanted = next((p.split(";")[0] for p in pins if p.startswith(f"{name}==")), name)
         query = ["install", "--dry-run", "--no-deps", "--quiet", "--report", "-", wanted]
+        query += _FOR_WINDOWS if system == "win32" else []
         report = json.loads(subprocess.check_output([sys.executable, "-m", "pip", *query]))
         found = report["install"][0]["metadata"]
         return found["version"], found.get("requires_dist", [])
@@ -57,7 +59,7 @@ def _closure(requirements: list[str], system: str, python: str) -> set[str]:
         if requirement.marker and not requirement.marker.evaluate(target | {"extra": asked_extra}):
             continue
         name = canonicalize_name(requirement.name)
-        version, needs = _release(name)
+        version, needs = _release(name, system)
         if not requirement.specifier.contains(version, prereleases=True):
             sys.exit(f"{name} {version} does not satisfy {text} on {system}, Python {python}.")
         for extra in {"", *requirement.extras}:
@@ -77,7 +79,7 @@ def _write(lock: Path, requirements: list[str], already: list[str]) -> None:
     for name, needed_on in sorted(systems.items()):
         marker = " or ".join(f"sys_platform == '{system}'" for system in sorted(needed_on))
         condition = "" if len(needed_on) == len(_SYSTEMS) else f"; {marker}"
-        lines.append(f"{name}=={_release(name)[0]}{condition}\n")
+        lines.append(f"{name}=={_release(name, min(needed_on))[0]}{condition}\n")
     lock.write_text(_HEADING + "".join(lines), encoding="utf-8")
 
 
