@@ -23,7 +23,7 @@ LOCK, DEV_LOCK = HERE / "requirements.lock", HERE / "requirements-dev.lock"
 
 _SYSTEMS = {"linux": "Linux", "darwin": "Darwin", "win32": "Windows"}
 _PYTHONS = ("3.11", "3.12", "3.13", "3.14")
-_FOR_WINDOWS = ["--platform=win_amd64", "--only-binary=:all:"]
+_FOR_WINDOWS = ["--platform=win_amd64", "--only-binary=:all:", "--target=unused"]
 _HEADING = "# Written by pin.py. The launcher installs these, and only these.\n"
 
 
