@@ -3,6 +3,7 @@
 python3 packaging/launch.py [nosce arguments]
 python3 packaging/launch.py --test [pytest arguments]
 python3 packaging/launch.py --bundle
+python3 packaging/launch.py --wine
 
 A leading `--backend auto|cpu|cuda|metal|vulkan` chooses llama.cpp's build, for later starts too.
 """

@@ -49,12 +49,14 @@ analysis = Analysis(
         *collect_data_files("ziamath"),
         *collect_data_files("qtawesome", includes=["fonts/phosphor*"]),
         *copy_metadata("lancedb"),
+        *copy_metadata("mcp", recursive=True),
         *copy_metadata("sentence-transformers", recursive=True),
     ],
     hiddenimports=[
         *own_modules,
         *collect_submodules("chardet"),
         "ziamath.fonts",
+        *collect_submodules("uvicorn"),
         # The encoder's own files name the classes that load it.
         *collect_submodules("sentence_transformers"),
         *collect_submodules("transformers.models.bert"),

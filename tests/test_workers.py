@@ -35,7 +35,7 @@ def test_a_worker_that_is_closed_is_no_crash(caplog):
     assert caplog.text == ""
 
 
-@pytest.mark.parametrize("stuck", [False, pytest.param(True, marks=linux_only)])
+@pytest.mark.parametrize("stuck", [False, True] if sys.platform != "darwin" else [False])
 def test_no_worker_outlives_a_killed_parent(small_model, stuck):
     script = (
         "import sys; from nosce.engine import LlamaEngine;"
@@ -48,6 +48,6 @@ def test_no_worker_outlives_a_killed_parent(small_model, stuck):
         for worker in workers if stuck else ():
             worker.suspend()
         parent.kill()
-    assert len(workers) == 2
+    assert len(workers) >= 2  # Windows adds their consoles.
     _, alive = psutil.wait_procs(workers, timeout=5)
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)

@@ -17,7 +17,7 @@ jobs:
           # A Linux bundle needs a glibc as new as the one that it was built on.
           - { os: ubuntu-24.04, image: "python:3.11-bookworm" }
           - { os: windows-2022, image: "" }
-          - { os: macos-14, image: "" }
+          - { os: macos-15, image: "" }
     runs-on: ${{ matrix.os }}
     container:
       image: ${{ matrix.image }}

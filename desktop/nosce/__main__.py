@@ -1,6 +1,7 @@
 """Chooses the front end: the window with no command, else the command line."""
 
 import gc
+import io
 import os
 import sys
 
@@ -9,6 +10,8 @@ _INTERRUPTED = 130
 
 def main() -> None:
     _open_closed_streams()
+    if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ:
+        _pipe_in_utf8()
     try:
         _run(sys.argv[1:])
     except KeyboardInterrupt:  # Before either front end has loaded, and taken it over.
@@ -20,6 +23,13 @@ def _open_closed_streams() -> None:
     for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
         if getattr(sys, name) is None:
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, encoding="utf-8"))
+
+
+def _pipe_in_utf8() -> None:
+    """A pipe or a file would get the system's code page, which lacks most characters."""
+    for stream in sys.stdin, sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
 def _run(arguments: list[str]) -> None:

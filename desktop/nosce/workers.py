@@ -18,6 +18,7 @@ from collections import deque
 from functools import cache
 from typing import IO, Any, cast
 
+from nosce import windows
 from nosce.errors import NosceError
 
 WORKER_FLAG = "--run-worker"
@@ -66,6 +67,8 @@ class Worker:
             pass_fds=[lifeline] if lifeline else [],
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
+        if sys.platform == "win32":
+            windows.end_with_this_process(self._process.pid)
         self._to_worker = cast(IO[bytes], self._process.stdin)
         self._from_worker = cast(IO[bytes], self._process.stdout)
         self._listener = threading.Thread(target=self._keep_last_words, daemon=True)
@@ -166,12 +169,14 @@ def _die_with_parent() -> None:
 
 def limit_memory(extra_bytes: int) -> None:
     """In a worker that reads untrusted input: allow it only so much more than it has now."""
-    if sys.platform == "linux":  # Elsewhere the limit is missing or ignored.
+    import psutil
+
+    wanted = psutil.Process().memory_info().vms + extra_bytes
+    if sys.platform == "win32":
+        windows.limit_memory(os.getpid(), wanted)
+    elif sys.platform == "linux":  # macOS ignores the limit.
         import resource
 
-        import psutil
-
-        wanted = psutil.Process().memory_info().vms + extra_bytes
         soft, hard = resource.getrlimit(resource.RLIMIT_AS)
         if soft == resource.RLIM_INFINITY or wanted < soft:
             resource.setrlimit(resource.RLIMIT_AS, (wanted, hard))

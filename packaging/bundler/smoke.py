@@ -3,29 +3,44 @@
 import json
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from bundler import clients
+from bundler.samples import write_samples
 from launcher.shell import Command, SetupError, say
 
 _SECONDS = 300
+_PIPES: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+# These need the sandbox, and the tables that tell languages apart.
+_CLAIMS = ("I can write Python functions", "I can translate into French")
 _FACT = "My sister Ingrid keeps bees on a roof in Bergen."
 
 
+@dataclass(frozen=True)
 class Installed:
-    """``command`` starts Nosce, in ``environment``."""
+    """``command`` starts Nosce, in ``environment``.
 
-    def __init__(self, command: Command, environment: dict[str, str]) -> None:
-        self.command, self.environment = command, environment
+    It can read ``folder``, and knows a path there by the name that ``seen`` gives. ``beside`` gives
+    what starts another program in the network of a process.
+    """
+
+    command: Command
+    environment: dict[str, str]
+    folder: Path
+    seen: Callable[[Path], str] = str
+    beside: Callable[[int], Command] = lambda pid: []
 
     @classmethod
     def apart(cls, program: Path, folder: Path) -> "Installed":
         """With its data in ``folder``, and no access to the hub."""
         places = {"NOSCE_HOME": str(folder / "home"), "NOSCE_MODELS": str(folder / "models")}
-        return cls([program], {**os.environ, **places, "HF_HUB_OFFLINE": "1"})
+        return cls([program], {**os.environ, **places, "HF_HUB_OFFLINE": "1"}, folder)
 
     def run(self, *arguments: str | Path) -> list[dict[str, Any]]:
         say(f"  nosce {' '.join(map(str, arguments))}")
@@ -44,6 +59,7 @@ class Installed:
         """``model`` is a GGUF file, or None where the bundle holds one."""
         if model:
             self.run("models", "add", model)
+        self.run("settings", "max_reply_tokens", "32")
         self.run("doctor")
         [iteration] = self.run("inquire", "--steps", "1", "--seed", "1")
         expect(iteration["trials"], "an iteration ran no trial")
@@ -54,12 +70,37 @@ class Installed:
         [reply] = self.run("ask", "Where does Ingrid keep bees?")
         expect(_FACT in [each["text"] for each in reply["recalled"]], "chat recalled nothing")
         expect(reply["reply"].strip(), "chat gave an empty reply")
+        count = write_samples(samples := self.folder / "samples")
+        [seeded] = self.run("memory", "seed", self.seen(samples))
+        expect(seeded["added"] == count, f"not every kind of file was read: {seeded}")
+        for claim in _CLAIMS:
+            [iteration] = self.run("inquire", "--hypothesis", claim, "--minutes", "0.1")
+            graded = [each for each in iteration["trials"] if each["passed"] is not None]
+            expect(graded, f"no trial of '{claim}' was graded")
+        self._serve()
+
+    def _serve(self) -> None:
+        say("  nosce mcp")
+        found = clients.use_mcp([*map(str, self.command), "mcp"], self.environment, "bees")
+        expect(found and _FACT in [each["text"] for each in found["memories"]], "MCP found nothing")
+        say("  nosce serve")
+        command = [*self.command, "serve", "--port", "0", "--json"]
+        with subprocess.Popen(command, env=self.environment, **_PIPES) as server:
+            try:
+                line = server.stdout.readline() if server.stdout else b""
+                expect(line, "the server did not start")
+                client = [*self.beside(server.pid), sys.executable, "-P", clients.__file__]
+                failed = subprocess.run(client, input=line, timeout=_SECONDS).returncode
+                expect(not failed, "the server did not answer")
+                expect(self.run("ask", "Hello")[0]["reply"], "the server took no command")
+            finally:
+                server.terminate()
 
     @contextmanager
     def window(self, shown: Callable[[], object]) -> Iterator[None]:
         """Open the window and wait until it is ``shown``. It must stay until the block ends."""
         say("  nosce")
-        with subprocess.Popen(self.command, env=self.environment) as process:
+        with subprocess.Popen(self.command, env=self.environment, **_PIPES) as process:
             try:
                 deadline = time.monotonic() + _SECONDS
                 while process.poll() is None and not shown():

@@ -18,6 +18,10 @@ ICON_SIZES = (32, 48, 64, 128, 256, 512)
 
 def stage(with_model: bool) -> None:
     engine.unpack(engine.portable_wheel(), ENGINE)
+    stage_assets(with_model)
+
+
+def stage_assets(with_model: bool) -> None:
     shutil.rmtree(MODELS, ignore_errors=True)
     _encoder()
     if with_model:
@@ -25,11 +29,14 @@ def stage(with_model: bool) -> None:
     _icons()
 
 
+def fetched_encoder() -> Path:
+    fetch(Encoder.name, source := encoder_folder(models_dir(), Encoder.name), ignore)
+    return source
+
+
 def _encoder() -> None:
-    source = encoder_folder(models_dir(), Encoder.name)
-    fetch(Encoder.name, source, ignore)
     hidden = shutil.ignore_patterns(".*")
-    shutil.copytree(source, encoder_folder(MODELS, Encoder.name), ignore=hidden)
+    shutil.copytree(fetched_encoder(), encoder_folder(MODELS, Encoder.name), ignore=hidden)
 
 
 def _starter() -> None:

@@ -14,6 +14,7 @@ UNUSED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtOpenGL", "PySide6.QtTest", "qtpy"),
     # The hub's own transfer engine. Nosce downloads over plain HTTP.
     "hf_xet",
+    "openai",
 ]
 
 _UNUSED_FILES = re.compile(
@@ -25,6 +26,7 @@ _UNUSED_FILES = re.compile(
             r"pyarrow/(include|src|tests)/",
             r"(pyarrow/)?(lib)?(arrow_(python_)?flight|_flight)",
             r"pycountry/locales/",
+            r"onnx/(backend|test)/",
             r"sklearn/datasets/(data|descr|images|tests)/",
             r"PySide6/(Qt/)?translations/",
             r"PySide6/(Qt/)?plugins/(egldeviceintegrations|generic|networkinformation|tls)/",

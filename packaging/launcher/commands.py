@@ -1,11 +1,12 @@
-"""The launcher's three jobs: start Nosce, test it, or bundle it."""
+"""The launcher's jobs: start Nosce, test it, bundle it, or try it under Wine."""
 
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
-from launcher import system
+from launcher import hardware, system
 from launcher.choice import backend_chosen, split_backend
 from launcher.environment import Environment
 from launcher.shell import SetupError, say
@@ -28,8 +29,10 @@ _CHECKS = {
 def main(arguments: list[str]) -> int:
     environment = Environment(ROOT)
     try:
+        hardware.check_supported()
         backend, arguments = split_backend(arguments)
-        job = {"--test": _test, "--bundle": _bundle}.get(arguments[0]) if arguments else None
+        jobs = {"--test": _test, "--bundle": _tool("bundler"), "--wine": _tool("wine")}
+        job = jobs.get(arguments[0]) if arguments else None
         window = bool(job) or opens_window(arguments)
         with backend_chosen(backend, environment.backend_file):
             environment.prepare(environment.steps(window=window, tools=bool(job)))
@@ -79,5 +82,7 @@ def _test(python: Path, pytest_arguments: list[str]) -> int:
     return 1 if failed else 0
 
 
-def _bundle(python: Path, arguments: list[str]) -> int:
-    return subprocess.call([python, "-m", "bundler", *arguments], cwd=ROOT / "packaging")
+def _tool(name: str) -> Callable[[Path, list[str]], int]:
+    return lambda python, arguments: subprocess.call(
+        [python, "-m", name, *arguments], cwd=ROOT / "packaging"
+    )

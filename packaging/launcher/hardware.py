@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import shutil
 import sys
 from dataclasses import dataclass
@@ -30,15 +31,32 @@ class Hardware:
 
 
 def detect() -> Hardware:
-    vendors = Path("/sys/class/drm").glob("renderD*/device/vendor")
     return Hardware(
         apple_silicon=sys.platform == "darwin" and platform.machine() == "arm64",
         nvidia_gpu=bool(nvidia_gpus()),
-        other_gpu=any(file.read_text().strip() in _GPU_VENDORS for file in vendors),
+        other_gpu=not _GPU_VENDORS.isdisjoint(_gpu_vendors()),
         cuda_toolkit=cuda_compiler() is not None,
         vulkan_sdk=bool(shutil.which("glslc"))
         and ("VULKAN_SDK" in os.environ or Path("/usr/include/vulkan/vulkan.h").exists()),
     )
+
+
+def _gpu_vendors() -> list[str]:
+    if sys.platform == "win32":
+        query = "(Get-CimInstance Win32_VideoController).PNPDeviceID"
+        listed = output_of(["powershell", "-NoProfile", "-Command", query]) or ""
+        return [f"0x{vendor}" for vendor in re.findall(r"ven_(\w{4})", listed.lower())]
+    files = Path("/sys/class/drm").glob("renderD*/device/vendor")
+    return [file.read_text().strip() for file in files]
+
+
+def check_supported() -> None:
+    """Before the long build, at the end of which pip would find this out."""
+    if sys.platform == "darwin" and platform.machine() != "arm64":
+        raise SetupError(
+            "Nosce needs PyTorch, which is no longer made for Intel Macs. "
+            "On Apple silicon, start Nosce with a Python that is built for arm64."
+        )
 
 
 def vulkan_headers() -> Path:

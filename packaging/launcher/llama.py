@@ -19,6 +19,9 @@ from launcher import hardware, system
 from launcher.shell import Command, SetupError, cache_dir, say
 
 _LEAN = Path(__file__).with_name("lean.cmake")
+_ARCHIVE = (
+    "https://files.pythonhosted.org/packages/source/l/llama-cpp-python/llama_cpp_python-{}.tar.gz"
+)
 _STEP = re.compile(r"\s*\[ *(\d+)(?:/(\d+)|%)\]")
 
 
@@ -96,11 +99,17 @@ def build_into(
     draft.rename(folder)
 
 
+def _source(pin: str) -> str:
+    """pip unpacks a named package 27 characters deeper, which passes Windows' limit on paths."""
+    return _ARCHIVE.format(pin.partition("==")[2]) if sys.platform == "win32" else pin
+
+
 def _build(pip: Command, pin: str, backend: str, environment: dict[str, str], folder: Path) -> None:
     say(f"Building llama.cpp ({backend}). This takes several minutes, and happens only once.")
     command: Command = [
         *pip,
-        *("wheel", "--verbose", "--no-deps", "--no-cache-dir", "--wheel-dir", folder, pin),
+        *("wheel", "--verbose", "--no-deps", "--no-cache-dir", "--wheel-dir", folder),
+        _source(pin),
         "--no-binary=llama-cpp-python",
         f"--config-settings=cmake.define.CMAKE_PROJECT_INCLUDE={_LEAN.as_posix()}",
     ]

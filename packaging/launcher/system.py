@@ -77,10 +77,19 @@ PACKING = (
     _program("xz", "xz-utils", "xz"),
 )
 
+_SCREEN = (_program("Xvfb", "xvfb", "xorg-server-xvfb"), _program("xdotool", "xdotool", "xdotool"))
+
 CLEAN_ROOT = (
     _program("debootstrap", "debootstrap", "debootstrap"),
-    _program("Xvfb", "xvfb", "xorg-server-xvfb"),
-    _program("xdotool", "xdotool", "xdotool"),
+    _program("ip", "iproute2", "iproute2"),
+    *_SCREEN,
+)
+
+WINE = (
+    _program("wine", "wine", "wine"),
+    _program("x86_64-w64-mingw32-g++-posix", "g++-mingw-w64-x86-64-posix", "mingw-w64-gcc"),
+    _program("cmake", "cmake", "cmake"),
+    *_SCREEN,
 )
 
 # What the libraries and the X11 and offscreen plug-ins in PySide6's Linux wheel link to.

@@ -91,10 +91,14 @@ def _python() -> None:
         create: Command = ["micromamba", "create", "--yes", "--quiet", "--prefix", f"{folder}/p"]
         run([*create, *source, "python=3.11", "icu"], "Python could not be fetched.")
         shutil.copytree(
-            f"{folder}/p", PYTHON, ignore=lambda *_: ("lib", "bin", "conda-meta"), dirs_exist_ok=True
+            f"{folder}/p",
+            PYTHON,
+            ignore=lambda *_: ("lib", "bin", "conda-meta"),
+            dirs_exist_ok=True,
         )
         for library in Path(folder, "p", "Library", "bin").glob("*.dll"):
             shutil.copy(library, PYTHON)
+    shutil.copy(PYTHON / "LICENSE_PYTHON.txt", PYTHON / "LICENSE.txt")
 
 
 def _packages(pins: list[str]) -> None:

@@ -3,6 +3,7 @@ import runpy
 import shutil
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -61,6 +62,22 @@ def test_a_gpu_build_takes_both_the_card_and_its_tools(found, backend, advice, c
     assert hardware.best_backend(found) == backend
     said = capsys.readouterr().err
     assert advice in said if advice else not said
+
+
+@pytest.mark.parametrize(("vendor", "found"), [("1002", True), ("8086", True), ("15AD", False)])
+def test_a_gpu_is_found_on_windows(monkeypatch, vendor, found):
+    listed = f"ROOT\\DISPLAY\\0000\nPCI\\VEN_{vendor}&DEV_744C&REV_C8\\6&1\n"
+    monkeypatch.setattr(hardware, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(hardware, "output_of", lambda c: listed if c[0] == "powershell" else None)
+    assert hardware.detect().other_gpu == found
+
+
+def test_an_intel_mac_is_told_before_anything_is_built(monkeypatch, capsys):
+    monkeypatch.setattr(hardware, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(hardware.platform, "machine", lambda: "x86_64")
+    monkeypatch.delattr(Environment, "prepare")
+    assert commands.main([]) == 1
+    assert "Intel Macs" in capsys.readouterr().err
 
 
 def test_an_unknown_backend_is_refused(monkeypatch):

@@ -3,7 +3,7 @@
 import ctypes
 import os
 import sys
-from ctypes import c_char_p, c_size_t, c_void_p
+from ctypes import c_char_p, c_size_t
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -28,10 +28,11 @@ def start() -> None:
     """A native build has its back ends linked in. A portable one has a library for each kind of
     processor, of which ggml takes the best, and in ``gpu/`` those that need a driver to load."""
     if not bind("ggml", "ggml_backend_reg_count", c_size_t)():
+        # On Windows this takes UTF-8, where ggml_backend_load takes the system's code page.
+        load_all = bind("ggml", "ggml_backend_load_all_from_path", None, c_char_p)
         if "GGML_DISABLE_VULKAN" not in os.environ:
-            for path in _FOLDER.glob("gpu/*ggml-*"):
-                bind("ggml", "ggml_backend_load", c_void_p, c_char_p)(os.fsencode(path))
-        bind("ggml", "ggml_backend_load_all_from_path", None, c_char_p)(os.fsencode(_FOLDER))
+            load_all(os.fsencode(_FOLDER / "gpu"))
+        load_all(os.fsencode(_FOLDER))
     llama_cpp.llama_backend_init()
 
 

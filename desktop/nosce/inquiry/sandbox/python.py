@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from nosce import windows
 from nosce.inquiry.sandbox.faults import Failed, Unsupported
 
 if TYPE_CHECKING:
@@ -43,6 +44,8 @@ def run_python(source: str, inputs: Mapping[str, object] | None = None) -> objec
     import pydantic_monty as monty
 
     parse(source)
+    if sys.platform == "win32":
+        windows.have_a_console()
     bundled = Path(__file__).with_name("monty.exe" if sys.platform == "win32" else "monty")
     try:
         with (

@@ -5,6 +5,7 @@ import http.client
 import json
 import os
 import re
+import ssl
 import time
 import urllib.error
 import urllib.request
@@ -13,6 +14,8 @@ from functools import partial
 from html.parser import HTMLParser
 from typing import IO, Any
 from urllib.parse import quote, urlencode, urlsplit
+
+import truststore
 
 from nosce import __version__
 from nosce.errors import NosceError
@@ -130,8 +133,11 @@ def _ask_once(api: str, query: dict[str, object]) -> dict[str, Any]:
         f"{api}?{urlencode(query | {'format': 'json'})}",
         headers={"User-Agent": f"Nosce/{__version__} ({about})"},
     )
+    # The system's own certificates: a frozen app on macOS has no others.
+    secure = urllib.request.HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
+    opener = urllib.request.build_opener(_SameHost, secure)
     try:
-        with urllib.request.build_opener(_SameHost).open(request, timeout=_SECONDS) as response:
+        with opener.open(request, timeout=_SECONDS) as response:
             body, deadline = b"", time.monotonic() + _SECONDS
             while chunk := response.read1(1 << 18):
                 if len(body := body + chunk) > _MOST_BYTES or time.monotonic() > deadline:
