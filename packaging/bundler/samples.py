@@ -12,7 +12,7 @@ def write_samples(folder: Path) -> int:
     from support import documents as made  # type: ignore[import-not-found]
 
     files = {
-        "lease.pdf": made.pdf("The rent is due on the third of each month."),
+        "lease.pdf": made.pdf(b"The rent is due on the third of each month."),
         "letter.docx": made.docx(f"<w:p>{made.run('The plumber comes on Friday.')}</w:p>"),
         "minutes.odt": made.odt("<text:p>The choir meets in the library.</text:p>"),
         "memo.rtf": rb"{\rtf1 The parcel is with the neighbour.}",
