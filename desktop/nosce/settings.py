@@ -66,9 +66,9 @@ _SAMPLING = ("temperature", "top_p", "repeat_penalty")
 OF_ENGINE = {"context", "gpu_layers", "threads", "thinking"}  # The last changes the beliefs' owner.
 NAMES = Settings.__struct_fields__
 MEANINGS = {
-    "gpu_layers": "None offloads all that fit.",
-    "threads": "None uses every physical core.",
-    **dict.fromkeys(_SAMPLING, "None uses what the model's makers recommend."),
+    "gpu_layers": "By default, all that fit.",
+    "threads": "By default, every physical core.",
+    **dict.fromkeys(_SAMPLING, "By default, as the model's makers advise, or else greedy."),
     "instructions": "For all chats.",
     "thinking": "A model that can reason does so first.",
     "warn_below": "Confidence that counts as low.",
