@@ -1,1 +1,1 @@
-"""Builds the installers, and tests what it has built. docs/bundles.md describes it."""
+"""Builds the installers, and tests what it has built. See docs/architecture/building.md."""

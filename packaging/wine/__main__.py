@@ -1,4 +1,4 @@
-"""Runs Nosce on the Windows build of Python, under Wine. docs/bundles.md describes it."""
+"""Runs Nosce on the Windows build of Python, under Wine. See docs/architecture/building.md."""
 
 import argparse
 import os

@@ -7,7 +7,7 @@ from nosce.memory.encoder import Vectors
 
 Column = NDArray[np.float64]
 Signals = dict[str, Column]
-"""By name. docs/recall.md lists them."""
+"""By name. docs/architecture/memory.md lists them."""
 
 # Among two or three candidates the least difference would otherwise make a full z-score.
 LEAST_COSINE_SPREAD = 0.01
