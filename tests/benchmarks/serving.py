@@ -8,6 +8,7 @@ PEERS holds llama-server, built as docs/speed.md says. NOSCE_MODEL picks the mod
 import contextlib
 import itertools
 import json
+import math
 import os
 import random
 import re
@@ -29,7 +30,9 @@ from speed.peers import Bench, ratio
 
 from support.asking import nosce
 
-CLIENTS, TOKENS, PEER_SECONDS = 8, 48, 60
+CLIENTS, TOKENS = 8, 48
+# Clients go before the loop. After a rest, they arrive while its trials are under way.
+BURST_SECONDS, REST_SECONDS = 60, 12
 MARKS = ("Zorblax", "Quimbly", "Vexnar", "Plonkit", "Drazzle", "Fribnok", "Wuzzorp", "Jaxmoor")
 
 
@@ -70,14 +73,17 @@ def beside_the_loop(bench, seconds):
         with ThreadPoolExecutor() as pool:
             loop = pool.submit(iterations.extend, mind.inquire(seed=0, cancel=cancel))
             try:
-                ours = load(server.url, server.key, seconds)
+                ours = []
+                for _ in range(math.ceil(seconds / BURST_SECONDS)):
+                    time.sleep(REST_SECONDS)
+                    ours.append(load(server.url, server.key, BURST_SECONDS))
                 assert not loop.done(), loop.exception()
                 print(f"Meanwhile the loop ran {len(iterations)} iterations")
             finally:
                 cancel.set()
     with bench.serving(CLIENTS) as port:
-        theirs = load(f"http://127.0.0.1:{port}/v1", "none", PEER_SECONDS)
-    ratio("Against llama-server with no loop", [ours], [theirs], "tokens/s")
+        theirs = load(f"http://127.0.0.1:{port}/v1", "none", BURST_SECONDS)
+    ratio("Against llama-server with no loop", ours, [theirs], "tokens/s")
 
 
 def asking(bench):

@@ -55,7 +55,7 @@ class Bench:
         from llama_cpp import Llama, LlamaGrammar
 
         threads = {"n_threads": self.threads, "n_threads_batch": self.threads}
-        model = Llama(str(self.model), n_ctx=CONTEXT, verbose=False, **threads)
+        model = Llama(str(self.model), n_ctx=CONTEXT, n_gpu_layers=-1, verbose=False, **threads)
 
         def complete(request, prompt):
             grammar = request.grammar and LlamaGrammar.from_string(request.grammar, verbose=False)
