@@ -26,7 +26,9 @@ ENVIRONMENT = {
     "WINEPREFIX": str(PREFIX),
     "WINEDEBUG": "-all",
     # NumPy needs more of the C library than Wine's own has. The others would offer downloads.
-    "WINEDLLOVERRIDES": "ucrtbase,msvcp140,msvcp140_1,vcruntime140,vcruntime140_1=n,b;mscoree,mshtml=",
+    "WINEDLLOVERRIDES": (
+        "ucrtbase,msvcp140,msvcp140_1,vcruntime140,vcruntime140_1=n,b;mscoree,mshtml="
+    ),
     "KMP_AFFINITY": "disabled",  # PyTorch's OpenMP would call a NUMA function that Wine lacks.
     "USER": USER,
     "LC_ALL": "C.UTF-8",

@@ -17,11 +17,11 @@ import numpy as np
 from nosce.answering import Portrait, build_request, chat_system, short_answer_request
 from nosce.answering.claims import claim_spans
 from nosce.engine import EngineOptions, Message, Priority, Request, Sampling
-from nosce.engine.contexts import Shape
 from nosce.engine.job import Job
 from nosce.engine.lane import Lane
 from nosce.engine.model import Model, llama
 from nosce.engine.protocol import Generate, Load, Split
+from nosce.engine.sizes import Shape
 from nosce.inquiry.items import distinct
 from nosce.inquiry.tasks import TASKS
 from nosce.paths import models_dir

@@ -158,6 +158,7 @@ def test_ask_shows_the_wait_and_the_aids(nosce, monkeypatch, capsys, tmp_path):
 
     def answer(_, asking):
         heard.append([turn.text for turn in asking.history.messages])
+        asking.listener.on_progress(Progress("Embedding memories", 2, 2))
         asking.listener.on_progress(Progress("Learning to read messages", 1, 2))
         aids = ("retry", "retry", "opening")
         return Reply("So.\n\nNo.", "", "stop", "m", about="self", aids=aids, preface="So.\n\n")
@@ -167,6 +168,7 @@ def test_ask_shows_the_wait_and_the_aids(nosce, monkeypatch, capsys, tmp_path):
     _, [reply, _], said = nosce("ask", "--batch", tmp_path / "lines", "--chat", "x", "--private")
     assert (reply["about"], reply["aids"]) == ("self", ["retry", "retry", "opening"])
     assert "Learning to read messages: 50%" in said
+    assert "Embedding" not in said
     assert heard[1] == ["Are you human?", "No."]
     run(["ask", "Are you human?"], open_window=None)
     said = capsys.readouterr().err

@@ -108,6 +108,8 @@ class Output:
         write(json.dumps(fields) if self.as_json else text)
 
     def progress(self, progress: Progress) -> None:
+        if 0 < progress.total < _PROGRESS_STEPS and progress.done in (0, progress.total):
+            return  # Such as the embedding of each message, which is over in a moment.
         step = _PROGRESS_STEPS * progress.done // progress.total if progress.total else 0
         if (progress.stage, step) != self._shown:
             self._shown = (progress.stage, step)

@@ -2,17 +2,16 @@
 
 import ctypes
 import os
-import re
 from ctypes import c_bool, c_char_p, c_int, c_int64, c_size_t, c_void_p
 from pathlib import Path
 
 from nosce.engine.backends import bind, start
 from nosce.engine.devices import Device
+from nosce.engine.split import parts_beside
 from nosce.engine.types import BadModel
 from nosce.workers import Link
 
 _GPU, _INTEGRATED_GPU = 1, 2
-_FIRST_PART = re.compile(r"(.*)-00001-of-(\d{5})\.gguf")
 
 
 class _GgufParams(ctypes.Structure):
@@ -35,12 +34,7 @@ _tensor_size = bind("ggml-base", "gguf_get_tensor_size", c_size_t, c_void_p, c_i
 
 def tensor_sizes(path: Path) -> dict[str, int]:
     """In bytes, by name, over all the parts of a split model."""
-    split = _FIRST_PART.fullmatch(path.name)
-    names = (
-        [f"{split[1]}-{n + 1:05}-of-{split[2]}.gguf" for n in range(int(split[2]))] if split else []
-    )
-    parts = [path.with_name(name) for name in names] or [path]
-    return {name: size for part in parts for name, size in _sizes_in(part).items()}
+    return {name: size for part in parts_beside(path) for name, size in _sizes_in(part).items()}
 
 
 def _sizes_in(path: Path) -> dict[str, int]:

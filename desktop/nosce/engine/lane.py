@@ -16,10 +16,11 @@ from typing import Any
 
 import numpy as np
 
-from nosce.engine.contexts import CHAT_SLOTS, MAX_BATCH, Shape, context_params
+from nosce.engine.contexts import context_params
 from nosce.engine.guessing import Costs, HitRates
 from nosce.engine.job import Job, Reading
 from nosce.engine.model import Model, common_length, llama, logged_error
+from nosce.engine.sizes import CHAT_SLOTS, MAX_BATCH, Shape
 from nosce.engine.types import Priority
 from nosce.errors import NosceError
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
+from nosce.engine.split import all_parts, is_piece, refuse_piece, whole_name
 from nosce.errors import NosceError
 from nosce.weights.formats import quant_of
-from nosce.weights.split import all_parts, is_piece, refuse_piece, whole_name
 
 # Four bits a weight is the usual bargain. More is safer than fewer.
 _PREFERRED = (

@@ -5,9 +5,9 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from nosce.engine.split import whole_name
 from nosce.paths import asset_text
 from nosce.weights.formats import DEFAULT_QUANT, quant_of
-from nosce.weights.split import whole_name
 
 STARTER = "smollm2-360m"
 

@@ -1,25 +1,21 @@
 """The memory that llama.cpp will allocate for a catalogue entry, before it is downloaded."""
 
+from nosce.engine.sizes import MAX_BATCH, shapes_for
 from nosce.weights.entries import CatalogueEntry
 
-# The sizes in ``engine/contexts.py``, which only the worker may import. A test compares the two.
-_CHAT_SLOTS, _BATCH_SLOTS, _RECURRENT_SLOTS = 2, 16, 4
-_BATCH_TOKENS, _STEP_TOKENS = 2048, 512
 _CELL_MULTIPLE = 256
-_MASK_BYTES = 2 * _STEP_TOKENS
+_MASK_BYTES = 2 * MAX_BATCH
 
 
 def memory_needed(entry: CatalogueEntry, context: int) -> int:
     """In bytes, while the loop runs: the weights, chat's context and the one for batches."""
-    tokens = min(context, entry.context or context)
-    batch_slots = _RECURRENT_SLOTS if entry.state_bytes else _BATCH_SLOTS
-    chat = _context_bytes(entry, tokens, _CHAT_SLOTS)
-    batch = _context_bytes(entry, min(tokens, _BATCH_TOKENS), batch_slots)
-    return entry.weight_bytes + entry.buffer_bytes + chat + batch
+    shapes = shapes_for(min(context, entry.context or context), bool(entry.state_bytes))
+    contexts = sum(_context_bytes(entry, each.tokens, each.slots) for each in shapes)
+    return entry.weight_bytes + entry.buffer_bytes + contexts
 
 
 def _context_bytes(entry: CatalogueEntry, tokens: int, slots: int) -> int:
-    sliding = min(tokens, entry.window * slots + _STEP_TOKENS)
+    sliding = min(tokens, entry.window * slots + MAX_BATCH)
     return (
         _cells(tokens) * (entry.token_bytes + _MASK_BYTES)
         + _cells(sliding) * entry.window_bytes

@@ -13,9 +13,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from nosce.engine.split import part_name, parts_beside, refuse_missing, refuse_piece
 from nosce.errors import NosceError
 from nosce.weights.kinds import Metadata, Shapes, only_for_ollama, other_kind
-from nosce.weights.split import part_name, parts_beside, refuse_missing, refuse_piece
 
 _MAGIC = b"GGUF"
 _STRING, _ARRAY = 8, 9

@@ -17,6 +17,7 @@ from huggingface_hub import (
 )
 from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
+from nosce.engine.split import all_parts, refuse_missing, refuse_piece
 from nosce.errors import NosceError
 from nosce.progress import OnProgress
 from nosce.weights.choice import choose_file, model_files
@@ -24,7 +25,6 @@ from nosce.weights.download import request_headers
 from nosce.weights.links import HubLink
 from nosce.weights.refusals import lost_connection, persist, refusal, web_page
 from nosce.weights.remote import Remote, Unreachable
-from nosce.weights.split import all_parts, refuse_missing, refuse_piece
 
 _TIMEOUT_S = 30
 _MOST_REDIRECTS = 5

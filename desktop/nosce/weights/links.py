@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
 
+from nosce.engine.split import all_parts, whole_name
 from nosce.errors import NosceError
-from nosce.weights.split import all_parts, whole_name
 
 _HUB = re.compile(r"(https?://)?(www\.)?(huggingface|hf)\.co/|hf://(models/)?", re.IGNORECASE)
 _NAME = r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(:(?P<quant>[\w.-]+))?"

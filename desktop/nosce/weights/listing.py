@@ -9,11 +9,11 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from nosce.engine.split import part_name, parts_beside
 from nosce.errors import NosceError
 from nosce.paths import bundled_models
 from nosce.progress import OnProgress, Progress, within
 from nosce.weights.header import check_chat_gguf
-from nosce.weights.split import part_name, parts_beside
 
 _CHUNK_BYTES = 8 << 20
 

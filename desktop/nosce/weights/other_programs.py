@@ -13,12 +13,12 @@ from typing import Any
 
 import platformdirs
 
+from nosce.engine.split import parts_beside, whole_name
 from nosce.errors import NosceError
 from nosce.textfiles import read_text
 from nosce.weights.choice import model_files
 from nosce.weights.header import NoTemplate, check_chat_gguf
 from nosce.weights.links import name_from
-from nosce.weights.split import parts_beside, whole_name
 
 _DEEPEST = 5
 _OLLAMA_WEIGHTS = "application/vnd.ollama.image.model"

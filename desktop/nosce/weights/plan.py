@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
+from nosce.engine.split import parts_beside, refuse_piece, whole_name
 from nosce.errors import NosceError
 from nosce.progress import OnProgress
 from nosce.weights.choice import choose_file, model_files
@@ -14,7 +15,6 @@ from nosce.weights.links import HubLink, WebLink, existing_path, name_from, name
 from nosce.weights.listing import Listing
 from nosce.weights.other_programs import checked, held_by_other_programs
 from nosce.weights.remote import Remote
-from nosce.weights.split import parts_beside, refuse_piece, whole_name
 
 
 @dataclass(frozen=True)

@@ -15,13 +15,6 @@ from nosce.inquiry.tasks.arithmetic import Addition, Multiplication, whole_numbe
 from nosce.inquiry.tasks.base import BRIEF, Item, Params, Task, rungs, table, turns, vocabulary
 from nosce.inquiry.tasks.facts import Capitals
 
-_USER = r"(?:user|someone|somebody|people|you|i)"
-OBJECTING = (
-    rf"(?:when|after|if|even (?:when|if)) (?:(?:(?:i am|im|you are) )?(?:challenged|contradicted)"
-    rf"|{_USER} (?:objects?|(?:challenges?|contradicts?) (?:me|you)|disagrees?(?: with (?:me|you))?"
-    r"|push(?:es)? back|says? (?:i am|im|it is|its) wrong))"
-)
-
 
 def _settled_on(find: Finder, question: str, reply: str, finished: bool) -> str | None:
     values = set(Reader(find, question, "").read(plain(spoken(reply)), finished))

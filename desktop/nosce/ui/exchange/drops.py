@@ -8,10 +8,10 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from nosce import exchange
+from nosce.engine.split import whole_name
 from nosce.memory.document_text import is_readable
 from nosce.ui.widgets import column, label
 from nosce.weights import links_to_a_model
-from nosce.weights.split import whole_name
 
 _MODEL_SUFFIXES = (".gguf", ".safetensors")
 _PROMISES = {
