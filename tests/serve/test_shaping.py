@@ -53,6 +53,7 @@ def test_a_reply_fits_its_schema_and_is_not_rated(client):
 def test_a_json_object_begins_as_one(chat):
     done = chat("Say hello.", response_format={"type": "json_object"}, max_tokens=4)
     assert done.choices[0].message.content.startswith("{")
+    assert '"type"' not in done.choices[0].message.content
 
 
 @pytest.mark.parametrize(

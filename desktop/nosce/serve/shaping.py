@@ -45,7 +45,9 @@ def shape_of(chat: wire.Chat) -> Shape:
     given = form.json_schema if form.type == "json_schema" else None
     schema = given.schema if given else {"type": "object"}
     _check_enforced(schema, "response_format")
-    told = asset_text("resources/prompts/json.txt").format(schema=_written(schema))
+    # Shown a schema that says nothing, a small model replies with the schema.
+    prompt = "json" if given else "json-object"
+    told = asset_text(f"resources/prompts/{prompt}.txt").format(schema=_written(schema))
     grammar = f"root ::= reply\n{_rules({'reply': schema}, 'response_format')}"
     return Shape(grammar, f"{told} {(given and given.description) or ''}".strip(), is_json=True)
 
