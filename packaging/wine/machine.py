@@ -150,7 +150,7 @@ def _llama(pin: str) -> None:
         shutil.copytree(source / "llama_cpp", PACKAGES / "llama_cpp", dirs_exist_ok=True)
         (libraries := PACKAGES / "llama_cpp" / "lib").mkdir(exist_ok=True)
         ask = [f"{MINGW}-g++-posix", "-print-file-name={}"]
-        runtime = (subprocess.getoutput(" ".join(ask).format(each)) for each in _RUNTIME)
+        runtime = (Path(subprocess.getoutput(" ".join(ask).format(each))) for each in _RUNTIME)
         for library in (*build.glob("bin/*.dll"), *runtime):
             shutil.copy(library, libraries)
         (record := PACKAGES / f"{source.name}.dist-info").mkdir(exist_ok=True)
