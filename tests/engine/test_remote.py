@@ -164,3 +164,11 @@ def test_a_slot_is_kept_for_chat():
             pass
         assert not seated.wait(0.1)
     assert seated.wait(10)
+
+
+@pytest.mark.parametrize(("reported", "used"), [(0.800000011920929, 0), (0.6000000238, 0.6)])
+def test_a_servers_sampling_counts_only_if_someone_chose_it(llama_server, home, reported, used):
+    llama_server.temperature = reported
+    with Mind(home) as mind:
+        mind.connect_model(llama_server.address)
+        assert mind.engine.info.sampling.temperature == used

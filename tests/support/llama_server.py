@@ -26,7 +26,7 @@ class LlamaServer(ThreadingHTTPServer):
         self.address = f"http://127.0.0.1:{self.server_port}"
         self.key, self.file, self.template = "", "Big-Q4_K_M.gguf", TEMPLATE
         self.reply = lambda prompt: "It is Lima."
-        self.fault, self.gives_odds = None, True
+        self.fault, self.gives_odds, self.temperature = None, True, 0.8
         self.asked, self.paths, self.pieces = [], [], []
         self.lock, self.over = threading.Lock(), threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -46,8 +46,9 @@ class LlamaServer(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         server = self.server
+        sampling = {"temperature": server.temperature}
         properties = {
-            "default_generation_settings": {"n_ctx": 4096, "params": {"temperature": 0.8}},
+            "default_generation_settings": {"n_ctx": 4096, "params": sampling},
             "total_slots": 4,
             "model_path": f"C:\\models\\{server.file}",
             "chat_template": server.template,

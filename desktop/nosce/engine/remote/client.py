@@ -17,7 +17,8 @@ from nosce.engine.types import Completion, Message, ModelInfo, Priority, Request
 from nosce.errors import Cancelled
 
 _CANCEL_POLL_SECONDS = 0.03
-_SAMPLING = ("temperature", "top_k", "top_p", "min_p", "repeat_penalty")
+# What a server reports where neither its model nor its owner has chosen. Chat is then greedy.
+_STOCK = {"temperature": 0.8, "top_k": 40, "top_p": 0.95, "min_p": 0.05, "repeat_penalty": 1.0}
 
 _Inbox = queue.SimpleQueue[tuple[int, str | Completion | Exception]]
 
@@ -166,7 +167,7 @@ class RemoteEngine:
 
     def _describe(self, properties: Properties, vocabulary: Vocabulary) -> ModelInfo:
         served, defaults = self._endpoint.served, properties.default_generation_settings
-        given = {name: defaults.params[name] for name in _SAMPLING if name in defaults.params}
+        given = {name: round(defaults.params.get(name, each), 4) for name, each in _STOCK.items()}
         return ModelInfo(
             name=served.name,
             architecture="",
@@ -177,6 +178,6 @@ class RemoteEngine:
             layers_offloaded=0,
             device=self._endpoint.address,
             thinks=vocabulary.markup.thinks,
-            sampling=Sampling(**given),
+            sampling=Sampling() if given == _STOCK else Sampling(**given),
             address=self._endpoint.address,
         )
