@@ -4,6 +4,7 @@ It is a program of its own, so that it can be started in the server's network.
 """
 
 import json
+import subprocess
 import sys
 from typing import Any
 
@@ -12,11 +13,12 @@ import openai
 
 def use_mcp(command: list[str], environment: dict[str, str], query: str) -> Any:
     import anyio
-    from mcp import Client, StdioServerParameters
+    from mcp import Client, StdioServerParameters, stdio_client
 
     async def recall() -> Any:
         server = StdioServerParameters(command=command[0], args=command[1:], env=environment)
-        async with Client(server) as client:
+        pipe: Any = subprocess.PIPE  # Under Wine, Python does not start if a stream is a file.
+        async with Client(stdio_client(server, errlog=pipe)) as client:
             return (await client.call_tool("recall", {"query": query})).structured_content
 
     return anyio.run(recall)
