@@ -7,6 +7,7 @@ import threading
 import pytest
 
 from nosce import Mind, NosceError
+from nosce.cli import run
 from nosce.engine import Message, Priority, Request
 from nosce.engine.remote import link
 from nosce.engine.remote.endpoint import address_from
@@ -131,6 +132,8 @@ def test_stop_works_on_a_server_that_has_fallen_silent(remote, llama_server):
 def test_a_key_is_checked_and_kept_from_other_users(llama_server, home):
     llama_server.key = "sesame"
     with Mind(home) as mind:
+        with pytest.raises(NosceError, match="wants a key"):
+            mind.connect_model(llama_server.address)
         with pytest.raises(NosceError, match="wants another key"):
             mind.connect_model(llama_server.address, "barley")
         assert mind.library.installed() == []
@@ -172,3 +175,11 @@ def test_a_servers_sampling_counts_only_if_someone_chose_it(llama_server, home, 
     with Mind(home) as mind:
         mind.connect_model(llama_server.address)
         assert mind.engine.info.sampling.temperature == used
+
+
+def test_a_command_says_that_prompts_leave_and_ends_a_dropped_line(remote, llama_server, capsys):
+    llama_server.fault = "drop"
+    assert run(["ask", QUESTION], open_window=None) == 1
+    printed = capsys.readouterr()
+    assert printed.out == "It is\n"
+    assert f"leave this computer for {llama_server.address}" in printed.err

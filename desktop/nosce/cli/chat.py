@@ -72,8 +72,10 @@ def ask(
             chat_id = found.id if found else None
 
         def stream(piece: str) -> None:
+            nonlocal in_line
             if not run.as_json:
                 write(piece, end="")
+                in_line = True
 
         def restart() -> None:
             if not run.as_json:
@@ -82,10 +84,10 @@ def ask(
 
         unsaved: list[Message] = []
 
-        sent = False
+        sent = in_line = False
 
         def answer(message: str) -> None:
-            nonlocal sent
+            nonlocal sent, in_line
             reply = mind.ask(
                 message,
                 chat_id,
@@ -100,12 +102,17 @@ def ask(
                 on_progress=run.progress,
                 cancel=run.cancel,
             )
-            sent = chat is not None
+            sent, in_line = chat is not None, False
             if chat is not None and (private or plain):
                 unsaved.extend([Message("user", message), Message("assistant", reply.own_words)])
             _show(run, reply)
 
-        run.for_each(text, batch, answer)
+        try:
+            run.for_each(text, batch, answer)
+        except NosceError:
+            if in_line:
+                write("")
+            raise
         if not (private or plain):
             mind.word_profile(run.cancel)
 

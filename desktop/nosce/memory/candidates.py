@@ -10,6 +10,7 @@ from typing import Any
 
 from nosce.memory.encoder import Vectors
 from nosce.memory.query import Query
+from nosce.memory.types import ASSISTANT
 from nosce.record import Record
 
 Nearest = Callable[[Vectors, int], list[int]]
@@ -42,7 +43,8 @@ _NEIGHBOURS = ", ".join(
 class Candidate:
     """A passage, with what its signals are made from. ``vector`` is as stored, if there is one.
 
-    ``neighbours`` holds a memory's id, or None, for each of ``TURNS``.
+    ``neighbours`` holds a memory's id, or None, for each of ``TURNS``. One that is ``noted`` is
+    another assistant's, so its "I" is not the user's, and it corrects nothing of theirs.
     """
 
     passage_id: int
@@ -59,6 +61,7 @@ class Candidate:
     pinned: bool = False
     neighbours: tuple[int | None, ...] = (None,) * len(TURNS)
     headings: tuple[str, ...] = ()
+    noted: bool = False
 
 
 def gather(record: Record, query: Query, nearest: Nearest, wanted: int) -> list[Candidate]:
@@ -145,7 +148,7 @@ def _read(record: Record, query: Query, passage_ids: set[int]) -> list[Candidate
         SELECT passage.id, memory_id, passage.kind, role, chat_id, moment, passage.text,
                (SELECT terms FROM passages WHERE id = passage.id),
                (SELECT vector FROM embeddings WHERE passage_id = passage.id AND encoder = :encoder),
-               speaker, pinned, headings, {_NEIGHBOURS}
+               speaker, pinned, headings, source, {_NEIGHBOURS}
         FROM recallable_passages AS passage CROSS JOIN memories ON memories.id = memory_id
         WHERE passage.id IN (SELECT value FROM json_each(:ids)) AND {_ALLOWED}
         ORDER BY passage.id DESC
@@ -156,9 +159,10 @@ def _read(record: Record, query: Query, passage_ids: set[int]) -> list[Candidate
 
 
 def _candidate(row: tuple[Any, ...], bm25: float) -> Candidate:
-    *columns, speaker, pinned, headings = row[: -len(TURNS)]
+    *columns, speaker, pinned, headings, source = row[: -len(TURNS)]
     fields: list[Any] = [*columns, bm25, speaker, bool(pinned), row[-len(TURNS) :]]
     fields.append(tuple(json.loads(headings)) if headings else ())
+    fields.append(source.startswith(ASSISTANT))
     return Candidate(*fields)
 
 

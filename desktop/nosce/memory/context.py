@@ -59,7 +59,7 @@ def of_time(pool: Sequence[Candidate], signals: Signals, centred: Vectors) -> Si
     states &= signals["asks_now"] > 0
     rough = np.where(states, signals["topic_z"] + signals["bm25_z"], -np.inf)
     matches = [i for i in np.argsort(-rough).tolist()[:_RESTATABLE] if states[i]]
-    voices = np.array([f"{c.speaker} {c.kind in ('self', 'belief')}" for c in pool])
+    voices = np.array([f"{c.speaker} {c.kind in ('self', 'belief')} {c.noted}" for c in pool])
 
     def likeness(later: list[int], earlier: list[int]) -> Column:
         """Of statements in one voice; 0 where the row's did not come after the column's."""

@@ -53,6 +53,7 @@ def measure(query: Query, pool: Sequence[Candidate]) -> Signals:
     length = np.log([min(len(each), 60) + 3 for each in terms])
     timed = each([bool(_TIME.search(c.terms)) for c in pool])
     users = each([c.kind == "fact" or (c.kind == "message" and c.role == "user") for c in pool])
+    unnoted = each([not c.noted for c in pool])
     selves = each([c.kind in ("self", "belief") for c in pool])
     return {
         "length": length - length.mean(),
@@ -64,8 +65,8 @@ def measure(query: Query, pool: Sequence[Candidate]) -> Signals:
         "time_words": timed,
         "answers_when": timed * bool(_ASKS_WHEN.search(asked)),
         "asks_now": each([asks_now] * len(pool)),
-        "change_words": each([asks_now and bool(_CHANGE.search(c.terms)) for c in pool]),
-        "of_user": users * of_user,
+        "change_words": each([asks_now and bool(_CHANGE.search(c.terms)) for c in pool]) * unnoted,
+        "of_user": users * unnoted * of_user,
         "of_model": selves * of_model,
         "of_reply": each([of_reply and c.role == "assistant" for c in pool]),
         "fact": each([c.kind == "fact" for c in pool]),

@@ -35,7 +35,8 @@ def mcp_server(mind: Mind) -> MCPServer[Any]:
         """Search the user's memory by meaning and keywords, the best match first.
 
         `by` says whose words each is: only `user` is the user's own. `relevance` is the chance
-        that it bears on the query. One that is `outdated` has been corrected since.
+        that it bears on the query. One that is `outdated` has been corrected since. Of a long
+        memory, `text` is the passage that matches best, and `whole` is false.
         """
         return await _run(lambda _: _recall(mind, query))
 
@@ -58,7 +59,7 @@ def mcp_server(mind: Mind) -> MCPServer[Any]:
 
     @server.tool(annotations=_READS)
     async def beliefs() -> dict[str, Any]:
-        """What tests have shown that Nosce's own model can and cannot do."""
+        """Facts about Nosce's own model, and what tests have shown that it can and cannot do."""
         return await _run(lambda _: _beliefs(mind))
 
     return server
@@ -83,6 +84,7 @@ def _recall(mind: Mind, query: str) -> dict[str, Any]:
     found = [
         described(hit.memory, hit.passage)
         | {
+            "whole": hit.passage == hit.memory.text,
             "relevance": round(hit.relevance, 3),
             "outdated": any(entry.source.id == hit.memory.id for entry in replaced),
         }

@@ -6,6 +6,7 @@ from starlette.responses import JSONResponse
 
 from nosce.active_model import NoModel
 from nosce.engine import PromptTooLong
+from nosce.engine.remote.link import ServerFailed
 from nosce.errors import Cancelled, NosceError, explained
 from nosce.logs import log_failure
 
@@ -47,6 +48,8 @@ def refusal_of(error: Exception) -> Refusal:
             return Refusal(str(error), "messages", code="context_length_exceeded")
         case NoModel():
             return Refusal(str(error), status=503)
+        case ServerFailed():
+            return Refusal(str(error), status=502)
         case Cancelled():
             return Refusal("Nosce is closing, or changing its model. Try again.", status=503)
     log_failure(error)

@@ -1,6 +1,7 @@
 """The engine of a model on a server."""
 
 import contextlib
+import logging
 import queue
 import re
 import threading
@@ -20,6 +21,7 @@ _CANCEL_POLL_SECONDS = 0.03
 # What a server reports where neither its model nor its owner has chosen. Chat is then greedy.
 _STOCK = {"temperature": 0.8, "top_k": 40, "top_p": 0.95, "min_p": 0.05, "repeat_penalty": 1.0}
 
+_log = logging.getLogger(__name__)
 _Inbox = queue.SimpleQueue[tuple[int, str | Completion | Exception]]
 
 
@@ -163,6 +165,7 @@ class RemoteEngine:
                 vocabulary = Vocabulary(self._link, properties)
                 self._session = _Session(properties, vocabulary, Slots(properties.total_slots))
                 self.loaded = self._describe(properties, vocabulary)
+                _log.info(self.loaded.placement)
             return self._session
 
     def _describe(self, properties: Properties, vocabulary: Vocabulary) -> ModelInfo:

@@ -163,7 +163,8 @@ class ServerLink:
         if error.get("type") == "exceed_context_size_error":
             return PromptTooLong(f"{self._name} has too small a context: {said}.")
         if status in (401, 403):
-            return ServerFailed(f"{self._name} wants another key. Connect to it again with that.")
+            which = "another" if "Authorization" in self._client.headers else "a"
+            return ServerFailed(f"{self._name} wants {which} key. Connect to it again with that.")
         if status == 503:
             why = said or "status 503"
             return ServerFailed(f"{self._name} is not ready ({why}). Try again in a moment.")
