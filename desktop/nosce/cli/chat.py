@@ -71,6 +71,9 @@ def ask(
             found = mind.chats.named(chat) if private or plain else mind.chats.create(chat)
             chat_id = found.id if found else None
 
+        unsaved: list[Message] = []
+        sent = in_line = False
+
         def stream(piece: str) -> None:
             nonlocal in_line
             if not run.as_json:
@@ -81,10 +84,6 @@ def ask(
             if not run.as_json:
                 write("")
                 say("That is withdrawn. Instead:")
-
-        unsaved: list[Message] = []
-
-        sent = in_line = False
 
         def answer(message: str) -> None:
             nonlocal sent, in_line
