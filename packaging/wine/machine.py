@@ -25,9 +25,9 @@ PACKAGES = PYTHON / "Lib" / "site-packages"
 ENVIRONMENT = {
     "WINEPREFIX": str(PREFIX),
     "WINEDEBUG": "-all",
-    # NumPy needs more of the C library than Wine's own has. The others would offer downloads.
+    # NumPy needs more of the C library than Wine's own has. The last two would offer downloads.
     "WINEDLLOVERRIDES": (
-        "ucrtbase,msvcp140,msvcp140_1,vcruntime140,vcruntime140_1=n,b;mscoree,mshtml="
+        "ucrtbase,msvcp140,msvcp140_1,vcruntime140,vcruntime140_1,mscms=n,b;mscoree,mshtml="
     ),
     "KMP_AFFINITY": "disabled",  # PyTorch's OpenMP would call a NUMA function that Wine lacks.
     "USER": USER,
@@ -52,6 +52,13 @@ _FLAGS = [
     *("-DGGML_BACKEND_DL=ON", "-DGGML_NATIVE=OFF", "-DGGML_OPENMP=OFF"),
     *(f"-DGGML_{each}=ON" for each in ("AVX", "AVX2", "FMA", "F16C")),
 ]
+# Qt asks for the screen's colour profile with these, and is told that there is none.
+_COLOUR = [
+    "OpenColorProfileW",
+    "WcsCreateIccProfile",
+    "GetColorProfileFromHandle",
+    "CloseColorProfile",
+]
 _RUNTIME = ("libstdc++-6.dll", "libgcc_s_seh-1.dll", "libwinpthread-1.dll")
 
 
@@ -69,7 +76,7 @@ def prepare() -> None:
     _once("Making the prefix", None, _prefix)
     _once("Fetching Python", None, _python)
     _once("Installing the packages", pins, lambda: _packages([p for p in pins if p != llama]))
-    _once("Standing in for what Wine lacks", pins, _forwarders)
+    _once("Standing in for what Wine lacks", (pins, _COLOUR), _stand_ins)
     _once("Cross-compiling llama.cpp", (llama, _FLAGS), lambda: _llama(llama))
     _checkout()
 
@@ -114,22 +121,24 @@ def _packages(pins: list[str]) -> None:
     (PACKAGES / "nosce.pth").write_text("../../../nosce/desktop\n", "ascii")
 
 
-def _forwarders() -> None:
-    """Windows 10 has these two libraries, and Wine 8 does not."""
+def _stand_ins() -> None:
+    """Windows 10 has these libraries. Wine 8 has none of the first two, and part of the third."""
     icu = next(PYTHON.glob("icuuc[0-9]*.dll")).stem
     qt = PACKAGES / "PySide6" / "Qt6Core.dll"
     headers = subprocess.check_output([f"{MINGW}-objdump", "-p", qt], text=True)
     table = headers.partition("DLL Name: icuuc.dll")[2].partition("\n\n")[0]
     names, version = re.findall(r"\d+ +(u\w+)", table), icu.removeprefix("icuuc")
     (PYTHON / "icuuc.dll").unlink(missing_ok=True)
+    (source := PREFIX / "nothing.c").write_text("void *nothing(void) { return 0; }")
     for library, exports in {
         "bcryptprimitives": ["ProcessPrng=advapi32.SystemFunction036"],
         "icuuc": [f"{name}={icu}.{name}_{version}" for name in names],
+        "mscms": [f"{name}=nothing" for name in _COLOUR],
     }.items():
         system = PREFIX / "drive_c" / "windows" / "system32"
         (definition := PREFIX / f"{library}.def").write_text("\n".join(["EXPORTS", *exports]))
-        link: Command = [f"{MINGW}-ld", "--shared", "-o", system / f"{library}.dll", definition]
-        run(link, f"{library}.dll could not be linked.")
+        link: Command = [f"{MINGW}-gcc-posix", "-shared", "-o", system / f"{library}.dll"]
+        run([*link, source, definition], f"{library}.dll could not be linked.")
     for library in (f"{icu}.dll", f"icudt{version}.dll"):
         shutil.copy(PYTHON / library, system)
 

@@ -72,13 +72,7 @@ def ask(
             chat_id = found.id if found else None
 
         unsaved: list[Message] = []
-        sent = in_line = False
-
-        def stream(piece: str) -> None:
-            nonlocal in_line
-            if not run.as_json:
-                write(piece, end="")
-                in_line = True
+        sent = False
 
         def restart() -> None:
             if not run.as_json:
@@ -86,7 +80,7 @@ def ask(
                 say("That is withdrawn. Instead:")
 
         def answer(message: str) -> None:
-            nonlocal sent, in_line
+            nonlocal sent
             reply = mind.ask(
                 message,
                 chat_id,
@@ -96,22 +90,17 @@ def ask(
                 instructions=instructions,
                 attach=() if sent else files,
                 unsaved_files=files if unsaved else (),
-                on_text=stream,
+                on_text=run.stream,
                 on_restart=restart,
                 on_progress=run.progress,
                 cancel=run.cancel,
             )
-            sent, in_line = chat is not None, False
+            sent = chat is not None
             if chat is not None and (private or plain):
                 unsaved.extend([Message("user", message), Message("assistant", reply.own_words)])
             _show(run, reply)
 
-        try:
-            run.for_each(text, batch, answer)
-        except NosceError:
-            if in_line:
-                write("")
-            raise
+        run.for_each(text, batch, answer)
         if not (private or plain):
             mind.word_profile(run.cancel)
 

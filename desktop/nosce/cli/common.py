@@ -40,7 +40,7 @@ _PROGRESS_STEPS = 10
 
 
 @dataclass(frozen=True)
-class Guest:
+class Caller:
     """A command of another process's. ``tell`` takes ``out`` or ``err``, and a text to print."""
 
     mind: "Mind"
@@ -48,7 +48,7 @@ class Guest:
     cancel: threading.Event
 
 
-GUEST = ContextVar[Guest | None]("guest", default=None)
+CALLER = ContextVar[Caller | None]("caller", default=None)
 
 
 @dataclass
@@ -62,8 +62,8 @@ class Invocation:
 
 
 def write(text: str, end: str = "\n") -> None:
-    if guest := GUEST.get():
-        guest.tell("out", text + end)
+    if caller := CALLER.get():
+        caller.tell("out", text + end)
         return
     encoding = sys.stdout.encoding or "utf-8"
     print(_CONTROL.sub("", text).encode(encoding, "replace").decode(encoding), end=end, flush=True)
@@ -71,8 +71,8 @@ def write(text: str, end: str = "\n") -> None:
 
 def say(message: str) -> None:
     """Progress and messages go to standard error."""
-    if guest := GUEST.get():
-        guest.tell("err", message)
+    if caller := CALLER.get():
+        caller.tell("err", message)
     else:
         print(_CONTROL.sub("", message), file=sys.stderr, flush=True)
 
@@ -121,6 +121,12 @@ class Command(Output):
     def __init__(self, mind: "Mind", as_json: bool, cancel: threading.Event | None = None) -> None:
         super().__init__(as_json)
         self.mind, self.cancel = mind, cancel
+        self._in_line = False
+
+    def stream(self, piece: str) -> None:
+        if not self.as_json:
+            write(piece, end="")
+            self._in_line = True
 
     def progress(self, progress: Progress) -> None:
         self._check_wanted()
@@ -129,7 +135,7 @@ class Command(Output):
     def for_each(self, text: str | None, batch: Path | None, handle: Callable[[str], None]) -> None:
         """Handle the one text, or each line of the file. A failed line does not stop the rest."""
         if batch is None and text is not None:
-            handle(text)
+            self._handle(handle, text)
             return
         if batch is None or text is not None:
             raise NosceError("Give either a text or --batch FILE.")
@@ -138,12 +144,22 @@ class Command(Output):
             self._check_wanted()
             try:
                 if line.strip():
-                    handle(line.strip())
+                    self._handle(handle, line.strip())
             except NosceError as error:
                 failed += 1
                 self.emit({"error": str(error)}, f"Error: {error}")
         if failed:
             raise NosceError(f"{failed} of the lines in {batch} failed.")
+
+    def _handle(self, handle: Callable[[str], None], text: str) -> None:
+        """An error starts on a line of its own, even if it cut a reply off."""
+        self._in_line = False
+        try:
+            handle(text)
+        except NosceError:
+            if self._in_line:
+                write("")
+            raise
 
     def _check_wanted(self) -> None:
         if self.cancel and self.cancel.is_set():
@@ -154,8 +170,8 @@ class Command(Output):
 def command(context: typer.Context, as_json: bool, model: str | None = None) -> Iterator[Command]:
     from nosce.mind import Mind
 
-    if guest := GUEST.get():
-        yield Command(guest.mind, as_json, guest.cancel)
+    if caller := CALLER.get():
+        yield Command(caller.mind, as_json, caller.cancel)
         return
     invocation: Invocation = context.obj
     as_json = as_json or invocation.as_json

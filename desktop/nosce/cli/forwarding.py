@@ -13,7 +13,7 @@ from typing import Any
 import typer
 
 from nosce import __version__
-from nosce.cli.common import GUEST, Invocation, say, write
+from nosce.cli.common import CALLER, Invocation, say, write
 from nosce.errors import NosceError
 from nosce.paths import home_dir, models_dir
 
@@ -28,7 +28,7 @@ def surroundings() -> list[str]:
 
 def forward(context: typer.Context) -> None:
     """Have a host run this command, and exit. It returns if there is none, or none will."""
-    if GUEST.get() or context.obj.gpu_layers is not None:
+    if CALLER.get() or context.obj.gpu_layers is not None:
         return
     invocation: Invocation = context.obj
     options = dict(context.params)

@@ -13,7 +13,7 @@ from typing import Any
 import psutil
 
 from nosce.cli import chat, memory
-from nosce.cli.common import GUEST, Guest
+from nosce.cli.common import CALLER, Caller
 from nosce.cli.forwarding import HOSTS, receive, send, surroundings
 from nosce.errors import Cancelled, NosceError, explained
 from nosce.logs import log_failure
@@ -103,7 +103,7 @@ class Host:
             with contextlib.suppress(OSError):
                 send(link, [kind, text])
 
-        GUEST.set(Guest(self._mind, tell, cancel))
+        CALLER.set(Caller(self._mind, tell, cancel))
         options["batch"] = options["batch"] and Path(options["batch"])
         if options.get("attach"):
             options["attach"] = [*map(Path, options["attach"])]
