@@ -1,4 +1,4 @@
-"""Proves offload through Nosce's own engine, on a GPU build of llama.cpp. See docs/gpu.md.
+"""Proves offload through Nosce's own engine, on a GPU build of llama.cpp. See docs/measurements.md.
 
 python tests/benchmarks/gpu_offload.py [MODEL]
 """

@@ -2,7 +2,7 @@
 
     python tests/benchmarks/serving.py PEERS [MINUTES]
 
-PEERS holds llama-server, built as docs/speed.md says. NOSCE_MODEL picks the model.
+PEERS holds llama-server, built as docs/measurements.md says. NOSCE_MODEL picks the model.
 """
 
 import contextlib

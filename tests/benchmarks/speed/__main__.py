@@ -1,4 +1,4 @@
-"""Nosce and its peers in turn, on the same GGUF file and threads. docs/speed.md has the method.
+"""Nosce and its peers in turn, on the same GGUF file and threads. See docs/measurements.md.
 
     python tests/benchmarks/speed --peers FOLDER --release FOLDER --data FOLDER [PART ...]
 
