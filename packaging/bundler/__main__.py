@@ -28,8 +28,10 @@ def build(with_model: bool, tested: bool) -> None:
     staging.stage(with_model)
     places = ["--distpath", str(FROZEN), "--workpath", str(WORK / "pyinstaller")]
     freeze = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level=WARN", *places]
+    # xz packs the modules much smaller if zlib has not been at them first.
+    packing = {"PYINSTALLER_ZLIB_COMPRESSION_LEVEL": "0"} if target is linux else None
     say("Freezing Nosce")
-    run([*freeze, ROOT / "packaging" / "nosce.spec"], "PyInstaller failed.")
+    run([*freeze, ROOT / "packaging" / "nosce.spec"], "PyInstaller failed.", packing)
     products = target.package()
     for path in products:
         size = path.stat().st_size

@@ -25,6 +25,7 @@ _UNUSED_FILES = re.compile(
             r"torch/lib/.*(test|backend_with_compiler|aoti_custom_ops|\.lib$)",
             r"pyarrow/(include|src|tests)/",
             r"(pyarrow/)?(lib)?(arrow_(python_)?flight|_flight)",
+            r"(pyarrow/)?((lib)?arrow_(s3|gcs|azure)\.|_(s3|gcs|azure)fs\.)",
             r"pycountry/locales/",
             r"onnx/(backend|test)/",
             r"sklearn/datasets/(data|descr|images|tests)/",

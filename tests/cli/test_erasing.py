@@ -1,5 +1,4 @@
 import os
-import pty
 import subprocess
 import sys
 
@@ -36,7 +35,7 @@ def test_what_looks_alike_is_listed_and_goes_only_on_request(mind, pin):
 @linux_only
 @pytest.mark.parametrize(("answer", "kept"), [(b"\n", 2), (b"y\n", 0)])
 def test_at_a_terminal_it_shows_the_reach_and_asks(mind, pin, answer, kept):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     command = [*COMMAND, "memory", "forget", pin.id, "--erase", "--alike"]
     with subprocess.Popen(command, stdin=theirs, stderr=theirs) as process:
         shown = b""

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from llama_cpp import Llama
 
-from nosce.engine import EngineOptions, LlamaEngine, Message, Priority, Request
+from nosce.engine import EngineOptions, LlamaEngine, Message, Priority, Request, backends
 from support.tiny_models import BLOCKS, WINDOW, write_model
 
 CONTEXT = 512
@@ -32,6 +32,7 @@ class Rig:
     def __init__(self, path, architecture):
         self.architecture, self.recurrent = architecture, architecture in RECURRENT
         self.engine = LlamaEngine(path, EngineOptions(context=CONTEXT, threads=1))
+        backends.start()
         self.plain = Llama(
             str(path), n_ctx=2048, n_threads=1, n_threads_batch=1, logits_all=True, verbose=False
         )

@@ -196,8 +196,16 @@ def test_a_file_without_chats_is_named_for_what_it_is(here, name, content, said)
 
 
 def test_a_missing_path_is_named(here):
-    with pytest.raises(NosceError, match=r"Cannot read .*absent: No such file"):
+    with pytest.raises(NosceError, match=r"Cannot read .*absent: (No such file|.*(not|cannot) f)"):
         here.read(here.folder / "absent")
+
+
+@pytest.mark.parametrize("time", ["1969-07-20T20:17:00Z", "1969-07-20T20:17:00", -14182980])
+def test_a_time_before_1970_is_kept(here, time):
+    chat = json.dumps({"messages": [{"role": "user", "content": "Landed", "time": time}]})
+    assert counts(here.read(chat)) == (1, 1, 0)
+    assert here.read(chat).messages == 0
+    assert here.record.all("SELECT substr(time, 1, 7) FROM memories")[0][0] == "1969-07"
 
 
 def test_an_archive_past_the_limit_is_refused_unread(here, monkeypatch):

@@ -12,6 +12,7 @@ from nosce.memory import Memories
 from nosce.memory.repeats import Wording
 from nosce.memory.titles import title_for, title_without
 from nosce.record import Record, now
+from nosce.text.times import local
 
 _MESSAGES_A_TICK = 200
 _ORIGINAL_TEXT = (
@@ -222,7 +223,7 @@ class ChatWriter:
                 held = frozenset(
                     id
                     for id, m in zip(identity.messages, chat.messages, strict=True)
-                    if m.time and (int(m.time.timestamp()), m.text) in here
+                    if m.time and (int(local(m.time).timestamp()), m.text) in here
                 )
                 whole = (held | withheld).issuperset(identity.messages)
                 if whole or (held and row["source_id"] is None):
@@ -252,4 +253,4 @@ def _start(chat: Chat) -> str:
     time = chat.time or next((message.time for message in chat.messages if message.time), None)
     if time is None:
         return now()
-    return (time if time.tzinfo else time.astimezone()).isoformat(timespec="seconds")
+    return (time if time.tzinfo else local(time)).isoformat(timespec="seconds")

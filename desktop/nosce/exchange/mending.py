@@ -5,6 +5,7 @@ from datetime import datetime
 from nosce.exchange.formats import Message
 from nosce.memory import Memories
 from nosce.record import Record
+from nosce.text.times import local
 
 _REFERENCES = """
     SELECT tables.name, keys."from" FROM sqlite_master AS tables
@@ -30,7 +31,7 @@ def mend(
         return False
     if message.text != text:
         memories.edit(str(row["id"]), message.text, keep_history=False)
-    elif time is None and message.time and int(message.time.timestamp()) < row["moment"]:
+    elif time is None and message.time and int(local(message.time).timestamp()) < row["moment"]:
         _redate(record, chat, row["id"], message.time)
     else:
         return False
@@ -53,7 +54,7 @@ def move_to_end(record: Record, chat: int, source: str, id: str) -> None:
 
 
 def _redate(record: Record, chat: int, number: int, time: datetime) -> None:
-    time = (time if time.tzinfo else time.astimezone()).replace(microsecond=0)
+    time = (time if time.tzinfo else local(time)).replace(microsecond=0)
     with record.write() as db:
         sql = "UPDATE memories SET time = ?, moment = ? WHERE id = ?"
         db.execute(sql, [time.isoformat(), time.timestamp(), number])

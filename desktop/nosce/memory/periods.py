@@ -3,9 +3,10 @@
 import contextlib
 import itertools
 from collections.abc import Iterator
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 
 from nosce.text import dates
+from nosce.text.times import midnight
 
 Period = tuple[float, float]
 """From and until, in Unix seconds."""
@@ -23,10 +24,10 @@ def periods(text: str, now: float) -> list[Period]:
     if any(period.form in ("date", "month") for period in named):
         named = [period for period in named if period.form != "year"]
     days = (each for period in named for each in _days(period, today))
-    found = []
-    for first, last in itertools.islice(days, _MOST):
-        with contextlib.suppress(OSError):  # On Windows, a day before 1970.
-            found.append((_midnight(first), _midnight(last + timedelta(1))))
+    found = (
+        (midnight(first).timestamp(), midnight(last + timedelta(1)).timestamp())
+        for first, last in itertools.islice(days, _MOST)
+    )
     return list(dict.fromkeys(found))
 
 
@@ -44,7 +45,3 @@ def _days(period: dates.Period, today: date) -> Iterator[tuple[date, date]]:
         yield period.first, period.last
     elif back := _LOOSE.get(period.text[period.start : period.end]):
         yield today - timedelta(back[0]), today - timedelta(back[1])
-
-
-def _midnight(day: date) -> float:
-    return datetime.combine(day, time()).timestamp()

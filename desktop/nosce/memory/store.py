@@ -20,6 +20,7 @@ from nosce.memory.types import Kind, Memory, Revision, memory_from, noting_assis
 from nosce.progress import OnProgress, ignore
 from nosce.record import Record, now, row_id
 from nosce.text import words
+from nosce.text.times import local
 
 MAX_CHARACTERS = 1_000_000
 MAX_DOCUMENT_CHARACTERS = 20_000_000
@@ -371,8 +372,8 @@ def _check_unicode(text: str) -> None:
 def _parse_time(time: str) -> datetime:
     try:
         when = datetime.fromisoformat(time)
-        return when if when.tzinfo else when.astimezone()
-    except (ValueError, OverflowError, OSError):
+        return when if when.tzinfo else local(when)
+    except (ValueError, OverflowError):
         raise NosceError(f"{time!r} is not an ISO 8601 time.") from None
 
 

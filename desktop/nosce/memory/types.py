@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, get_args
 
+from nosce.text.times import from_unix
+
 Kind = Literal["message", "fact", "self", "belief", "document", "summary", "thought"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
@@ -82,7 +84,7 @@ def _dated(time: str, moment: float) -> str:
     when = datetime.fromisoformat(time)
     if abs(when.timestamp() - moment) < 1:
         return time
-    return datetime.fromtimestamp(moment, when.tzinfo).isoformat(timespec="seconds")
+    return from_unix(moment).astimezone(when.tzinfo).isoformat(timespec="seconds")
 
 
 def by_model(memory: Memory) -> bool:

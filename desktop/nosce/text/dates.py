@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from typing import Literal, NamedTuple
 
+from nosce.text.times import midnight
 from nosce.text.words import plain
 
 # Not the calendar module's, which follow the locale.
@@ -88,11 +89,11 @@ class Period:
 
     @property
     def since(self) -> datetime:
-        return datetime.combine(self.first, time()).astimezone()
+        return midnight(self.first)
 
     @property
     def until(self) -> datetime:
-        return datetime.combine(self.last + timedelta(1), time()).astimezone()
+        return midnight(self.last + timedelta(1))
 
 
 def find(text: str) -> Iterator[re.Match[str]]:
@@ -125,7 +126,7 @@ def periods(text: str, today: date) -> Iterator[Period]:
         vague = len(dates) > 1 or bool(match["near_month"] or match["near_year"])
         for written in dates or (None,):
             # 31 February, or a year that no clock holds.
-            with suppress(ValueError, OverflowError, OSError):
+            with suppress(ValueError, OverflowError):
                 days = _days(match, written, today)
                 period = Period(*days, text, *match.span(), form, yearless, vague)
                 period.since.timestamp(), period.until.timestamp()

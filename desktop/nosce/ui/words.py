@@ -5,6 +5,7 @@ from datetime import datetime
 from nosce.memory import Memory
 from nosce.memory.types import noting_assistant
 from nosce.progress import Progress
+from nosce.text.times import local
 
 _KINDS = {"self": "About itself", "user": "You said", "assistant": "Nosce replied"}
 
@@ -21,7 +22,7 @@ def stage(progress: Progress) -> str:
 
 
 def when(time: str) -> str:
-    moment, today = datetime.fromisoformat(time).astimezone(), datetime.now().date()
+    moment, today = local(datetime.fromisoformat(time)), datetime.now().date()
     day = {0: "today", 1: "yesterday"}.get((today - moment.date()).days)
     return f"{day} {moment:%H:%M}" if day else f"{moment.day} {moment:%b %Y}"
 

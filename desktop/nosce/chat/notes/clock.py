@@ -4,6 +4,7 @@ import re
 from datetime import date, datetime, timedelta
 
 from nosce.text.dates import MONTHS, UNIT_DAYS, WEEKDAYS, Period
+from nosce.text.times import local
 
 _NEARBY_DAYS = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _NEARBY = re.compile(
@@ -21,8 +22,8 @@ def during(period: Period, today: date) -> str:
 def local_day(moment: str) -> date:
     when = datetime.fromisoformat(moment)
     try:
-        return when.astimezone().date()
-    except (ValueError, OverflowError, OSError):
+        return local(when).date()
+    except (ValueError, OverflowError):
         return when.date()
 
 

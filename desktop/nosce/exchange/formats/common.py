@@ -6,8 +6,10 @@ import reprlib
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
+
+from nosce.text.times import from_unix, local
 
 Object = Mapping[str, Any]
 
@@ -89,14 +91,14 @@ def when(value: object) -> datetime | None:
     try:
         if isinstance(value, str) and value.strip():
             time = datetime.fromisoformat(value.strip().upper())
-            time.astimezone()  # It raises for a time that the calendar cannot place.
+            local(time)  # It raises for a time that the calendar cannot place.
             return time
         if isinstance(value, int | float) and not isinstance(value, bool) and value:
             seconds = next(
                 (value / 1000**n for n in range(3) if value < 1e11 * 1000**n), value / 1e9
             )
-            return datetime.fromtimestamp(seconds, UTC).astimezone()
-    except (ValueError, OverflowError, OSError):
+            return local(from_unix(seconds))
+    except (ValueError, OverflowError):
         pass
     else:
         if not value or isinstance(value, str):

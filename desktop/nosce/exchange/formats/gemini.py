@@ -8,6 +8,7 @@ from contextlib import suppress
 from nosce.exchange.formats.common import BadChat, Chat, Object, digest, objects, when
 from nosce.exchange.formats.draft import Draft
 from nosce.exchange.formats.markup import from_html
+from nosce.text.times import local
 
 SOURCE = "gemini"
 
@@ -65,7 +66,7 @@ def _lead(titles: list[str]) -> str:
 def _seconds(activity: Object) -> float:
     with suppress(BadChat):
         if time := when(activity["time"]):
-            return time.timestamp()
+            return local(time).timestamp()
     return 0
 
 

@@ -19,6 +19,7 @@ from nosce.inquiry.report.study import Study, Tested
 from nosce.inquiry.report.timeline import Moment
 from nosce.paths import asset_text
 from nosce.selfmodel import Belief
+from nosce.text.times import local
 
 FILE_NAME = "nosce-report.html"
 WITH_TRIALS = 200
@@ -117,7 +118,7 @@ def _page(
 
 
 def _when(time: str) -> str:
-    moment = datetime.fromisoformat(time).astimezone()
+    moment = local(datetime.fromisoformat(time))
     return f"{moment.day} {moment:%b %Y, %H:%M}"
 
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from nosce.memory import Memory
 from nosce.selfmodel import Belief
+from nosce.text.times import local
 from nosce.ui.background import Job
 from nosce.ui.lists import count_lines
 from nosce.ui.memory import wording
@@ -91,7 +92,7 @@ class Detail(QFrame):
             self.text.clear()
         elif found != shown:
             memory, belief = found.memory, found.belief
-            moment = datetime.fromisoformat(memory.time).astimezone()
+            moment = local(datetime.fromisoformat(memory.time))
             place = wording.evidence(belief) if belief else found.place
             place = place or wording.source_name(memory.source)
             self.about.setText(f"{moment.day} {moment:%B %Y, %H:%M} · {place}")

@@ -1,12 +1,13 @@
 """The search box, and the filters below it."""
 
 from collections.abc import Iterable, Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 
 from PySide6.QtCore import QDate, QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QDateEdit, QFrame, QLineEdit
 
 from nosce.memory import Filters
+from nosce.text.times import midnight
 from nosce.ui.focus import start_at
 from nosce.ui.memory.wording import KINDS, source_name
 from nosce.ui.widgets import column, frame, icon, label, row
@@ -50,10 +51,10 @@ class FilterBar(QFrame):
         if source := self.source.currentData():
             filters["sources"] = [source]
         if days := self.period.currentData():
-            filters["since"] = _midnight(datetime.now().date(), 1 - days)
+            filters["since"] = midnight(date.today() - timedelta(days - 1))
         if self.period.currentText() == _BETWEEN:
             first, last = sorted(date(*_parts(each.date())) for each in (self.first, self.last))
-            filters["since"], filters["until"] = _midnight(first, 0), _midnight(last, 1)
+            filters["since"], filters["until"] = midnight(first), midnight(last + timedelta(1))
         if self.standing.currentData() == "Pinned":
             filters["pinned"] = True
         if self.standing.currentData() == "Forgotten":
@@ -90,7 +91,3 @@ class FilterBar(QFrame):
 
 def _parts(day: QDate) -> tuple[int, int, int]:
     return day.year(), day.month(), day.day()
-
-
-def _midnight(day: date, days_later: int) -> datetime:
-    return datetime.combine(day + timedelta(days_later), time()).astimezone()

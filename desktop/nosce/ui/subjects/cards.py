@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from nosce.inquiry import Finding, Findings, Quote
+from nosce.text.times import local
 from nosce.text.writing import counted
 from nosce.ui.session import Session
 from nosce.ui.widgets import Dialog, Line, Notice, button, column, frame, label, restyle, row, tool
@@ -121,7 +122,7 @@ class CorrectionDialog(Dialog):
 
 def _moment(time: str) -> str:
     """With the hour, which is the evidence for some habits."""
-    day, hour = when(time), f"{datetime.fromisoformat(time).astimezone():%H:%M}"
+    day, hour = when(time), f"{local(datetime.fromisoformat(time)):%H:%M}"
     return day if day.endswith(hour) else f"{day}, {hour}"
 
 
