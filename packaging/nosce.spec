@@ -56,6 +56,7 @@ analysis = Analysis(
         *own_modules,
         *collect_submodules("chardet"),
         "ziamath.fonts",
+        "pydantic_monty._binary",
         *collect_submodules("uvicorn"),
         # The encoder's own files name the classes that load it.
         *collect_submodules("sentence_transformers"),

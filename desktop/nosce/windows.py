@@ -5,6 +5,7 @@ import sys
 if sys.platform == "win32":
     import ctypes
     import subprocess
+    import weakref
     from ctypes import c_size_t, c_uint32, c_uint64, c_void_p
     from functools import cache
 
@@ -24,9 +25,14 @@ if sys.platform == "win32":
             ("job_memory_and_peaks", c_size_t * 3),
         )
 
-    def end_with_this_process(pid: int) -> None:
-        """Even if this one is killed and that one is stuck. What it starts ends too."""
-        _join(_family(), pid)
+    class Family:
+        """A process and all that it starts. They end with this one, even if it is killed."""
+
+        def __init__(self, pid: int) -> None:
+            job = _job(_Limits(flags=_KILL_ON_CLOSE))
+            _join(job, pid)
+            self.end = weakref.finalize(self, _kernel.CloseHandle, job)
+            self.end.atexit = False
 
     def limit_memory(pid: int, most_bytes: int) -> None:
         _join(_job(_Limits(flags=_PROCESS_MEMORY, process_memory=most_bytes)), pid)
@@ -46,10 +52,6 @@ if sys.platform == "win32":
                 if lender.stdout and lender.stdout.readline():
                     _kernel.AttachConsole(lender.pid)
                 lender.kill()
-
-    @cache
-    def _family() -> c_void_p:
-        return _job(_Limits(flags=_KILL_ON_CLOSE))
 
     def _job(limits: _Limits) -> c_void_p:
         job = c_void_p(_kernel.CreateJobObjectW(None, None))

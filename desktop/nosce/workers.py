@@ -68,7 +68,7 @@ class Worker:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         if sys.platform == "win32":
-            windows.end_with_this_process(self._process.pid)
+            self._family = windows.Family(self._process.pid)
         self._to_worker = cast(IO[bytes], self._process.stdin)
         self._from_worker = cast(IO[bytes], self._process.stdout)
         self._listener = threading.Thread(target=self._keep_last_words, daemon=True)
@@ -114,6 +114,8 @@ class Worker:
         self._dismissed |= self.alive
         self._process.kill()
         self._process.wait()
+        if sys.platform == "win32":  # What it started may hold the pipes open.
+            self._family.end()
         for stream in (self._to_worker, self._from_worker):
             with contextlib.suppress(OSError):
                 stream.close()

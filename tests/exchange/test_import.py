@@ -205,7 +205,8 @@ def test_a_time_before_1970_is_kept(here, time):
     chat = json.dumps({"messages": [{"role": "user", "content": "Landed", "time": time}]})
     assert counts(here.read(chat)) == (1, 1, 0)
     assert here.read(chat).messages == 0
-    assert here.record.all("SELECT substr(time, 1, 7) FROM memories")[0][0] == "1969-07"
+    [[kept]] = here.record.all("SELECT time FROM memories WHERE text = 'Landed'")
+    assert kept.startswith("1969-07")
 
 
 def test_an_archive_past_the_limit_is_refused_unread(here, monkeypatch):
