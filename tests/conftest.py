@@ -14,10 +14,13 @@ from nosce.mind import Mind
 from nosce.paths import models_dir
 from nosce.record import Record
 from nosce.weights import Library
+from support.links import share
 from support.llama_server import LlamaServer
 from support.scripted import ScriptedEngine
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if sys.platform == "win32":  # Off screen, Qt does not find the fonts by itself.
+    os.environ["QT_QPA_FONTDIR"] = os.path.expandvars(r"%WINDIR%\Fonts")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -87,8 +90,7 @@ def mind(open_mind):
 def llama_server(tmp_path, monkeypatch, small_model, encoder):
     """With a library of the test's own, so that the developer's does not come to list it."""
     (library := tmp_path / "library").mkdir()
-    copy = {"copy_function": shutil.copy2 if sys.platform == "win32" else os.symlink}
-    shutil.copytree(models_dir() / "encoders", library / "encoders", **copy)
+    shutil.copytree(models_dir() / "encoders", library / "encoders", copy_function=share)
     monkeypatch.setenv("NOSCE_MODELS", str(library))
     server = LlamaServer()
     yield server

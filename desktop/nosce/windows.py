@@ -50,6 +50,7 @@ if sys.platform == "win32":
                 creationflags=subprocess.CREATE_NO_WINDOW,
             ) as lender:
                 if lender.stdout and lender.stdout.readline():
+                    _kernel.FreeConsole()
                     _kernel.AttachConsole(lender.pid)
                 lender.kill()
 

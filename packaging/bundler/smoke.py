@@ -74,7 +74,7 @@ class Installed:
         [seeded] = self.run("memory", "seed", self.seen(samples))
         expect(seeded["added"] == count, f"not every kind of file was read: {seeded}")
         for claim in _CLAIMS:
-            [iteration] = self.run("inquire", "--hypothesis", claim, "--minutes", "0.1")
+            iteration, *_ = self.run("inquire", "--hypothesis", claim, "--minutes", "0.1")
             graded = [each for each in iteration["trials"] if each["passed"] is not None]
             expect(graded, f"no trial of '{claim}' was graded")
         self._serve()

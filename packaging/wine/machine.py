@@ -30,6 +30,7 @@ ENVIRONMENT = {
         "ucrtbase,msvcp140,msvcp140_1,vcruntime140,vcruntime140_1,mscms=n,b;mscoree,mshtml="
     ),
     "KMP_AFFINITY": "disabled",  # PyTorch's OpenMP would call a NUMA function that Wine lacks.
+    "HF_HUB_DISABLE_SYMLINKS": "1",  # Wine says that it made one, and makes none.
     "USER": USER,
     "LC_ALL": "C.UTF-8",
 }
@@ -59,6 +60,7 @@ _COLOUR = [
     "GetColorProfileFromHandle",
     "CloseColorProfile",
 ]
+_FONTS = Path("/usr/share/fonts/truetype/dejavu")
 _RUNTIME = ("libstdc++-6.dll", "libgcc_s_seh-1.dll", "libwinpthread-1.dll")
 
 
@@ -78,6 +80,7 @@ def prepare() -> None:
     _once("Installing the packages", pins, lambda: _packages([p for p in pins if p != llama]))
     _once("Standing in for what Wine lacks", (pins, _COLOUR), _stand_ins)
     _once("Cross-compiling llama.cpp", (llama, _FLAGS), lambda: _llama(llama))
+    _once("Adding fonts", _FONTS, _fonts)
     _checkout()
 
 
@@ -141,6 +144,11 @@ def _stand_ins() -> None:
         run([*link, source, definition], f"{library}.dll could not be linked.")
     for library in (f"{icu}.dll", f"icudt{version}.dll"):
         shutil.copy(PYTHON / library, system)
+
+
+def _fonts() -> None:
+    for font in _FONTS.glob("*.ttf"):
+        shutil.copy(font, PREFIX / "drive_c" / "windows" / "Fonts")
 
 
 def _llama(pin: str) -> None:

@@ -20,6 +20,7 @@ from nosce.memory.encoder import Encoder, EncoderFailed
 from nosce.memory.encoder_files import encoder_folder
 from nosce.paths import models_dir
 from support.commands import linux_only
+from support.links import share
 
 WEIGHTS = b"weights" * 1000
 
@@ -138,7 +139,7 @@ def copy(encoder, tmp_path):
     """The encoder's folder, as a user's own."""
     encoder.start()
     source = encoder_folder(models_dir(), Encoder.name)
-    return shutil.copytree(source, tmp_path / "e5-small-v2", copy_function=os.symlink)
+    return shutil.copytree(source, tmp_path / "e5-small-v2", copy_function=share)
 
 
 def has_torch(encoder):

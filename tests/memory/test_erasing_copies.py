@@ -10,6 +10,7 @@ import pytest
 from nosce.errors import Cancelled, NosceError
 from nosce.memory import Memories
 from nosce.record import Backups, Record, scrub
+from support.links import needs_links
 from support.records import HOMES
 from support.traces import holders
 
@@ -66,6 +67,7 @@ def test_an_id_that_a_restore_gave_out_again_is_another_memory(home, backups):
     assert read(replaced, "SELECT text FROM memories") == ["I like tea"]
 
 
+@needs_links
 def test_a_missing_disk_is_named_and_its_backups_are_cleaned_when_it_is_back(
     home, record, memories, backups, tmp_path
 ):

@@ -11,6 +11,11 @@ from nosce.memory.scoring import rank
 from nosce.paths import models_dir
 from nosce.record import Record
 
+ILLEGAL_INSTRUCTION = (
+    "import os; os._exit(0xC000001D - 2**32)"
+    if os.name == "nt"
+    else "import signal; signal.raise_signal(signal.SIGILL)"
+)
 BLORF = "A blorf is a purple fruit that grows in caves"
 ASKED = "Where does a blorf grow?"
 BELIEFS = [
@@ -160,7 +165,7 @@ def test_an_encoder_that_cannot_be_fetched_is_explained(cold, blorf, tmp_path):
     ("code", "cause"),
     [
         ("raise ImportError('no such library')", "no such library"),
-        ("import signal; signal.raise_signal(signal.SIGILL)", "lacks an instruction"),
+        (ILLEGAL_INSTRUCTION, "lacks an instruction"),
     ],
 )
 def test_keywords_carry_on_without_lancedb(

@@ -63,5 +63,7 @@ def test_the_wheel_holds_the_package_and_finds_its_assets_outside_the_checkout(t
     assert files(assets / "models") == {f for f in files(ROOT / "models") if f.suffix != ".py"}
 
     script = "from nosce.paths import asset; print(asset('models/catalogue.toml'), end='')"
-    found = subprocess.check_output([sys.executable, "-c", script], cwd=site, text=True)
+    found = subprocess.check_output(
+        [sys.executable, "-Xutf8", "-c", script], cwd=site, encoding="utf-8"
+    )
     assert found == str(assets / "models" / "catalogue.toml")

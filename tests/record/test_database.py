@@ -1,3 +1,4 @@
+import os
 import sqlite3
 import stat
 import subprocess
@@ -24,7 +25,7 @@ def test_the_record_is_durable_and_private(record, home):
     assert record.value("PRAGMA journal_mode") == "wal"
     assert record.value("PRAGMA synchronous") == 2
     assert record.value("PRAGMA foreign_keys") == record.value("PRAGMA secure_delete") == 1
-    assert stat.S_IMODE(home.stat().st_mode) == 0o700
+    assert os.name == "nt" or stat.S_IMODE(home.stat().st_mode) == 0o700
 
 
 def test_a_write_shows_elsewhere_only_once_the_outer_block_ends(record):

@@ -25,8 +25,9 @@ def call(server):
 
 
 def test_it_listens_on_loopback_alone_and_names_a_taken_port(server, mind):
-    listening = [each.laddr for each in psutil.Process().net_connections() if not each.raddr]
-    assert [ip for ip, port in listening if port == server.port] == ["127.0.0.1"]
+    if sys.platform != "win32":  # Wine lists no socket of a process.
+        listening = [each.laddr for each in psutil.Process().net_connections() if not each.raddr]
+        assert [ip for ip, port in listening if port == server.port] == ["127.0.0.1"]
     with pytest.raises(NosceError, match=f"Cannot listen on port {server.port}"):
         Server(mind, server.port)
 

@@ -5,6 +5,7 @@ secrets from its prompt, and respells the numbers.
 """
 
 import json
+import os
 import random
 import re
 import sqlite3
@@ -76,7 +77,7 @@ class User:
         self.mind = self._open()
         self.things = iter(self.rng.sample(_THINGS.split(), 40))
         self.kin, self.erased, self.exports, self.done = {}, set(), [], Counter()
-        if seed % 2:
+        if seed % 2 and os.name != "nt":
             (folder / "elsewhere").mkdir()
             (self.home / "backups").symlink_to(folder / "elsewhere")
         for path in (self.home / name for name in _USERS_FILES):

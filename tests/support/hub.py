@@ -61,6 +61,8 @@ def move_user(monkeypatch, folder):
     """Make ``folder`` the user's, so that no other program's real models are found."""
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(folder))
+    for name in ("APPDATA", "LOCAL_APPDATA"):
+        monkeypatch.setenv(f"WIN_PD_OVERRIDE_{name}", str(folder / name))
     for kind in ("CACHE", "CONFIG", "DATA"):
         monkeypatch.delenv(f"XDG_{kind}_HOME", raising=False)
     for name in ("HF_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "OLLAMA_MODELS"):

@@ -13,6 +13,7 @@ from nosce.paths import models_dir
 from nosce.progress import Progress
 from nosce.settings import change_settings
 from support.hub import move_user, serving_as_the_hub
+from support.links import share
 
 TEXT = (
     "The Harbour Bridge was opened in 1932 after eight years of work. Its arch is made of steel, "
@@ -32,7 +33,7 @@ def hub(encoder, small_model, tmp_path, monkeypatch):
             on_progress(Progress("Downloading"))
         if hub.status:
             raise NosceError("There is no network.")
-        folder.symlink_to(encoder_folder(real, name))
+        share(encoder_folder(real, name), folder)
 
     move_user(monkeypatch, tmp_path / "user")
     monkeypatch.setenv("NOSCE_MODELS", str(tmp_path / "models"))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLabel, QMessageBox, QProgressBar, QPushButton
 from nosce.weights import STARTER, Library, Machine
 from support.headers import write_gguf
 from support.hub import move_user, serving_as_the_hub
+from support.links import share
 
 
 @pytest.fixture
@@ -115,7 +116,7 @@ def test_a_chosen_size_is_downloaded_and_an_unfinished_one_discarded(
 def test_another_program_s_model_is_added_where_it_is(window, user, small_model, click, until):
     path = user / ".lmstudio/models/maker/Small/Small.gguf"
     path.parent.mkdir(parents=True)
-    path.symlink_to(small_model.path)
+    share(small_model.path, path)
     window.models.state.survey()
     until(window.welcome.found.isVisible)
     click(window.welcome.found)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import sqlite3
 from contextlib import closing
 
@@ -10,6 +11,7 @@ import pytest
 
 from nosce.errors import NosceError
 from support.headers import write_gguf
+from support.links import needs_links, share
 
 
 def write(path, text, encoding="utf-8"):
@@ -33,7 +35,7 @@ def test_each_program_s_models_are_used_in_place_and_never_deleted(library, user
     cache = user / ".cache/huggingface/hub/models--maker--C-GGUF"
     link = cache / "snapshots/abc/C-Q8_0.gguf"
     link.parent.mkdir(parents=True)
-    link.symlink_to(write_gguf(cache / "blobs/123"))
+    share(write_gguf(cache / "blobs/123"), link)
     held = {
         ("a-q4_0", "LM Studio"): write_gguf(user / ".lmstudio/models/maker/A-GGUF/A-Q4_0.gguf"),
         ("b-4b", "Jan"): write_gguf(jan / "B-4B/model.gguf"),
@@ -109,6 +111,7 @@ def test_a_file_that_only_ollama_loads_says_so(library, user, design):
         library.add(own.name)
 
 
+@needs_links
 def test_ollama_s_newer_manifests_come_first_and_may_list_others(library, user):
     store = user / ".ollama/models"
     older, newer = store / "manifests/registry.ollama.ai/library", store / "manifests-v2/ollama.com"
@@ -163,6 +166,7 @@ def test_damage_in_other_programs_folders_hides_nothing_else(library, user, junk
         write(user / name, junk)
     write(user / ".ollama/db.sqlite", junk)
     pull(user / ".ollama/models", "gone", "latest").unlink()
-    (models / "dangling.gguf").symlink_to(user / "nothing")
-    (models / "loop").symlink_to(models)
+    if os.name != "nt":
+        (models / "dangling.gguf").symlink_to(user / "nothing")
+        (models / "loop").symlink_to(models)
     assert [each.path.resolve() for each in library.found()] == [good]

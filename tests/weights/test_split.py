@@ -14,6 +14,7 @@ from nosce.errors import Cancelled, NosceError
 from nosce.weights.header import check_start
 from support.headers import write_gguf
 from support.hub import COMMIT
+from support.links import share
 from support.tiny_models import write_model
 
 REPOSITORY, NAME = "maker/Tiny-GGUF", "tiny-q4_0"
@@ -165,7 +166,7 @@ def test_a_joined_model_may_keep_the_name_of_a_part(library, user, tmp_path):
 
 def test_parts_in_the_hub_cache_are_found_and_used_there(hub, library, parts, identity, user):
     cached = user / ".cache/huggingface/hub/models--maker--Tiny-GGUF/snapshots" / COMMIT
-    shutil.copytree(parts[0].parent, cached, copy_function=os.symlink)
+    shutil.copytree(parts[0].parent, cached, copy_function=share)
     [found] = library.found()
     assert (found.name, found.size, found.problem) == (NAME, identity[2], "")
     model = library.add(REPOSITORY)

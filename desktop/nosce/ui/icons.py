@@ -50,6 +50,9 @@ def _font() -> tuple[str, dict[str, str]]:
     assert package
     assert package.submodule_search_locations
     folder = Path(package.submodule_search_locations[0]) / "fonts"
-    number = QFontDatabase.addApplicationFont(str(next(folder.glob("phosphor*.ttf"))))
+    # Given a path, FreeType cannot open it on Windows if it is not ASCII.
+    number = QFontDatabase.addApplicationFontFromData(
+        next(folder.glob("phosphor*.ttf")).read_bytes()
+    )
     codes = json.loads(next(folder.glob("phosphor-charmap*.json")).read_bytes())
     return QFontDatabase.applicationFontFamilies(number)[0], codes

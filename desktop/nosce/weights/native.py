@@ -4,7 +4,7 @@ import ctypes
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import llama_cpp
@@ -46,12 +46,13 @@ def quantize(source: Path, target: Path, quant: str, on_progress: OnProgress) ->
 
     settings = llama_cpp.llama_model_quantize_default_params()
     settings.ftype = getattr(llama_cpp, f"LLAMA_FTYPE_MOSTLY_{quant}")
-    with _listening(report) as log:
-        failed = llama_cpp.llama_model_quantize(
-            os.fsencode(source), os.fsencode(target), ctypes.byref(settings)
-        )
+    # On Windows it cannot write to a path that is outside the system's code page.
+    read, written = os.fsencode(source.absolute()), target.with_name("quantizing.gguf")
+    with _listening(report) as log, chdir(target.parent):
+        failed = llama_cpp.llama_model_quantize(read, written.name.encode(), ctypes.byref(settings))
     if failed:
         raise NosceError(f"llama.cpp could not quantize it ({_cause(log)})")
+    written.replace(target)
 
 
 class NativeVocabulary:
