@@ -48,4 +48,7 @@ def test_the_window_has_a_hidden_console_for_the_sandbox():
         "print(before, run_python('1 + 1'), bool(kernel.GetConsoleCP()), kernel.GetConsoleWindow())"
     )
     windowed = Path(sys.executable).with_name("pythonw.exe")
-    assert subprocess.check_output([windowed, "-c", script]).split() == [b"0", b"2", b"True", b"0"]
+    said = subprocess.check_output(
+        [windowed, "-c", script], creationflags=subprocess.DETACHED_PROCESS
+    )
+    assert said.split() == [b"0", b"2", b"True", b"0"]

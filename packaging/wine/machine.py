@@ -60,7 +60,9 @@ _COLOUR = [
     "GetColorProfileFromHandle",
     "CloseColorProfile",
 ]
-_FONTS = Path("/usr/share/fonts/truetype/dejavu")
+_FONTS = [
+    f"/usr/share/fonts/truetype/dejavu/DejaVuSans{each}.ttf" for each in ("", "-Bold", "Mono")
+]
 _RUNTIME = ("libstdc++-6.dll", "libgcc_s_seh-1.dll", "libwinpthread-1.dll")
 
 
@@ -147,7 +149,7 @@ def _stand_ins() -> None:
 
 
 def _fonts() -> None:
-    for font in _FONTS.glob("*.ttf"):
+    for font in _FONTS:
         shutil.copy(font, PREFIX / "drive_c" / "windows" / "Fonts")
 
 

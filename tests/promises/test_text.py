@@ -93,7 +93,7 @@ def test_an_encoders_own_code_is_never_run(encoder, tmp_path):
     (folder / "config.json").unlink()
     (folder / "config.json").write_text(json.dumps(config))
     for name in ("custom.py", "__init__.py", "sitecustomize.py"):
-        (folder / name).write_text(f"open({str(mark)!r}, 'w')")
+        (folder / name).write_text(f"open({str(mark)!a}, 'w')")
     other = Encoder(models_dir(), str(folder))
     assert other.embed(["Hello"]).shape == (1, 384)
     other.close()

@@ -95,6 +95,9 @@ def edit_json(path, **changes):
 def open_gguf(path, **settings):
     from llama_cpp import Llama
 
+    from nosce.engine import backends
+
+    backends.start()
     return closing(
         Llama(str(path), n_ctx=512, n_threads=1, n_threads_batch=1, verbose=False, **settings)
     )

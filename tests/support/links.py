@@ -1,8 +1,8 @@
 """Windows lets few users make symbolic links, and Wine only pretends to."""
 
-import os
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +12,6 @@ needs_links = pytest.mark.skipif(sys.platform == "win32", reason="It makes symbo
 def share(source, target):
     """A link to a file or a folder, or else a copy."""
     if sys.platform != "win32":
-        os.symlink(source, target)
+        Path(target).symlink_to(source)
     else:
-        (shutil.copytree if os.path.isdir(source) else shutil.copy2)(source, target)
+        (shutil.copytree if Path(source).is_dir() else shutil.copy2)(source, target)

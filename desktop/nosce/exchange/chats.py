@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from datetime import datetime
 
 from nosce.exchange.formats import SOURCES, Chat
 from nosce.exchange.identity import Identity, from_content, identify, public_chat_id
@@ -12,7 +11,7 @@ from nosce.memory import Memories
 from nosce.memory.repeats import Wording
 from nosce.memory.titles import title_for, title_without
 from nosce.record import Record, now
-from nosce.text.times import local
+from nosce.text.times import local, unix
 
 _MESSAGES_A_TICK = 200
 _ORIGINAL_TEXT = (
@@ -217,13 +216,11 @@ class ChatWriter:
                     " ON memory_id = memories.id WHERE chat_id = :id",
                     {"id": row["id"]},
                 )
-                here = {
-                    (int(datetime.fromisoformat(time).timestamp()), text) for time, text in said
-                }
+                here = {(int(unix(time)), text) for time, text in said}
                 held = frozenset(
                     id
                     for id, m in zip(identity.messages, chat.messages, strict=True)
-                    if m.time and (int(local(m.time).timestamp()), m.text) in here
+                    if m.time and (int(unix(m.time)), m.text) in here
                 )
                 whole = (held | withheld).issuperset(identity.messages)
                 if whole or (held and row["source_id"] is None):

@@ -5,7 +5,7 @@ from datetime import datetime
 from nosce.exchange.formats import Message
 from nosce.memory import Memories
 from nosce.record import Record
-from nosce.text.times import local
+from nosce.text.times import local, unix
 
 _REFERENCES = """
     SELECT tables.name, keys."from" FROM sqlite_master AS tables
@@ -31,7 +31,7 @@ def mend(
         return False
     if message.text != text:
         memories.edit(str(row["id"]), message.text, keep_history=False)
-    elif time is None and message.time and int(local(message.time).timestamp()) < row["moment"]:
+    elif time is None and message.time and int(unix(message.time)) < row["moment"]:
         _redate(record, chat, row["id"], message.time)
     else:
         return False

@@ -8,6 +8,7 @@ from nosce.errors import NosceError
 from nosce.memory.types import KINDS
 from nosce.record import Record, row_id
 from nosce.text import kinship, words
+from nosce.text.times import unix
 
 _MAX_TYPED_WORDS = 32
 _MAX_KIN = 64
@@ -58,7 +59,7 @@ def where(record: Record, filters: Filters) -> tuple[str, list[object]]:
     for clause, when in ("moment >= ?", filters.get("since")), ("moment < ?", filters.get("until")):
         if when is not None:
             clauses.append(clause)
-            arguments.append(when.timestamp())
+            arguments.append(unix(when))
     if (pinned := filters.get("pinned")) is not None:
         clauses.append("pinned" if pinned else "NOT pinned")
     containing = filters.get("containing", "")

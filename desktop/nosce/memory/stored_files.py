@@ -5,7 +5,6 @@ import heapq
 import os
 import zlib
 from collections.abc import Collection, Sequence
-from datetime import datetime
 from functools import cached_property
 from itertools import filterfalse, pairwise
 from pathlib import Path
@@ -17,6 +16,7 @@ from nosce.memory.pages import page_starts, set_page_starts
 from nosce.memory.passage_rows import write_passages
 from nosce.memory.store import Memories
 from nosce.memory.types import Memory, is_attached
+from nosce.text.times import unix
 
 SOURCE = "file"
 
@@ -101,7 +101,7 @@ class StoredFiles:
         wordings = self._wordings(memory)
         if text in wordings:
             return False
-        stored = datetime.fromisoformat(memory.time).timestamp()
+        stored = unix(memory.time)
         return len(wordings) == 1 or not file.exists() or file.stat().st_mtime >= stored
 
     def _wordings(self, memory: Memory) -> list[str]:

@@ -3,7 +3,8 @@
 import hashlib
 import json
 import zlib
-from datetime import datetime
+
+from nosce.text.times import unix
 
 
 def by_origin(source: str, chat_source_id: str | None, source_id: str | None) -> bytes:
@@ -13,7 +14,7 @@ def by_origin(source: str, chat_source_id: str | None, source_id: str | None) ->
 
 def by_moment(kind: str, role: str | None, time: str, text: str) -> bytes:
     """For a memory in any export. It has one byte of the words: too little to test a guess."""
-    second, text = int(datetime.fromisoformat(time).timestamp()), text.strip()
+    second, text = int(unix(time)), text.strip()
     return _digest(kind, role, second, len(text), zlib.crc32(text.encode(errors="replace")) % 256)
 
 

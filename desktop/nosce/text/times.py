@@ -18,5 +18,11 @@ def midnight(day: date) -> datetime:
     return local(datetime.combine(day, time()))
 
 
+def unix(moment: str | datetime) -> float:
+    """A text is in ISO 8601."""
+    when = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+    return (when if when.tzinfo else local(when)).timestamp()
+
+
 def from_unix(seconds: float) -> datetime:
     return _EPOCH + timedelta(seconds=seconds)

@@ -5,7 +5,6 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Callable, Mapping
-from datetime import datetime
 from typing import Any
 
 from nosce import __version__
@@ -17,6 +16,7 @@ from nosce.memory.deletion import Deletion
 from nosce.progress import OnProgress, Progress
 from nosce.record import now
 from nosce.record.upgrade import MIGRATIONS
+from nosce.text.times import unix
 
 Row = dict[str, Any]
 
@@ -140,7 +140,7 @@ def _decoded(given: Any, column: str, declared: str) -> object:
         if isinstance(value, int) and abs(value) >= 2**62:
             raise ValueError
         if column == "time" and isinstance(value, str):
-            datetime.fromisoformat(value).timestamp()
+            unix(value)
     except (KeyError, TypeError, ValueError, OverflowError, OSError):
         raise BadRow(f"its {column} cannot be {shown(given)}") from None
     return valid(value) if isinstance(value, str) else value

@@ -8,7 +8,7 @@ from contextlib import suppress
 from nosce.exchange.formats.common import BadChat, Chat, Object, digest, objects, when
 from nosce.exchange.formats.draft import Draft
 from nosce.exchange.formats.markup import from_html
-from nosce.text.times import local
+from nosce.text.times import unix
 
 SOURCE = "gemini"
 
@@ -66,7 +66,7 @@ def _lead(titles: list[str]) -> str:
 def _seconds(activity: Object) -> float:
     with suppress(BadChat):
         if time := when(activity["time"]):
-            return local(time).timestamp()
+            return unix(time)
     return 0
 
 
