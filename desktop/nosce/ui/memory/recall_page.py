@@ -44,7 +44,7 @@ class RecallPage(QFrame):
         self.choice.addItems(_SUGGESTED)
         self.use = button("Use", self._use, name="Use this encoder")
         self._folder = button("Folder…", self._choose_folder, name="Choose an encoder's folder")
-        self.learn = button("Learn from my chats", self._learn)
+        self.learn = button("Improve recall", self._learn)
         self.restore = button("Restore the shipped weights", self._restore)
         chooser = row(self.choice, self._folder, self.use)
         chooser.setStretch(0, 1)
