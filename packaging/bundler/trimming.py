@@ -34,6 +34,8 @@ _UNUSED_FILES = re.compile(
             r"PySide6/(Qt/)?plugins/platforms/libq(eglfs|linuxfb|minimalegl|vkkhrdisplay|vnc)",
             r"PySide6/(Qt/)?plugins/.*(virtualkeyboard|qpdf|qgtk3|-server\.so)",
             r"(hypothesis|hf_xet)-.*dist-info/",
+            # Second copies of these would be loaded too, each with its own list of back ends.
+            r"(ggml[\w-]*|(lib)?llama)\.dll",
             r"llama_cpp/lib/lib[\w-]+\.so\.\d+\.\d",
             r"(PySide6/(Qt/lib/)?)?(lib)?Qt6(Qml|Quick|VirtualKeyboard|Pdf|EglF)",
         ]

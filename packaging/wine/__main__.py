@@ -48,7 +48,12 @@ def freeze(environment: dict[str, str], _: list[str]) -> None:
     freezing = ["-m", "PyInstaller", "--noconfirm", "--log-level=WARN", *places]
     status = _call([*_PYTHON, *freezing, "packaging/nosce.spec"], environment)
     expect(not status, "PyInstaller failed")
+    use_frozen(environment)
+
+
+def use_frozen(environment: dict[str, str]) -> None:
     frozen = _WORK / "dist" / "nosce"
+    shutil.copy(machine.PYTHON / "ucrtbase.dll", frozen)  # Windows has its own.
     _smoke(["wine", frozen / "nosce.exe"], ["wine", frozen / "nosce-window.exe"], environment)
 
 

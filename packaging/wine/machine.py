@@ -25,9 +25,9 @@ PACKAGES = PYTHON / "Lib" / "site-packages"
 ENVIRONMENT = {
     "WINEPREFIX": str(PREFIX),
     "WINEDEBUG": "-all",
-    # NumPy needs more of the C library than Wine's own has. The last two would offer downloads.
+    # NumPy needs more of the C library than Wine's own has. The last three would open dialogs.
     "WINEDLLOVERRIDES": (
-        "ucrtbase,msvcp140,msvcp140_1,vcruntime140,vcruntime140_1,mscms=n,b;mscoree,mshtml="
+        "ucrtbase,msvcp140,msvcp140_1,vcruntime140,vcruntime140_1,mscms=n,b;mscoree,mshtml,winedbg.exe="
     ),
     "KMP_AFFINITY": "disabled",  # PyTorch's OpenMP would call a NUMA function that Wine lacks.
     "HF_HUB_DISABLE_SYMLINKS": "1",  # Wine says that it made one, and makes none.

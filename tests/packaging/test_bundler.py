@@ -20,6 +20,8 @@ from support.commands import linux_only
         ("torch\\include\\ATen\\ATen.h", False),
         ("pyarrow/libarrow_s3.so.2700", False),
         ("pyarrow/libarrow_substrait.so.2700", True),
+        ("ggml-base.dll", False),
+        ("llama_cpp\\lib\\ggml-base.dll", True),
         ("libstdc++.so.6", False),
         ("libvulkan.so.1", False),
         ("llama_cpp/lib/gpu/libggml-vulkan.so", True),
