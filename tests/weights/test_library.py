@@ -76,7 +76,8 @@ def test_a_gguf_file_is_used_in_place_and_never_deleted(library, library_folder,
 
 def test_no_name_is_taken_from_another_model_or_the_catalogue(library, tiny_gguf, tmp_path):
     names = ["my_model", "my model", "my+model", STARTER]
-    copies = [shutil.copy(tiny_gguf, tmp_path / f"{name}.gguf") for name in names]
+    (folder := tmp_path / "copies").mkdir()
+    copies = [shutil.copy(tiny_gguf, folder / f"{name}.gguf") for name in names]
     added = [library.add(str(copy)).name for copy in copies]
     assert added == ["my_model", "my-model", "my-model-2", f"{STARTER}-2"]
 
