@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import select
 import shutil
 import subprocess
 import sys
@@ -69,11 +70,17 @@ def _smoke(program: Command, window: Command, environment: dict[str, str]) -> No
 
 
 def _call(command: Command, environment: dict[str, str]) -> int:
-    """Python does not start under Wine if a stream of its is a plain file."""
+    """Python does not start under Wine if a stream of its is a plain file.
+
+    A process whose parent was killed while starting it can hold the pipe open for ever.
+    """
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, cwd=CHECKOUT, env=environment, **pipes) as process:  # type: ignore[call-overload]
-        while output := os.read(process.stdout.fileno(), 4096):
-            os.write(2, output)
+        while process.poll() is None or select.select([process.stdout], [], [], 0)[0]:
+            if select.select([process.stdout], [], [], 1)[0]:
+                if not (output := os.read(process.stdout.fileno(), 4096)):
+                    break
+                os.write(2, output)
     return int(process.returncode)
 
 
